@@ -6,6 +6,12 @@ import { runInNewContext } from 'node:vm';
 const TIGHT_HEAP = '--heap-growing-percent=20';
 /** Room for one poll, whose garbage is collected after it. */
 const ROOMY_HEAP = '--heap-growing-percent=60';
+/**
+ * What a poll leaves alive lies scattered among its garbage. Left there, it pins a quarter of the heap in gaps that
+ * are too small to use. With this flag a collection also empties a few of the sparsest pages.
+ */
+const COMPACTING = '--optimize-for-size';
+const NOT_COMPACTING = '--no-optimize-for-size';
 
 const V8_FLAGS = [
   TIGHT_HEAP,
@@ -50,8 +56,8 @@ export function keepMemoryLean(): void {
 export function collectBetweenPolls(): void {
   if (!collect || getHeapStatistics().used_heap_size - aliveBytes < GARBAGE_WORTH_COLLECTING_BYTES) return;
   // V8 sets its next limit as it collects.
-  setFlagsFromString(ROOMY_HEAP);
+  setFlagsFromString(`${ROOMY_HEAP} ${COMPACTING}`);
   collect();
-  setFlagsFromString(TIGHT_HEAP);
+  setFlagsFromString(`${TIGHT_HEAP} ${NOT_COMPACTING}`);
   aliveBytes = getHeapStatistics().used_heap_size;
 }
