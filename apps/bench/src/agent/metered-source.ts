@@ -31,10 +31,14 @@ export async function metered<Result>(
 }
 
 function timed(source: ClusterSource, costs: SourceCosts): ClusterSource {
+  let chargedUntil = 0;
+  /** Calls that overlap are charged once. */
   async function charge<Result>(account: 'readMs' | 'probeMs', work: () => Promise<Result>): Promise<Result> {
     const startedAt = performance.now();
     const result = await work();
-    costs[account] += performance.now() - startedAt;
+    const endedAt = performance.now();
+    costs[account] += endedAt - Math.max(startedAt, chargedUntil);
+    chargedUntil = endedAt;
     return result;
   }
   return {

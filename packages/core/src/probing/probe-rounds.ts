@@ -12,8 +12,10 @@ export interface ProbeAllowance {
 const WARM_ROUNDS = 8;
 const MAX_ROUNDS = 64;
 const COLD_BUDGET_FACTOR = 4;
+const MOST_PARTS = 8;
+const LEAST_PART_PROBES = 1250;
 
-/** Probes all partitions together, the most endangered first. A round is one request per broker. */
+/** Probes all partitions together, the most endangered first. Once warm, a round is one request per broker. */
 export async function probeInRounds(
   source: ClusterSource,
   partitions: readonly PartitionProbes[],
@@ -36,16 +38,22 @@ export async function probeInRounds(
     const sent = wanted.splice(0, required + share);
     if (sent.length === 0) break;
     budget -= sent.length - required;
-    await ask(source, sent, allowance.msLeft());
-    wanted = wanted.concat(
-      nextProbes(
-        sent.map(({ owner }) => owner),
-        round + 1,
-        true,
-      ),
-    );
+    const followUps = (allowance.cold ? inParts(sent) : [sent]).map(async (probes) => {
+      await ask(source, probes, allowance.msLeft());
+      const owners = probes.map(({ owner }) => owner);
+      return nextProbes(owners, round + 1, true);
+    });
+    wanted = wanted.concat(...(await Promise.all(followUps)));
   }
   for (const partition of partitions) partition.finish();
+}
+
+/** Sent together, so that the brokers search for one part while the answers to the part before are filed. */
+function inParts(probes: readonly Probe[]): Probe[][] {
+  const size = Math.max(LEAST_PART_PROBES, Math.ceil(probes.length / MOST_PARTS));
+  return Array.from({ length: Math.ceil(probes.length / size) }, (_, part) =>
+    probes.slice(part * size, (part + 1) * size),
+  );
 }
 
 /** Leaves out what the budget cannot reach, since bare numbers are sorted ten times as fast as probes. */

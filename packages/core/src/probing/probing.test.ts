@@ -34,6 +34,30 @@ test('on the first poll the deadline is never late, and within 1% of the window,
   await fc.assert(fc.asyncProperty(timestamps, picks, fc.boolean(), isRight), { seed: 11, numRuns: 150 });
 });
 
+test('a large first poll asks in overlapping parts and dates every partition; a warm one asks once a round', async () => {
+  const timestamps = steady(20, 6 * DAY);
+  const cluster = new ListedCluster(timestamps, [7]);
+  cluster.partitionCount = 2600;
+  const findOffsets = cluster.findOffsets.bind(cluster);
+  let [open, mostOpen] = [0, 0];
+  cluster.findOffsets = (queries) => {
+    mostOpen = Math.max(mostOpen, ++open);
+    return findOffsets(queries).finally(() => open--);
+  };
+  const tracker = new ClusterTracker();
+  const deadlines = async () => {
+    mostOpen = 0;
+    const { subscriptions } = await cluster.poll(tracker);
+    return new Set(subscriptions[0]!.partitions.map(({ earliestLossAt }) => earliestLossAt));
+  };
+  expect(await deadlines()).toEqual(new Set([timestamps[7]! + 7 * DAY]));
+  expect(mostOpen).toBe(3);
+
+  cluster.commits[0] = 2;
+  expect(await deadlines()).toEqual(new Set([timestamps[2]! + 7 * DAY]));
+  expect(mostOpen).toBe(1);
+});
+
 test('stalled groups cost no probes once they are dated, however many share the partition', async () => {
   const cluster = new ListedCluster(
     steady(5000, 6 * DAY),

@@ -19,7 +19,7 @@ const CONFIG: TopicConfig = {
   source: 'broker',
 };
 
-/** One partition given as the list of its timestamps, for tests that need timestamps in any order. */
+/** A partition given as the list of its timestamps, for tests that need timestamps in any order. */
 export class ListedCluster implements ClusterSource {
   readonly simulated = true;
   now = NOW;
@@ -27,6 +27,8 @@ export class ListedCluster implements ClusterSource {
   start = 0n;
   config = CONFIG;
   hasLargestQuery = true;
+  /** They are all alike. */
+  partitionCount = 1;
   probes = 0;
 
   /** `commits` count from the start, with a group for each. */
@@ -46,8 +48,8 @@ export class ListedCluster implements ClusterSource {
     const { start, config } = this;
     const end = start + BigInt(this.timestamps.length);
     const replicas = [{ broker: 1, path: '/data', sizeBytes: 100 * this.timestamps.length }];
-    const partition = {
-      partition: 0,
+    const partitions = Array.from({ length: this.partitionCount }, (_, partition) => ({
+      partition,
       leader: 1,
       start,
       end,
@@ -55,7 +57,7 @@ export class ListedCluster implements ClusterSource {
       error: null,
       replicas,
       segments: null,
-    };
+    }));
     return {
       clusterId: this.clusterId,
       sampledAt: this.now,
@@ -70,7 +72,7 @@ export class ListedCluster implements ClusterSource {
           error: null,
           config,
           configError: null,
-          partitions: [partition],
+          partitions,
         },
       ],
       groups: this.commits.map((commit, index) => ({
@@ -79,7 +81,11 @@ export class ListedCluster implements ClusterSource {
         protocolType: '',
         state: 'Empty',
         members: [],
-        commits: [{ topic: 'orders', partition: 0, offset: start + BigInt(commit) }],
+        commits: partitions.map(({ partition }) => ({
+          topic: 'orders',
+          partition,
+          offset: start + BigInt(commit),
+        })),
         error: null,
       })),
       groupListComplete: true,
