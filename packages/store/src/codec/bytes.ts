@@ -78,6 +78,14 @@ export class ByteWriter {
     return this;
   }
 
+  get size(): number {
+    return this.length;
+  }
+
+  cutTo(size: number): void {
+    this.length = size;
+  }
+
   written(): Buffer {
     return this.buffer.subarray(0, this.length);
   }

@@ -6,6 +6,12 @@ import { writeWord } from './words';
 type Fields = Record<string, unknown>;
 
 const writer = new ByteWriter();
+/**
+ * A column is a range of this stack, with its members' columns above it. A poll packs 100,000 columns, and a list
+ * for each would be much of its garbage.
+ */
+const cells: unknown[] = [null];
+let top = 0;
 
 /**
  * Stores what JSON can, and bigints. A list of objects is laid out by column, so that a thousand partitions name
@@ -13,8 +19,22 @@ const writer = new ByteWriter();
  */
 export function pack(value: unknown): Buffer {
   writer.clear();
+  top = 0;
   writeOne(value);
   return wrap(FORMATS.packed, writer.written(), false);
+}
+
+/** Takes room on the stack, and gives where it begins. */
+function claim(count: number): number {
+  const start = top;
+  top += count;
+  while (cells.length < top) cells.push(null);
+  return start;
+}
+
+/** Frees the stack from `start` on, which must not keep a poll's results alive. */
+function release(start: number): void {
+  while (top > start) cells[--top] = null;
 }
 
 function kindOf(value: unknown): number {
@@ -27,26 +47,23 @@ function kindOf(value: unknown): number {
   return Array.isArray(value) ? Kind.array : Kind.object;
 }
 
-function writeColumn(values: readonly unknown[]): void {
-  if (values.length === 0) return;
-  const first = values[0];
+function writeColumn(start: number, end: number): void {
+  if (start === end) return;
+  const first = cells[start];
   const kind = kindOf(first);
-  let same = values.length > 1 && kind >= Kind.double && kind <= Kind.string;
-  for (let index = 1; index < values.length; index++) {
-    const value = values[index];
-    if (value === first) continue;
-    same = false;
-    if (kindOf(value) !== kind) {
-      writeMixed(values);
-      return;
-    }
+  let index = start + 1;
+  if (kind <= Kind.string) while (index < end && cells[index] === first) index++;
+  if (index === end) {
+    if (end - start > 1 && kind >= Kind.double) writer.unsigned(Kind.same);
+    writeOne(first);
+    return;
   }
-  if (same) writer.unsigned(Kind.same);
-  if (same || values.length === 1) writeOne(first);
-  else writeOfKind(kind, values);
+  while (index < end && kindOf(cells[index]) === kind) index++;
+  if (index === end) writeOfKind(kind, start, end);
+  else writeMixed(start, end);
 }
 
-/** A column of one, without making a list for the commonest kinds. */
+/** A column of one, which for the commonest kinds needs no stack. */
 function writeOne(value: unknown): void {
   const kind = kindOf(value);
   if (kind < Kind.double) writer.unsigned(kind);
@@ -64,97 +81,123 @@ function writeOne(value: unknown): void {
       writeWord(writer, key);
       writeOne(fields[key]);
     }
-  } else writeOfKind(kind, [value]);
+  } else {
+    const start = claim(1);
+    cells[start] = value;
+    writeOfKind(kind, start, top);
+    release(start);
+  }
 }
 
-function writeOfKind(kind: number, values: readonly unknown[]): void {
-  if (kind === Kind.double) writeNumbers(values as number[]);
-  else if (kind === Kind.longBigint) writeBigints(values as bigint[]);
+function writeOfKind(kind: number, start: number, end: number): void {
+  if (kind === Kind.double) writeNumbers(start, end);
+  else if (kind === Kind.longBigint) writeBigints(start, end);
   else {
     writer.unsigned(kind);
-    if (kind === Kind.string) for (const value of values) writeWord(writer, value as string);
-    else if (kind === Kind.array) writeArrays(values as unknown[][]);
-    else if (kind === Kind.object) writeObjects(values as Fields[]);
+    if (kind === Kind.array) writeArrays(start, end);
+    else if (kind === Kind.object) writeObjects(start, end);
+    else if (kind === Kind.string)
+      for (let index = start; index < end; index++) writeWord(writer, cells[index] as string);
   }
 }
 
-function writeMixed(values: readonly unknown[]): void {
+/** The kinds' columns follow in the order that they first appear. */
+function writeMixed(start: number, end: number): void {
   writer.unsigned(Kind.mixed);
-  const byKind = new Map<number, unknown[]>();
-  for (const value of values) {
-    const kind = kindOf(value);
-    writer.unsigned(kind);
-    const column = byKind.get(kind);
-    if (column) column.push(value);
-    else byKind.set(kind, [value]);
+  for (let index = start; index < end; index++) writer.unsigned(kindOf(cells[index]));
+  let kindsWritten = 0;
+  for (let first = start; first < end; first++) {
+    const kind = kindOf(cells[first]);
+    if (kindsWritten & (1 << kind)) continue;
+    kindsWritten |= 1 << kind;
+    const column = top;
+    for (let index = first; index < end; index++) {
+      if (kindOf(cells[index]) === kind) cells[claim(1)] = cells[index];
+    }
+    writeColumn(column, top);
+    release(column);
   }
-  for (const column of byKind.values()) writeColumn(column);
 }
 
-function writeDeltas(kind: number, values: readonly number[]): void {
+/** Writes nothing and gives false unless all are small integers. */
+function writeDeltas(kind: number, start: number, end: number): boolean {
+  const lengthBefore = writer.size;
   writer.unsigned(kind);
   let previous = 0;
-  for (const value of values) {
+  for (let index = start; index < end; index++) {
+    const value = Number(cells[index]);
+    if (!isSmallInteger(value)) {
+      writer.cutTo(lengthBefore);
+      return false;
+    }
     writer.signed(value - previous);
     previous = value;
   }
+  return true;
 }
 
-function writeNumbers(values: readonly number[]): void {
-  if (values.every(isSmallInteger)) writeDeltas(Kind.integer, values);
-  else {
-    writer.unsigned(Kind.double);
-    for (const value of values) writer.double(value);
-  }
+function writeNumbers(start: number, end: number): void {
+  if (writeDeltas(Kind.integer, start, end)) return;
+  writer.unsigned(Kind.double);
+  for (let index = start; index < end; index++) writer.double(cells[index] as number);
 }
 
-function writeBigints(values: readonly bigint[]): void {
-  const numbers: number[] = [];
-  for (const value of values) numbers.push(Number(value));
-  if (numbers.every(isSmallInteger)) writeDeltas(Kind.bigint, numbers);
-  else {
-    writer.unsigned(Kind.longBigint);
-    for (const value of values) writer.text(value.toString());
-  }
+function writeBigints(start: number, end: number): void {
+  if (writeDeltas(Kind.bigint, start, end)) return;
+  writer.unsigned(Kind.longBigint);
+  for (let index = start; index < end; index++) writer.text(String(cells[index]));
 }
 
-function writeArrays(arrays: readonly unknown[][]): void {
-  const items: unknown[] = [];
-  for (const array of arrays) {
+function writeArrays(start: number, end: number): void {
+  const items = top;
+  for (let index = start; index < end; index++) {
+    const array = cells[index] as unknown[];
     writer.unsigned(array.length);
-    for (const item of array) items.push(item);
+    const first = claim(array.length);
+    for (let item = 0; item < array.length; item++) cells[first + item] = array[item];
   }
-  writeColumn(items);
+  writeColumn(items, top);
+  release(items);
 }
 
-/** Null unless every object has just these keys, in this order. `for…in` is by far the quickest way to their values. */
-function columnsOfAlike(objects: readonly Fields[], keys: readonly string[]): unknown[][] | null {
-  const columns = keys.map((): unknown[] => new Array(objects.length));
-  for (let row = 0; row < objects.length; row++) {
-    const object = objects[row];
-    let index = 0;
+/** False unless every object has just these keys, in this order. `for…in` is by far the quickest way to their values. */
+function stackAlike(start: number, count: number, keys: readonly string[]): boolean {
+  const columns = claim(keys.length * count);
+  for (let row = 0; row < count; row++) {
+    const object = cells[start + row] as Fields;
+    let column = 0;
     for (const key in object) {
-      const column = columns[index];
-      if (!column || key !== keys[index++]) return null;
-      column[row] = object[key];
+      if (column === keys.length || key !== keys[column]) return false;
+      cells[columns + column++ * count + row] = object[key];
     }
-    if (index < keys.length) return null;
+    if (column < keys.length) return false;
   }
-  return columns;
+  return true;
 }
 
-function writeObjects(objects: readonly Fields[]): void {
-  let keys = Object.keys(objects[0] ?? {});
-  let columns = columnsOfAlike(objects, keys);
-  if (!columns) {
-    keys = [...new Set(objects.flatMap(Object.keys))];
-    columns = keys.map((key) =>
-      objects.map((object) => (Object.hasOwn(object, key) ? object[key] : undefined)),
-    );
+/** Gives the keys that any of them has. */
+function stackUnlike(objects: readonly Fields[]): string[] {
+  const keys = [...new Set(objects.flatMap(Object.keys))];
+  for (const key of keys) {
+    for (const object of objects) cells[claim(1)] = Object.hasOwn(object, key) ? object[key] : undefined;
+  }
+  return keys;
+}
+
+function writeObjects(start: number, end: number): void {
+  const count = end - start;
+  const columns = top;
+  let keys = Object.keys(cells[start] as Fields);
+  if (!stackAlike(start, count, keys)) {
+    release(columns);
+    keys = stackUnlike(cells.slice(start, end) as Fields[]);
   }
   writer.unsigned(keys.length);
-  for (let index = 0; index < keys.length; index++) {
-    writeWord(writer, keys[index] ?? '');
-    writeColumn(columns[index] ?? []);
+  let column = columns;
+  for (const key of keys) {
+    writeWord(writer, key);
+    writeColumn(column, column + count);
+    column += count;
   }
+  release(columns);
 }
