@@ -38,6 +38,8 @@ const CLOCK_TOLERANCE_MS = 5 * SECOND;
 
 /** Decides what to ask about one partition in each round, and files the answers in its log. */
 export class PartitionProbes {
+  /** What the first round should ask, minor probes aside. */
+  first: Probe | null = null;
   private targets: readonly ProbeTarget[] = [];
   private segmentEnds: number[] | null = null;
   private largestIsUnsupported = false;
@@ -49,6 +51,11 @@ export class PartitionProbes {
   addTarget(target: ProbeTarget): void {
     tighten(target.bracket, this.view.log, target.position);
     this.targets = this.targets.length === 0 ? [target] : this.targets.concat(target);
+  }
+
+  /** Call it once every target is added. */
+  planFirst(): void {
+    this.first = this.next(0, false);
   }
 
   /** Without `withMinor`, it spares the search for rolls and segment ends, which is most of its work. */

@@ -23,9 +23,9 @@ export async function probeInRounds(
 ): Promise<void> {
   const optionalRounds = allowance.cold ? MAX_ROUNDS : WARM_ROUNDS;
   let budget = allowance.budget * (allowance.cold ? COLD_BUDGET_FACTOR : 1);
-  let wanted = nextProbes(partitions, 0, false);
+  let wanted = partitions.map(({ first }) => first).filter((probe) => probe !== null);
   // Minor probes come last in the order, so they are worked out only where the budget can reach them.
-  if (wanted.filter((probe) => !probe.required).length < budget) wanted = nextProbes(partitions, 0, true);
+  if (wanted.filter((probe) => !probe.required).length < budget) wanted = nextProbes(partitions, 0);
   wanted = withinReach(wanted, budget);
 
   for (let round = 0; round < MAX_ROUNDS && allowance.msLeft() > 0; round++) {
@@ -41,7 +41,7 @@ export async function probeInRounds(
     const followUps = (allowance.cold ? inParts(sent) : [sent]).map(async (probes) => {
       await ask(source, probes, allowance.msLeft());
       const owners = probes.map(({ owner }) => owner);
-      return nextProbes(owners, round + 1, true);
+      return nextProbes(owners, round + 1);
     });
     wanted = wanted.concat(...(await Promise.all(followUps)));
   }
@@ -67,8 +67,8 @@ function withinReach(probes: Probe[], budget: number): Probe[] {
     : probes.filter(({ required, urgency }) => required || urgency >= leastUrgency);
 }
 
-function nextProbes(partitions: readonly PartitionProbes[], round: number, withMinor: boolean): Probe[] {
-  return partitions.map((partition) => partition.next(round, withMinor)).filter((probe) => probe !== null);
+function nextProbes(partitions: readonly PartitionProbes[], round: number): Probe[] {
+  return partitions.map((partition) => partition.next(round, true)).filter((probe) => probe !== null);
 }
 
 async function ask(source: ClusterSource, probes: readonly Probe[], timeoutMs: number): Promise<void> {

@@ -9,6 +9,11 @@ import { type Poll, reportEvent } from '../tracker/poll';
 import { type ConfigChanges, followConfig } from './config-changes';
 import type { TopicMemory } from './topic-memory';
 
+/** Partitions are never removed, so one that is missing from a snapshot still counts. */
+export function partitionCountOf({ logs }: TopicMemory, { partitions }: TopicSnapshot): number {
+  return partitions.reduce((most, { partition }) => Math.max(most, partition + 1), logs.length);
+}
+
 /** A topic during one poll. Its lists go by partition number, with null where one could not be read. */
 export class TopicView {
   readonly partitions: (PartitionSnapshot | null)[] = [];
@@ -29,7 +34,7 @@ export class TopicView {
       ({ kind, input }) => kind === 'coverage-gap' && input === 'sizes',
     );
     const known = memory.logs.length;
-    const count = snapshot.partitions.reduce((most, { partition }) => Math.max(most, partition + 1), known);
+    const count = partitionCountOf(memory, snapshot);
     if (known > 0 && count > known) {
       reportEvent(poll, 'partitions-added', memory, `The topic grew from ${known} to ${count} partitions.`);
       poll.markUrgent(memory);

@@ -12,14 +12,8 @@ import { reportReversal } from '../topic/config-changes';
 import { type FindingInput, findingsOf } from '../topic/findings';
 import type { TopicView } from '../topic/topic-view';
 import type { ClusterMemory } from './cluster-memory';
+import type { ObservedCluster } from './observe-cluster';
 import type { Poll } from './poll';
-
-export interface ObservedCluster {
-  poll: Poll;
-  topics: Map<string, TopicView>;
-  /** By topic. */
-  subscriptions: Map<string, SubscriptionView[]>;
-}
 
 const REVERSAL_SHOWN_MS = DAY;
 
@@ -39,8 +33,7 @@ export function assessCluster(
   const volumes = new VolumeLoads(knownVolumes(cluster, poll), policy.forecast.peakSpanMs);
   const topics: TopicAssessment[] = [];
   const subscriptions: SubscriptionAssessment[] = [];
-  for (const [topicName, view] of observed.topics) {
-    const readers = observed.subscriptions.get(topicName) ?? [];
+  for (const { view, readers } of observed.topics) {
     const assessed = readers.map((reader) => assessSubscription(reader, poll));
     const topic = assessTopic(view, readers.length, poll.now);
     if (topic.config) {

@@ -4,12 +4,11 @@ import type { MemoryRecord } from '../model/memory-record';
 import type { AssessmentPolicy } from '../model/settings';
 import { type ClusterSnapshot, failedSnapshot } from '../model/snapshot';
 import type { TopicView } from '../topic/topic-view';
-import { assessCluster, type ObservedCluster } from './assess-cluster';
+import { assessCluster } from './assess-cluster';
 import { Checkpoints } from './checkpoints';
 import type { ClusterMemory } from './cluster-memory';
-import { followGroups } from './follow-groups';
-import { followTopics } from './follow-topics';
 import { restoreMemory } from './memory-codec';
+import { type ObservedCluster, observeCluster } from './observe-cluster';
 import type { Poll } from './poll';
 
 /** Carries what the forecast has learnt about one cluster from poll to poll, and across restarts. */
@@ -57,9 +56,9 @@ export class ClusterTracker {
       markUrgent: (memory) => this.checkpoints.markUrgent(memory),
     };
     if (!snapshot.error) this.cold = false;
-    const topics = followTopics(this.memory, poll);
-    [this.keptForV8] = topics.values();
-    return { poll, topics, subscriptions: followGroups(this.memory, topics, poll) };
+    const observed = observeCluster(this.memory, poll);
+    this.keptForV8 = observed.topics[0]?.view;
+    return observed;
   }
 
   assess(observed: ObservedCluster, simulated: boolean): ClusterAssessment {

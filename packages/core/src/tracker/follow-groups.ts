@@ -3,9 +3,9 @@ import { membershipByTopic } from '../subscription/membership';
 import { newSubscriptionMemory, type SubscriptionMemory } from '../subscription/subscription-memory';
 import { observeSubscription, type SubscriptionView } from '../subscription/subscription-view';
 import { passesFilter } from '../text/pattern';
-import type { TopicView } from '../topic/topic-view';
-import type { ClusterMemory } from './cluster-memory';
-import { endSubscription } from './follow-topics';
+import { partitionCountOf, type TopicView } from '../topic/topic-view';
+import type { ClusterMemory, TrackedTopic } from './cluster-memory';
+import { type CurrentTopic, endSubscription } from './follow-topics';
 import type { Poll } from './poll';
 
 interface GroupIndex {
@@ -17,32 +17,34 @@ interface GroupIndex {
 const UNLISTED = 'The group is not listed, and the list of groups is incomplete.';
 const withoutMembers = membershipByTopic(undefined);
 
-/** Matches the snapshot's commits with the remembered subscriptions. Gives each topic's views, by its name. */
+/** Matches the snapshot's commits with the remembered subscriptions, and gives its groups by id. */
 export function followGroups(
   cluster: ClusterMemory,
-  topics: ReadonlyMap<string, TopicView>,
+  topics: ReadonlyMap<string, CurrentTopic>,
   poll: Poll,
-): Map<string, SubscriptionView[]> {
+): Map<string, GroupIndex> {
   const groups = new Map(poll.snapshot.groups.map((group) => [group.id, indexGroup(group)]));
-  for (const index of groups.values()) trackNewSubscriptions(cluster, index, topics, poll);
+  for (const index of groups.values()) trackNewSubscriptions(index, topics, poll);
   forgetSubscriptions(cluster, groups, poll);
+  return groups;
+}
 
-  const views = new Map<string, SubscriptionView[]>();
-  for (const [name, topic] of topics) {
-    const subscriptions = [...(cluster.topics.get(name)?.subscriptions.values() ?? [])];
-    const observed = subscriptions.map((memory) => {
-      const index = groups.get(memory.group);
-      const membership = (index?.membership ?? withoutMembers)(name);
-      const error = whyCommitsAreUnknown(index?.group, topic, poll);
-      return observeSubscription(
-        { memory, topic, group: index?.group, membership, error },
-        index?.commits.get(name) ?? [],
-        poll,
-      );
-    });
-    views.set(name, observed);
-  }
-  return views;
+export function observeReaders(
+  { memory: { topic: name }, subscriptions }: TrackedTopic,
+  topic: TopicView,
+  groups: ReadonlyMap<string, GroupIndex>,
+  poll: Poll,
+): SubscriptionView[] {
+  return [...subscriptions.values()].map((memory) => {
+    const index = groups.get(memory.group);
+    const membership = (index?.membership ?? withoutMembers)(name);
+    const error = whyCommitsAreUnknown(index?.group, topic, poll);
+    return observeSubscription(
+      { memory, topic, group: index?.group, membership, error },
+      index?.commits.get(name) ?? [],
+      poll,
+    );
+  });
 }
 
 function indexGroup(group: GroupSnapshot): GroupIndex {
@@ -56,15 +58,15 @@ function indexGroup(group: GroupSnapshot): GroupIndex {
 }
 
 function trackNewSubscriptions(
-  cluster: ClusterMemory,
   { group, commits }: GroupIndex,
-  topics: ReadonlyMap<string, TopicView>,
+  topics: ReadonlyMap<string, CurrentTopic>,
   poll: Poll,
 ): void {
   for (const [topic, onTopic] of commits) {
-    const tracked = cluster.topics.get(topic);
-    const partitions = topics.get(topic)?.partitions.length ?? 0;
-    if (!tracked || tracked.subscriptions.has(group.id)) continue;
+    const current = topics.get(topic);
+    if (!current || current.tracked.subscriptions.has(group.id)) continue;
+    const { tracked, snapshot } = current;
+    const partitions = partitionCountOf(tracked.memory, snapshot);
     if (!onTopic.some(({ partition }) => partition < partitions)) continue;
     const memory = newSubscriptionMemory(
       { group: group.id, topic, topicId: tracked.memory.topicId },

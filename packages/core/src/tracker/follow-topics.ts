@@ -5,14 +5,18 @@ import type { TopicSnapshot } from '../model/snapshot';
 import { isDormant, isRetired, type SubscriptionMemory } from '../subscription/subscription-memory';
 import { passesFilter } from '../text/pattern';
 import type { TopicMemory } from '../topic/topic-memory';
-import { TopicView } from '../topic/topic-view';
 import type { ClusterMemory, TrackedTopic } from './cluster-memory';
 import { type Poll, reportEvent } from './poll';
 
 const UNLISTED = 'The broker no longer lists this topic, but has not said that it was deleted.';
 
-/** Matches the snapshot's topics with the remembered ones, and gives a view of each that is still current. */
-export function followTopics(cluster: ClusterMemory, poll: Poll): Map<string, TopicView> {
+export interface CurrentTopic {
+  tracked: TrackedTopic;
+  snapshot: TopicSnapshot;
+}
+
+/** Matches the snapshot's topics with the remembered ones, and gives those that are still current, by name. */
+export function followTopics(cluster: ClusterMemory, poll: Poll): Map<string, CurrentTopic> {
   const { snapshot, policy, now } = poll;
   for (const name of snapshot.deletedTopics) {
     const tracked = cluster.topics.get(name);
@@ -32,7 +36,7 @@ export function followTopics(cluster: ClusterMemory, poll: Poll): Map<string, To
     if (topic.partitions.length > 0) memory.listedAt = now;
   }
 
-  const views = new Map<string, TopicView>();
+  const current = new Map<string, CurrentTopic>();
   for (const [name, tracked] of cluster.topics) {
     const { memory } = tracked;
     const forgotten = !snapshot.error && now - memory.listedAt > policy.forecast.forgetAfterMs;
@@ -42,9 +46,9 @@ export function followTopics(cluster: ClusterMemory, poll: Poll): Map<string, To
       continue;
     }
     const topic = listed.get(name) ?? unreadTopic(memory, snapshot.error ?? UNLISTED);
-    views.set(name, new TopicView(memory, topic, poll, cluster.deletions));
+    current.set(name, { tracked, snapshot: topic });
   }
-  return views;
+  return current;
 }
 
 /** Closes the open loss of a subscription that leaves the current state. */

@@ -1,7 +1,6 @@
 import type { ClusterAssessment } from '../model/assessment';
 import type { AssessmentPolicy } from '../model/settings';
 import type { ClusterSource } from '../model/source';
-import type { PartitionProbes } from '../probing/partition-probes';
 import { probeInRounds } from '../probing/probe-rounds';
 import type { ClusterTracker } from './cluster-tracker';
 
@@ -29,10 +28,7 @@ export async function sampleCluster(
     knownGroups,
   });
   const observed = tracker.observe(snapshot, policy);
-  const partitions: PartitionProbes[] = [];
-  for (const topic of observed.topics.values())
-    for (const probes of topic.probes) if (probes) partitions.push(probes);
-  await probeInRounds(source, partitions, {
+  await probeInRounds(source, observed.partitions, {
     budget: policy.forecast.probeBudget,
     cold: observed.poll.cold,
     msLeft: () => Math.min(endsAt - clock.now(), clock.timeoutMs),
