@@ -33,11 +33,16 @@ export async function insertRows(
   const tuple = placeholders(columns);
   const conflict = key ? overwriteClause(columns, key) : '';
   for (const batch of batches(rows, Math.floor(VALUES_PER_STATEMENT / columns.length))) {
-    const values: SqlValue[] = [];
-    for (const row of batch) for (const column of columns) values.push(row[column] ?? null);
+    const values = valuesOf(batch, columns);
     const tuples = `${tuple}, `.repeat(batch.length - 1) + tuple;
     await sql.execute(`INSERT INTO "${table}" (${quoted(columns)}) VALUES ${tuples}${conflict}`, values);
   }
+}
+
+function valuesOf(rows: readonly SqlRow[], columns: readonly string[]): SqlValue[] {
+  const values: SqlValue[] = [];
+  for (const row of rows) for (const column of columns) values.push(row[column] ?? null);
+  return values;
 }
 
 function overwriteClause(columns: readonly string[], key: readonly string[]): string {

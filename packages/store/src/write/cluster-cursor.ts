@@ -26,11 +26,12 @@ export interface Sample {
   currentRow?: () => SqlRow;
 }
 
-const CLUSTER: SeriesName = { kind: 'cluster' };
+const CLUSTER_INDEX = 0;
 
+/** `samples` follows this order. */
 function seriesNames({ topics, subscriptions, volumes }: ClusterAssessment): SeriesName[] {
   return [
-    CLUSTER,
+    { kind: 'cluster' },
     ...volumes.map(({ broker, path }) => ({ kind: 'volume', broker, path }) as const),
     ...topics.map(({ topic, topicId }) => ({ kind: 'topic', topic, topicId }) as const),
     ...subscriptions.map(
@@ -67,7 +68,7 @@ export class ClusterCursor {
   }
 
   /** Moves on to a poll. The samples are made one by one, so that a large cluster is never held twice. */
-  async begin(tx: Sql, poll: PollRecord): Promise<Iterable<Sample>> {
+  async begin(tx: Sql, poll: PollRecord): Promise<Generator<Sample>> {
     const at = Math.round(poll.assessment.sampledAt);
     // A poll that overruns its interval delays the next, which is no gap.
     const intervalMs = Math.round(Math.max(poll.intervalMs, poll.elapsedMs));
@@ -102,7 +103,7 @@ export class ClusterCursor {
     };
     const totals = totalsFrame(this.tick, CLUSTER_METRICS, { ...poll.assessment, durationMs });
     return {
-      sample: { series: this.series.get(CLUSTER), totals, partitions: null },
+      sample: { series: this.series.at(CLUSTER_INDEX), totals, partitions: null },
       pollRow: {
         clusterId: this.lease.clusterId,
         number: this.lastPoll,
@@ -150,13 +151,14 @@ export class ClusterCursor {
 
   private *samples(assessment: ClusterAssessment, at: number, afterGap: boolean): Generator<Sample> {
     const { tick } = this;
+    let index = CLUSTER_INDEX;
     for (const volume of assessment.volumes) {
-      const series = this.series.get({ kind: 'volume', broker: volume.broker, path: volume.path });
+      const series = this.series.at(++index);
       yield { series, totals: totalsFrame(tick, VOLUME_METRICS, volume), partitions: null };
     }
     const internal = new Set<string>();
     for (const topic of assessment.topics) {
-      const series = this.series.get({ kind: 'topic', topic: topic.topic, topicId: topic.topicId });
+      const series = this.series.at(++index);
       if (topic.internal) internal.add(topic.topic);
       markSize(series.sizeMarks, at, topic.sizeBytes);
       yield {
@@ -167,15 +169,14 @@ export class ClusterCursor {
       };
     }
     for (const subscription of assessment.subscriptions) {
-      const { group, topic, topicId } = subscription;
-      const series = this.series.get({ kind: 'subscription', group, topic, topicId });
+      const series = this.series.at(++index);
       series.sparkline ??= emptySparkline(at);
       extendSparkline(series.sparkline, at, subscription.retentionUsed, afterGap);
       yield {
         series,
         totals: totalsFrame(tick, SUBSCRIPTION_METRICS, subscription),
         partitions: subscriptionPartitionsFrame(tick, subscription),
-        currentRow: () => currentSubscriptionRow(series, subscription, internal.has(topic)),
+        currentRow: () => currentSubscriptionRow(series, subscription, internal.has(subscription.topic)),
       };
     }
   }

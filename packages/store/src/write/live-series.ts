@@ -42,6 +42,11 @@ function identity(name: SeriesName): string {
   return name.kind === 'volume' ? JSON.stringify([name.broker, name.path]) : '';
 }
 
+function isSameName(a: Record<string, unknown>, b: Record<string, unknown> | undefined): boolean {
+  for (const field in a) if (a[field] !== b?.[field]) return false;
+  return true;
+}
+
 function nameOf(row: SeriesRow): SeriesName {
   const text = (stored: string | null): string => fromStoredText(stored ?? '');
   const { kind, broker, topicId, topic, groupName, path } = row;
@@ -83,6 +88,8 @@ function newRow({ cluster, clusterId }: Lease, name: SeriesName, at: number): Sq
 /** The series of one cluster that its latest poll listed. */
 export class LiveSeries {
   private readonly byIdentity = new Map<string, Series>();
+  /** Nearly every poll lists what the one before did, which is quicker to see than to look up. */
+  private listed: { names: readonly SeriesName[]; series: readonly Series[] } = { names: [], series: [] };
 
   private constructor(private readonly lease: Lease) {}
 
@@ -94,6 +101,9 @@ export class LiveSeries {
 
   /** Starts or revives the named series, and ends all others. */
   async keepOnly(tx: Sql, names: readonly SeriesName[], at: number): Promise<void> {
+    const before = this.listed.names;
+    if (names.length === before.length && names.every((name, index) => isSameName(name, before[index])))
+      return;
     const wanted = new Map(names.map((name) => [identity(name), name]));
     const gone = [...this.byIdentity].filter(([key]) => !wanted.has(key));
     for (const batch of batches(gone)) {
@@ -105,9 +115,17 @@ export class LiveSeries {
     }
     const fresh = [...wanted].filter(([key]) => !this.byIdentity.has(key)).map(([, name]) => name);
     for (const batch of batches(fresh)) await this.start(tx, batch, at);
+    this.listed = { names, series: names.map((name) => this.get(name)) };
   }
 
-  get(name: SeriesName): Series {
+  /** By its place among the names that were last kept. */
+  at(index: number): Series {
+    const series = this.listed.series[index];
+    if (!series) throw new RangeError(`The poll lists no series ${index}.`);
+    return series;
+  }
+
+  private get(name: SeriesName): Series {
     const series = this.byIdentity.get(identity(name));
     if (!series) throw new Error(`The series ${identity(name)} was not started.`);
     return series;

@@ -8,14 +8,31 @@ import { writeRecords } from './records';
 /** Equal batches reuse one compiled statement, and small ones die young in the heap. */
 const BATCH_ROWS = 100;
 
-function rowBatcher(
-  tx: Sql,
-  table: string,
-  key?: string[],
-): { add(row: SqlRow): Promise<void> | null; flush(): Promise<void> } {
-  const rows: SqlRow[] = [];
-  const flush = (): Promise<void> => insertRows(tx, table, rows.splice(0), key);
-  return { add: (row) => (rows.push(row) < BATCH_ROWS ? null : flush()), flush };
+function headRow({ clusterId }: Lease, poll: number, { series, totals, partitions }: Sample): SqlRow {
+  return {
+    clusterId,
+    poll,
+    seriesId: series.id,
+    totals: encodeFrame(totals),
+    partitions: partitions && encodeFrame(partitions),
+  };
+}
+
+/** The rows of the next few samples, by table. */
+function nextRows(
+  lease: Lease,
+  poll: number,
+  samples: Iterator<Sample>,
+): Record<'heads' | 'topics' | 'subscriptions', SqlRow[]> {
+  const rows: ReturnType<typeof nextRows> = { heads: [], topics: [], subscriptions: [] };
+  while (rows.heads.length < BATCH_ROWS) {
+    const { done, value: sample } = samples.next();
+    if (done) break;
+    rows.heads.push(headRow(lease, poll, sample));
+    if (sample.currentRow)
+      (sample.series.kind === 'topic' ? rows.topics : rows.subscriptions).push(sample.currentRow());
+  }
+  return rows;
 }
 
 /** `startedAt` is when saving began, by `performance.now()`. */
@@ -27,31 +44,19 @@ export async function writePoll(
   startedAt: number,
 ): Promise<SavedPoll> {
   const samples = await cursor.begin(tx, poll);
-  const heads = rowBatcher(tx, 'Head');
-  const topics = rowBatcher(tx, 'CurrentTopic', ['seriesId']);
-  const subscriptions = rowBatcher(tx, 'CurrentSubscription', ['seriesId']);
-  const headRow = ({ series, totals, partitions }: Sample): SqlRow => ({
-    clusterId: lease.clusterId,
-    poll: cursor.lastPoll,
-    seriesId: series.id,
-    totals: encodeFrame(totals),
-    partitions: partitions && encodeFrame(partitions),
-  });
-
-  for (const sample of samples) {
-    await heads.add(headRow(sample));
-    if (sample.currentRow)
-      await (sample.series.kind === 'topic' ? topics : subscriptions).add(sample.currentRow());
+  for (;;) {
+    const { heads, topics, subscriptions } = nextRows(lease, cursor.lastPoll, samples);
+    if (heads.length === 0) break;
+    await insertRows(tx, 'Head', heads);
+    await insertRows(tx, 'CurrentTopic', topics, ['seriesId']);
+    await insertRows(tx, 'CurrentSubscription', subscriptions, ['seriesId']);
   }
-  await topics.flush();
-  await subscriptions.flush();
   await cursor.writeGroups(tx, poll.assessment.groups);
   await writeRecords(tx, lease, [poll]);
 
   const durationMs = Math.round(poll.elapsedMs + performance.now() - startedAt);
   const { sample, pollRow } = cursor.end(poll, durationMs, false);
-  await heads.add(headRow(sample));
-  await heads.flush();
+  await insertRows(tx, 'Head', [headRow(lease, cursor.lastPoll, sample)]);
   await insertRows(tx, 'Poll', [pollRow]);
   await cursor.writeState(tx);
   return { durationMs };
