@@ -16,6 +16,8 @@ const NOT_COMPACTING = '--no-optimize-for-size';
 const V8_FLAGS = [
   TIGHT_HEAP,
   '--expose-gc',
+  // Without it V8 cannot start its own collections in an idle process, which would repeat ours at five times the cost.
+  '--no-incremental-marking',
   // No object of a poll outlives the collection after it. V8 would forget their shapes, and the code made for them.
   '--retain-maps-for-n-gc=1000000',
   // Optimising Prisma's WebAssembly takes about 50 MB, and a poll's statements do not pass through it.
