@@ -1,6 +1,7 @@
+import { formatAddress } from '@tideline/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { brokerAddress, formatAddress, listenAddress } from './address';
+import { brokerAddress, listenAddress } from './address';
 
 const nearAddress = fc
   .array(fc.constantFrom('kafka', '::1', '[', ']', ':', '9092', '0', '65536', 'SSL://', ' ', '@', '.'), {

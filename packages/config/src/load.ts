@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import {
+  type Address,
   type AlertingConfig,
   type ClusterSettings,
   type ForecastSettings,
@@ -7,7 +8,6 @@ import {
   SECOND,
   UserError,
 } from '@tideline/core';
-import type { Address } from './address';
 import { toAlerting } from './alerting';
 import { applyClusterFlags } from './cluster-flags';
 import type { ReadContext } from './fields';

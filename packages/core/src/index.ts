@@ -18,6 +18,7 @@ export * from './model/source';
 export * from './model/subscription';
 export { linesFor, ruleFor } from './subscription/lines';
 export { compareByTimeLeft, worstStatus } from './subscription/ranking';
+export * from './text/address';
 export * from './text/bytes';
 export * from './text/count';
 export * from './text/duration';

@@ -1,5 +1,5 @@
-import { type Address, listenAddress, localUrl, readTextFile, splitAtCommas } from '@tideline/config';
-import { UserError } from '@tideline/core';
+import { listenAddress, localUrl, readTextFile, splitAtCommas } from '@tideline/config';
+import { type Address, UserError } from '@tideline/core';
 import { type Command, Option } from 'commander';
 import { configOf, withSettings } from '../cli/settings';
 import { stopRequested } from '../cli/signals';

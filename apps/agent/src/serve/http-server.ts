@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Address, formatAddress } from '@tideline/config';
-import { SECOND, UserError } from '@tideline/core';
+import { type Address, formatAddress, SECOND, UserError } from '@tideline/core';
 import { describeError } from '../cli/errors';
 
 const LISTEN_FAILURES: Record<string, string> = {

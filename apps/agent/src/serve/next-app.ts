@@ -3,8 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Address } from '@tideline/config';
-import { UserError } from '@tideline/core';
+import { type Address, UserError } from '@tideline/core';
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 

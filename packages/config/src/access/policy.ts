@@ -1,5 +1,5 @@
-import { UserError } from '@tideline/core';
-import { formatAddress, isLoopback } from '../address';
+import { formatAddress, UserError } from '@tideline/core';
+import { isLoopback } from '../address';
 import type { Config } from '../load';
 import type { AuthSettings, Principal } from '../sections/auth';
 import { hashToken, isSameSecret } from './credentials';

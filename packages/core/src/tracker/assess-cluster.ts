@@ -6,6 +6,7 @@ import type { SubscriptionAssessment } from '../model/subscription';
 import { assessSubscription } from '../subscription/assess-subscription';
 import { commitIntervalMs } from '../subscription/pace';
 import type { SubscriptionView } from '../subscription/subscription-view';
+import { formatAddress } from '../text/address';
 import { DAY } from '../text/duration';
 import { assessTopic } from '../topic/assess-topic';
 import { reportReversal } from '../topic/config-changes';
@@ -77,7 +78,7 @@ export function assessCluster(
 }
 
 function advertised({ snapshot }: Poll): string[] {
-  return snapshot.brokers.slice(0, 3).map(({ host, port }) => `${host}:${port}`);
+  return snapshot.brokers.slice(0, 3).map(formatAddress);
 }
 
 /** A wait no longer than about one poll says only that the group commits at least that often. */

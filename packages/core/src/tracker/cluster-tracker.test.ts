@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { DEFAULT_FORECAST_SETTINGS, defaultClusterSettings } from '../model/settings';
+import type { BrokerSnapshot } from '../model/snapshot';
 import { ListedCluster, NOW } from '../testing/listed-cluster';
 import { DAY, MINUTE } from '../text/duration';
 import { ClusterTracker } from './cluster-tracker';
@@ -119,4 +121,15 @@ test('records that were encoded ahead of their turn are those that the poll befo
     before = after;
   }
   expect(preparedCount).toBeGreaterThanOrEqual(storedKeys.size);
+});
+
+test('remedies name a broker that advertises an IPv6 address in brackets', async () => {
+  const snapshot = await new ListedCluster(aged([1]), [0]).read();
+  snapshot.brokers = [{ id: 1, host: 'fd00::7', port: 9092 } as BrokerSnapshot];
+  const cluster = defaultClusterSettings('default', []);
+  const policy = { cluster, forecast: DEFAULT_FORECAST_SETTINGS, rules: [], retirements: [], once: true };
+  const tracker = new ClusterTracker();
+  expect(tracker.assess(tracker.observe(snapshot, policy), true).tooling.bootstrap).toEqual([
+    '[fd00::7]:9092',
+  ]);
 });

@@ -1,5 +1,5 @@
+import { type Address, formatAddress } from '@tideline/core';
 import { DescribeConfigs, DescribeLogDirs } from '../messages';
-import { type Address, formatAddress } from '../wire/address';
 import type { Api } from '../wire/api';
 import type { ConnectionPool } from './connection-pool';
 import type { Deadline } from './deadline';

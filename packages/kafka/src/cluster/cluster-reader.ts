@@ -1,8 +1,10 @@
 import {
+  type Address,
   type ClusterSettings,
   type ClusterSnapshot,
   type ClusterSource,
   failedSnapshot,
+  parseBrokerAddress,
   type ReadRequest,
   type TimestampAnswer,
   type TimestampQuery,
@@ -16,7 +18,6 @@ import { LastStableReader } from '../topics/last-stable';
 import { LogReader } from '../topics/log-reader';
 import { readTopicConfigs } from '../topics/topic-configs';
 import { explainUnlistedTopics, listTopics } from '../topics/topic-list';
-import { type Address, parseAddress } from '../wire/address';
 import { messageOf } from '../wire/wire-error';
 import { reportBlindness } from './blindness';
 import { BrokerLink } from './broker-link';
@@ -120,7 +121,7 @@ class ClusterReader implements ClusterSource {
 
   private async listCluster(deadline: Deadline): Promise<ClusterMetadata | Failure> {
     try {
-      this.bootstrap ??= (await loadConnection(this.settings)).brokers.map(parseAddress);
+      this.bootstrap ??= (await loadConnection(this.settings)).brokers.map(parseBrokerAddress);
     } catch (error) {
       return new Failure('connect', messageOf(error));
     }

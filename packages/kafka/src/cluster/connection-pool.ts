@@ -1,6 +1,5 @@
-import { formatDuration } from '@tideline/core';
+import { type Address, formatAddress, formatDuration } from '@tideline/core';
 import * as messages from '../messages';
-import { type Address, formatAddress } from '../wire/address';
 import type { Api } from '../wire/api';
 import { BrokerConnection } from '../wire/broker-connection';
 import type { ConnectionOptions } from '../wire/kafkajs-seam';

@@ -1,5 +1,5 @@
+import { type Address, formatAddress } from '@tideline/core';
 import { Metadata } from '../messages';
-import { type Address, formatAddress } from '../wire/address';
 import type { ResponseOf } from '../wire/api';
 import type { ConnectionPool } from './connection-pool';
 import { type Deadline, waitAtMost } from './deadline';

@@ -1,7 +1,12 @@
 import { X509Certificate } from 'node:crypto';
-import { type ClusterSettings, UserError } from '@tideline/core';
+import {
+  type Address,
+  type ClusterSettings,
+  formatAddress,
+  parseBrokerAddress,
+  UserError,
+} from '@tideline/core';
 import { type Connection, loadConnection } from '../credentials';
-import { type Address, formatAddress, parseAddress } from '../wire/address';
 import type { BrokerConnection } from '../wire/broker-connection';
 import { checkApis } from './apis';
 import { noteExpiry } from './certificate-expiry';
@@ -43,7 +48,7 @@ async function checkSettings(
   const subject = settings.commandConfig ?? 'client';
   try {
     const connection = await loadConnection(settings);
-    const bootstrap = connection.brokers.map(parseAddress);
+    const bootstrap = connection.brokers.map(parseBrokerAddress);
     const { protocol, mechanism, ssl } = connection;
     notes.add('settings', 'ok', subject, mechanism ? `${protocol} with ${mechanism}` : protocol);
     if (typeof ssl?.cert === 'string')

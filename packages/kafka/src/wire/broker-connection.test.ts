@@ -2,12 +2,12 @@ import { createHook } from 'node:async_hooks';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer, type Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseBrokerAddress } from '@tideline/core';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ListGroups, Metadata } from '../messages';
 import { listenOnLoopback } from '../testing/loopback';
 import { ScriptedBroker } from '../testing/scripted-broker';
-import { formatAddress, parseAddress } from './address';
 import { BrokerConnection } from './broker-connection';
 import { FrameGuard, MAX_REPLY_BYTES } from './frame-guard';
 import type { ConnectionOptions } from './kafkajs-seam';
@@ -20,21 +20,21 @@ async function connectTo(
 ): Promise<unknown> {
   const listening = await listenOnLoopback(server);
   onTestFinished(listening.close);
-  return new BrokerConnection(parseAddress(listening.address), options).open(timeoutMs);
+  return new BrokerConnection(parseBrokerAddress(listening.address), options).open(timeoutMs);
 }
 
 async function scripted(script: (broker: ScriptedBroker) => void): Promise<BrokerConnection> {
   const broker = await ScriptedBroker.start();
   onTestFinished(broker.server.close);
   script(broker);
-  return new BrokerConnection(parseAddress(broker.server.address), {}).open();
+  return new BrokerConnection(parseBrokerAddress(broker.server.address), {}).open();
 }
 
 describe('a failure to connect is named', () => {
   it('a closed port', async () => {
     const { address, close } = await listenOnLoopback(createServer());
     await close();
-    await expect(new BrokerConnection(parseAddress(address), {}).open()).rejects.toThrow(
+    await expect(new BrokerConnection(parseBrokerAddress(address), {}).open()).rejects.toThrow(
       `${address}: connection refused`,
     );
   });
@@ -128,37 +128,5 @@ describe('the frame guard', () => {
       }
     });
     fc.assert(property, { seed: 2 });
-  });
-});
-
-describe('addresses', () => {
-  it('read back as they are written', () => {
-    const addresses = fc.record({
-      host: fc.oneof(fc.domain(), fc.ipV4(), fc.ipV6()),
-      port: fc.integer({ min: 1, max: 65_535 }),
-    });
-    fc.assert(
-      fc.property(addresses, (address) => void expect(parseAddress(formatAddress(address))).toEqual(address)),
-      { seed: 3 },
-    );
-    expect(parseAddress('SASL_SSL://kafka:9093')).toEqual({ host: 'kafka', port: 9093 });
-  });
-
-  it('are read or refused, whatever the text', () => {
-    const text = fc.string({ unit: fc.constantFrom(...'a[]:/ 09%', '://', ':9092') });
-    const property = fc.property(text, (address) => {
-      let port: number;
-      try {
-        port = parseAddress(address).port;
-      } catch (error) {
-        return /is not HOST:PORT/.test((error as Error).message);
-      }
-      return port >= 1 && port <= 65_535;
-    });
-    fc.assert(property, { seed: 3, numRuns: 1000 });
-  });
-
-  it.each(['kafka', 'kafka:0', 'kafka:65536', ':9092', '::1:9092', 'a b:1'])('%s is refused', (text) => {
-    expect(() => parseAddress(text)).toThrow(/is not HOST:PORT/);
   });
 });

@@ -1,7 +1,6 @@
 import type { Socket } from 'node:net';
-import { formatDuration } from '@tideline/core';
+import { type Address, formatDuration } from '@tideline/core';
 import { ApiVersions } from '../messages/api-versions';
-import type { Address } from './address';
 import { type Api, formatOf, negotiate, type VersionRange } from './api';
 import { MalformedMessage } from './byte-reader';
 import { codecFor } from './codec';

@@ -1,5 +1,4 @@
-import { formatBytes } from '@tideline/core';
-import type { Address } from './address';
+import { type Address, formatBytes } from '@tideline/core';
 import { WireError } from './wire-error';
 
 /** Kafka's own default limit on a request; the metadata of 100,000 partitions takes about 5 MiB. */

@@ -1,5 +1,4 @@
 export * from '../messages';
-export * from './address';
 export * from './api';
 export * from './broker-connection';
 export * from './codec';

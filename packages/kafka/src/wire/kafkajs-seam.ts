@@ -1,11 +1,11 @@
 /// <reference path="./kafkajs-internals.d.ts" />
 import type { Socket } from 'node:net';
+import type { Address } from '@tideline/core';
 import type { KafkaConfig, Logger } from 'kafkajs';
 import Connection from 'kafkajs/src/network/connection.js';
 import RequestQueue from 'kafkajs/src/network/requestQueue/index.js';
 import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
-import type { Address } from './address';
 import type { Api, VersionRange } from './api';
 
 export type ConnectionOptions = Pick<KafkaConfig, 'ssl' | 'sasl' | 'clientId'>;

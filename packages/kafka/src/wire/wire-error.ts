@@ -1,4 +1,4 @@
-import { type Address, formatAddress } from './address';
+import { type Address, formatAddress } from '@tideline/core';
 
 export type WireFailure =
   | 'dns'

@@ -1,3 +1,4 @@
+import { parseBrokerAddress } from '@tideline/core';
 import {
   array,
   BrokerConnection,
@@ -10,7 +11,6 @@ import {
   int64,
   ListOffsets,
   nullable,
-  parseAddress,
   string,
   structs,
   unused,
@@ -121,7 +121,9 @@ async function connected(
   broker: string,
   work: (connection: BrokerConnection) => Promise<void>,
 ): Promise<void> {
-  const connection = await new BrokerConnection(parseAddress(broker), { clientId: 'tideline-lab' }).open();
+  const connection = await new BrokerConnection(parseBrokerAddress(broker), {
+    clientId: 'tideline-lab',
+  }).open();
   try {
     await work(connection);
   } finally {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { parseBrokerAddress } from '@tideline/core';
 import {
   array,
   BrokerConnection,
@@ -10,7 +11,6 @@ import {
   int16,
   int32,
   nullable,
-  parseAddress,
   string,
   struct,
   structs,
@@ -156,7 +156,7 @@ async function join(
   coordinator: string,
   attempt: (connection: BrokerConnection) => Promise<boolean>,
 ): Promise<void> {
-  const connection = await new BrokerConnection(parseAddress(coordinator), {
+  const connection = await new BrokerConnection(parseBrokerAddress(coordinator), {
     clientId: 'tideline-lab',
   }).open();
   try {

@@ -1,6 +1,5 @@
 import type { ApiClusterStatus } from '@tideline/api';
-import type { SegmentSource } from '@tideline/core';
-import { formatCount } from '@tideline/core';
+import { formatAddress, formatCount, type SegmentSource } from '@tideline/core';
 import { Check, Clock, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatSeconds, formatWhole } from '../../format/numbers';
@@ -49,7 +48,7 @@ function Coverage({ cluster }: { cluster: ApiClusterStatus }): ReactNode {
       </Fact>
       <Fact
         label="Brokers answering"
-        note={silent.map(({ id, host, port }) => `not ${id} (${host}:${port})`).join(', ')}
+        note={silent.map((broker) => `not ${broker.id} (${formatAddress(broker)})`).join(', ')}
       >
         {cluster.freshness === 'fresh'
           ? `${brokers.length - silent.length} of ${brokers.length}`
