@@ -1,6 +1,7 @@
 import { presentRetentionAnswer, presentStopAnswer } from '@tideline/api';
 import {
   type RetentionAnswer,
+  type Rule,
   type Unlimited,
   UserError,
   WEEK,
@@ -59,7 +60,11 @@ export async function answerStop(store: Store, options: StopOptions): Promise<nu
   return exitCodeOf(({ safe: 'ok', unsafe: 'critical', unknown: 'unknown' } as const)[answer.verdict]);
 }
 
-export async function answerRetention(store: Store, options: RetentionOptions): Promise<number> {
+export async function answerRetention(
+  store: Store,
+  rules: readonly Rule[],
+  options: RetentionOptions,
+): Promise<number> {
   const { topic, retentionMs = null, retentionBytes = null } = options;
   if (retentionMs === null && retentionBytes === null) {
     throw new UserError('give the new limit with --retention-ms, --retention-bytes or both');
@@ -67,7 +72,7 @@ export async function answerRetention(store: Store, options: RetentionOptions): 
   const { cluster } = await storedCluster(store, options.cluster);
   const found = await store.current.topic({ cluster, topic });
   if (!found) throw new UserError(`there is no watched topic "${topic}" in cluster ${cluster}`);
-  const question = { ...found, retentionMs, retentionBytes };
+  const question = { ...found, rules, retentionMs, retentionBytes };
   const answer = whatIfRetention(question);
   if (options.json) printJson(presentRetentionAnswer(question, answer));
   else print(formatRetentionAnswer(answer));

@@ -46,7 +46,8 @@ function addRetentionQuestion(whatIf: Command): void {
     .addHelpText('after', '\nExit: 0 safe, 1 a group is at risk, 2 a group loses data, 3 unknown or failed.');
   withSettings(retention, DATABASE_FLAGS).action(async (options: RetentionOptions) => {
     const { answerRetention } = await import('../advice/what-if');
-    process.exitCode = await withStore(configOf(retention), (store) => answerRetention(store, options));
+    const config = configOf(retention);
+    process.exitCode = await withStore(config, (store) => answerRetention(store, config.rules, options));
   });
 }
 

@@ -3,9 +3,9 @@ import { leastKnown, sumIfAllKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { RetentionAnswer, RetentionQuestion } from '../model/advice';
 import type { TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
-import { DEFAULT_RULE } from '../model/settings';
+import type { Rule } from '../model/settings';
 import type { SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
-import { linesFor } from '../subscription/lines';
+import { linesFor, ruleFor } from '../subscription/lines';
 import { formatBytes } from '../text/bytes';
 import { formatCount } from '../text/count';
 import { alterCommand, type NewValue } from './commands';
@@ -32,7 +32,10 @@ export function whatIfRetention(question: RetentionQuestion): RetentionAnswer {
   }
 
   const groups = question.subscriptions
-    .map((subscription) => answerFor(subscription, topic, proposed))
+    .map((subscription) => {
+      const subject = { cluster: cluster.cluster, topic: topic.topic, group: subscription.group };
+      return answerFor(subscription, topic, proposed, ruleFor(question.rules, subject));
+    })
     .sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
   const bytesSaved = topic.config?.tiered
     ? null
@@ -76,6 +79,7 @@ function partitionAnswer(
   { lag, lagAgeMs, unreadBytes }: SubscriptionPartitionAssessment,
   peakBytesPerSecond: number | null,
   { timeMs, sizeBytes }: Limits,
+  rule: Rule,
 ): PartitionAnswer | null {
   if (
     lag === null ||
@@ -91,7 +95,7 @@ function partitionAnswer(
   const keptShare = Math.min(1, lagAgeMs ? timeMs / lagAgeMs : 1, unreadBytes ? sizeBytes / unreadBytes : 1);
   return {
     headroomMs: Math.max(0, headroomMs),
-    atRisk: headroomMs <= linesFor(DEFAULT_RULE, windowMs).warningMs,
+    atRisk: headroomMs <= linesFor(rule, windowMs).warningMs,
     recordsLost: Math.ceil(Number(lag) * (1 - keptShare)),
   };
 }
@@ -100,17 +104,18 @@ function answerFor(
   subscription: SubscriptionAssessment,
   topic: TopicAssessment,
   proposed: Limits,
+  rule: Rule,
 ): GroupAnswer {
   const answers = subscription.partitions
     .filter(({ committed }) => committed !== null)
     .map((part) =>
-      partitionAnswer(part, topic.partitions[part.partition]?.peakBytesPerSecond ?? null, proposed),
+      partitionAnswer(part, topic.partitions[part.partition]?.peakBytesPerSecond ?? null, proposed, rule),
     );
   const known = answers.filter((answer) => answer !== null);
   const recordsLost = known.reduce((sum, answer) => sum + answer.recordsLost, 0);
   // A batch job has no lag just after its run, so its worst recent lag counts too.
   const { timeMs } = proposed;
-  const wasAtRisk = timeMs - (subscription.worstLagAgeMs ?? 0) < linesFor(DEFAULT_RULE, timeMs).warningMs;
+  const wasAtRisk = timeMs - (subscription.worstLagAgeMs ?? 0) < linesFor(rule, timeMs).warningMs;
   let verdict: GroupAnswer['verdict'] = 'safe';
   if (recordsLost > 0) verdict = 'loses-data';
   else if (known.length === 0 || known.length < answers.length || !topic.config) verdict = 'unknown';

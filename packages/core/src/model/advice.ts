@@ -1,4 +1,5 @@
 import type { ClusterSummary, TopicAssessment } from './assessment';
+import type { Rule } from './settings';
 import type { Unlimited } from './snapshot';
 import type { Limit, SubscriptionAssessment } from './subscription';
 
@@ -80,6 +81,8 @@ export interface RetentionQuestion {
   cluster: ClusterSummary;
   topic: TopicAssessment;
   subscriptions: SubscriptionAssessment[];
+  /** A group is at risk under the warning line of its own rule. */
+  rules: readonly Rule[];
   /** Null leaves a setting as it is. */
   retentionMs: number | Unlimited | null;
   retentionBytes: number | Unlimited | null;

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import {
   DAY,
+  DEFAULT_RULE,
   HOUR,
   MINUTE,
   remedyFor,
@@ -171,6 +172,7 @@ describe('a shorter retention', () => {
   const contextOf = (watch) => ({
     ...watch.context('billing'),
     subscriptions: watch.assessment.subscriptions,
+    rules: [],
   });
 
   test.each([
@@ -187,6 +189,19 @@ describe('a shorter retention', () => {
     expect(answer.bytesSaved! / (before - watch.topic('orders').diskBytes!)).toBeCloseTo(1, 1);
     const lost = Number(watch.subscription('billing').lost);
     expect(Math.abs(Number(answer.groups[0]!.recordsLost) - lost)).toBeLessThanOrEqual(0.1 * lost);
+  });
+
+  test("is judged by the warning line of the group's own rule", async () => {
+    const { watch } = await stage({}, 9 * HOUR);
+    const verdictUnder = (retentionMs, group, durationMs) => {
+      const line = { durationMs, share: null };
+      const rules = [{ ...DEFAULT_RULE, match: { group }, warning: line, critical: line }];
+      return whatIfRetention({ ...contextOf(watch), rules, retentionMs, retentionBytes: null }).groups[0]!
+        .verdict;
+    };
+    expect(verdictUnder(2 * DAY, 'billing', 2 * DAY)).toBe('at-risk');
+    expect(verdictUnder(2 * DAY, 'another', 2 * DAY)).toBe('safe');
+    expect(verdictUnder(12 * HOUR, 'billing', HOUR)).toBe('safe');
   });
 
   test('offered for a filling disk leaves the slowest reader ok', async () => {

@@ -197,7 +197,8 @@ test('advice on a shorter retention allows for a nightly batch that has just run
   expect(context.subscription.lagAgeMs).toBeLessThan(MINUTE);
   expect(safeRetentionCut(context)!.retentionMs).toBeGreaterThan(2 * DAY);
   expect(
-    whatIfRetention({ ...context, retentionMs: 6 * HOUR, retentionBytes: null }).groups[0]!.verdict,
+    whatIfRetention({ ...context, rules: [], retentionMs: 6 * HOUR, retentionBytes: null }).groups[0]!
+      .verdict,
   ).toBe('at-risk');
 });
 

@@ -31,6 +31,7 @@ export async function whatIfStopped({ store, query, now }: CallOf<'whatIfStopped
 }
 
 export async function whatIfRetention({
+  config,
   store,
   query,
   now,
@@ -39,6 +40,7 @@ export async function whatIfRetention({
   assertPolled(detail.cluster, now);
   const question = {
     ...detail,
+    rules: config.rules,
     retentionMs: query.retentionMs ?? null,
     retentionBytes: query.retentionBytes ?? null,
   };
