@@ -2,4 +2,4 @@
 export { createLogger } from './log';
 export { Agent, startAlertingFor } from './poll/agent';
 export { HeldCluster, type PollOutcome, type PollRequest } from './poll/held-cluster';
-export { collectBetweenPolls, keepMemoryLean } from './poll/lean-runtime';
+export { collectBetweenPolls, keepMemoryLean, whileWorking } from './poll/lean-runtime';

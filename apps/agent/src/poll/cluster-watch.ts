@@ -9,7 +9,7 @@ import type { Logger } from '../log';
 import { Alarm, endsWithin } from './alarm';
 import { HeldCluster, type PollOutcome } from './held-cluster';
 import { LastingFault } from './lasting-fault';
-import { collectBetweenPolls } from './lean-runtime';
+import { collectBetweenPolls, whileWorking } from './lean-runtime';
 import { LeaseKeeper } from './lease-keeper';
 import { PollLog } from './poll-log';
 
@@ -91,7 +91,7 @@ export class ClusterWatch {
       const { lease } = this.keeper;
       try {
         if (lease?.epoch !== this.held?.lease.epoch) await this.letGo();
-        if (lease) await this.pollAndMaintain(lease, startedAt);
+        if (lease) await whileWorking(() => this.pollAndMaintain(lease, startedAt));
         this.fault.report(null);
       } catch (error) {
         this.onFailure(error, lease);

@@ -12,12 +12,15 @@ const ROOMY_HEAP = '--heap-growing-percent=60';
  */
 const COMPACTING = '--optimize-for-size';
 const NOT_COMPACTING = '--no-optimize-for-size';
+/** Without it a busy heap overshoots its limit by half. */
+const WORKING = '--incremental-marking';
+/** V8 then cannot start collections of its own in an idle process, which would repeat ours at five times the cost. */
+const IDLE = '--no-incremental-marking';
 
 const V8_FLAGS = [
   TIGHT_HEAP,
+  IDLE,
   '--expose-gc',
-  // Without it V8 cannot start its own collections in an idle process, which would repeat ours at five times the cost.
-  '--no-incremental-marking',
   // No object of a poll outlives the collection after it. V8 would forget their shapes, and the code made for them.
   '--retain-maps-for-n-gc=1000000',
   // Optimising Prisma's WebAssembly takes about 50 MB, and a poll's statements do not pass through it.
@@ -32,6 +35,8 @@ const GARBAGE_WORTH_COLLECTING_BYTES = 16 * 2 ** 20;
 
 let collect: (() => void) | null = null;
 let aliveBytes = 0;
+/** Several clusters share the process. */
+let tasksAtWork = 0;
 
 /**
  * Its size can be capped only on the command line; at run time it can just be told whether to grow. It must, since V8
@@ -54,6 +59,17 @@ export function keepMemoryLean(): void {
   for (const flag of V8_FLAGS) setFlagsFromString(flag);
   capYoungGeneration();
   collect = runInNewContext('gc');
+}
+
+/** For polls and their upkeep. Outside of them a lean process counts as idle. */
+export async function whileWorking<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (!collect) return work();
+  if (tasksAtWork++ === 0) setFlagsFromString(WORKING);
+  try {
+    return await work();
+  } finally {
+    if (--tasksAtWork === 0) setFlagsFromString(IDLE);
+  }
 }
 
 /** In a lean process. It takes half as long as the collections that V8 would otherwise start amid the next poll. */

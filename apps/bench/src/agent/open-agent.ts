@@ -4,6 +4,7 @@ import {
   HeldCluster,
   keepMemoryLean,
   startAlertingFor,
+  whileWorking,
 } from '@tideline/agent';
 import { type Config, loadConfig } from '@tideline/config';
 import { DAY, MINUTE } from '@tideline/core';
@@ -31,7 +32,9 @@ export async function openAgent(databaseFile: string): Promise<BenchAgent> {
       return HeldCluster.load(lease, store, alerting);
     },
     async maintain({ lease }: HeldCluster, now: number, budgetMs: number): Promise<boolean> {
-      const { done, warnings } = await store.maintain(lease, { now, history: config.history, budgetMs });
+      const { done, warnings } = await whileWorking(() =>
+        store.maintain(lease, { now, history: config.history, budgetMs }),
+      );
       if (warnings.length > 0) throw new Error(warnings.join('\n'));
       collectBetweenPolls();
       return done;
