@@ -72,7 +72,10 @@ export async function whileWorking<Result>(work: () => Promise<Result>): Promise
   }
 }
 
-/** In a lean process. It takes half as long as the collections that V8 would otherwise start amid the next poll. */
+/**
+ * In a lean process. It takes half as long as the collections that V8 would otherwise start amid the next poll.
+ * A closure loses its optimised code here, so what runs for every partition uses loops and named functions.
+ */
 export function collectBetweenPolls(): void {
   if (!collect || getHeapStatistics().used_heap_size - aliveBytes < GARBAGE_WORTH_COLLECTING_BYTES) return;
   // V8 sets its next limit as it collects.

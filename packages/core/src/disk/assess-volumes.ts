@@ -21,6 +21,8 @@ const LISTED_TOPICS = 10;
 
 /** Adds up what each volume holds, a topic at a time. */
 export class VolumeLoads {
+  /** Once the last instance of a class is collected, V8 discards all the code that it had optimised for it. */
+  protected static readonly keptForV8 = new VolumeLoads([], SECOND);
   /** By broker, then by path. */
   private readonly loads = new Map<number, Map<string, Load>>();
 
@@ -73,6 +75,14 @@ function shareOf({ shares }: Load, topic: string): Share {
   return share;
 }
 
+function rising(share: Share): number {
+  return Math.max(0, share.growthBytesPerSecond ?? 0);
+}
+
+function byGrowthThenSize(a: Share, b: Share): number {
+  return rising(b) - rising(a) || b.sizeBytes - a.sizeBytes;
+}
+
 function assessVolume(volume: VolumeSnapshot, load: Load | undefined): VolumeAssessment {
   const unknown = {
     logBytes: null,
@@ -83,10 +93,7 @@ function assessVolume(volume: VolumeSnapshot, load: Load | undefined): VolumeAss
   if (!load || volume.error) return { ...volume, ...unknown, topics: [] };
 
   const { shares } = load;
-  const rising = (share: Share): number => Math.max(0, share.growthBytesPerSecond ?? 0);
-  const topics = shares
-    .toSorted((a, b) => rising(b) - rising(a) || b.sizeBytes - a.sizeBytes)
-    .slice(0, LISTED_TOPICS);
+  const topics = shares.toSorted(byGrowthThenSize).slice(0, LISTED_TOPICS);
   const logBytes = shares.reduce((sum, share) => sum + share.sizeBytes, 0);
   // A few unreadable partitions leave the outlook standing; when most are, it would be a guess.
   if (load.unknownReplicas > load.growing.length) return { ...volume, ...unknown, logBytes, topics };

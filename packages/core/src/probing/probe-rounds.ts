@@ -1,4 +1,4 @@
-import type { ClusterSource } from '../model/source';
+import type { ClusterSource, TimestampQuery } from '../model/source';
 import { byUrgency, type PartitionProbes, type Probe } from './partition-probes';
 
 export interface ProbeAllowance {
@@ -23,9 +23,10 @@ export async function probeInRounds(
 ): Promise<void> {
   const optionalRounds = allowance.cold ? MAX_ROUNDS : WARM_ROUNDS;
   let budget = allowance.budget * (allowance.cold ? COLD_BUDGET_FACTOR : 1);
-  let wanted = partitions.map(({ first }) => first).filter((probe) => probe !== null);
+  let wanted: Probe[] = [];
+  for (const { first } of partitions) if (first) wanted.push(first);
   // Minor probes come last in the order, so they are worked out only where the budget can reach them.
-  if (wanted.filter((probe) => !probe.required).length < budget) wanted = nextProbes(partitions, 0);
+  if (wanted.filter(isOptional).length < budget) wanted = nextProbes(partitions, 0);
   wanted = withinReach(wanted, budget);
 
   for (let round = 0; round < MAX_ROUNDS && allowance.msLeft() > 0; round++) {
@@ -58,29 +59,35 @@ function inParts(probes: readonly Probe[]): Probe[][] {
 
 /** Leaves out what the budget cannot reach, since bare numbers are sorted ten times as fast as probes. */
 function withinReach(probes: Probe[], budget: number): Probe[] {
-  const optional = probes.filter(({ required }) => !required);
-  const leastUrgency = new Float64Array(optional.map(({ urgency }) => urgency)).sort()[
-    optional.length - budget
-  ];
-  return leastUrgency === undefined
-    ? probes
-    : probes.filter(({ required, urgency }) => required || urgency >= leastUrgency);
+  const urgencies: number[] = [];
+  for (const { required, urgency } of probes) if (!required) urgencies.push(urgency);
+  const leastUrgency = new Float64Array(urgencies).sort()[urgencies.length - budget];
+  if (leastUrgency === undefined) return probes;
+  const reached: Probe[] = [];
+  for (const probe of probes) if (probe.required || probe.urgency >= leastUrgency) reached.push(probe);
+  return reached;
+}
+
+function isOptional(probe: Probe): boolean {
+  return !probe.required;
 }
 
 function nextProbes(partitions: readonly PartitionProbes[], round: number): Probe[] {
-  return partitions.map((partition) => partition.next(round, true)).filter((probe) => probe !== null);
+  const probes: Probe[] = [];
+  for (const partition of partitions) {
+    const probe = partition.next(round, true);
+    if (probe) probes.push(probe);
+  }
+  return probes;
+}
+
+function toQuery({ owner: { view }, timestamp }: Probe): TimestampQuery {
+  return { topic: view.topic, partition: view.snapshot.partition, timestamp };
 }
 
 async function ask(source: ClusterSource, probes: readonly Probe[], timeoutMs: number): Promise<void> {
-  const answers = await source.findOffsets(
-    probes.map(({ owner: { view }, timestamp }) => ({
-      topic: view.topic,
-      partition: view.snapshot.partition,
-      timestamp,
-    })),
-    timeoutMs,
-  );
-  probes.forEach((probe, index) => {
+  const answers = await source.findOffsets(probes.map(toQuery), timeoutMs);
+  for (const [index, probe] of probes.entries()) {
     probe.owner.learn(probe, answers[index] ?? { kind: 'error', reason: 'the broker gave no answer' });
-  });
+  }
 }

@@ -4,7 +4,8 @@ import { leaderSize } from '../log/partition-log';
 import { plusIfBothKnown, sumKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
-import type { SegmentSource } from '../model/snapshot';
+import type { ReplicaSnapshot, SegmentSource } from '../model/snapshot';
+import type { Segment } from '../segments/segment';
 import type { TopicView } from './topic-view';
 
 const WEAKEST_SOURCE_FIRST: readonly SegmentSource[] = ['estimate', 'jmx', 'wire', 'disk'];
@@ -38,12 +39,17 @@ export function assessTopic(view: TopicView, readers: number, now: number): Topi
   return total;
 }
 
+function sizeOf(replica: ReplicaSnapshot): number {
+  return replica.sizeBytes;
+}
+
+function countOf(segment: Segment): number {
+  return segment.count;
+}
+
 function addPartition(total: TopicAssessment, part: TopicPartitionAssessment, now: number): void {
   total.sizeBytes = plusIfBothKnown(total.sizeBytes, part.sizeBytes);
-  total.diskBytes = plusIfBothKnown(
-    total.diskBytes,
-    sumKnown(part.replicas, (replica) => replica.sizeBytes),
-  );
+  total.diskBytes = plusIfBothKnown(total.diskBytes, sumKnown(part.replicas, sizeOf));
   total.segments = plusIfBothKnown(total.segments, part.segments);
   total.writeBytesPerSecond = plusIfBothKnown(total.writeBytesPerSecond, part.writeBytesPerSecond);
   total.writeRecordsPerSecond = plusIfBothKnown(total.writeRecordsPerSecond, part.writeRecordsPerSecond);
@@ -70,7 +76,7 @@ function assessPartition(topic: TopicView, partition: number): TopicPartitionAss
     sizeBytes: snapshot ? leaderSize(snapshot) : null,
     replicas: snapshot?.replicas ?? [],
     bytesWritten: view?.ledger ? ledgerTotal(view.ledger) : null,
-    segments: listing?.count ?? (estimate && sumKnown(estimate.segments, (segment) => segment.count)),
+    segments: listing?.count ?? (estimate && sumKnown(estimate.segments, countOf)),
     segmentsSource: listing?.source ?? estimate?.source ?? null,
     writeBytesPerSecond: rateOrIdle(view, view?.bytesPerSecond),
     peakBytesPerSecond: rateOrIdle(view, view?.peakBytesPerSecond),

@@ -50,9 +50,14 @@ function futureTimestamps({ config, views }: FindingInput): Finding | null {
   };
 }
 
+function windowOf(view: PartitionView): number {
+  return view.windowMs;
+}
+
 function windowTooShort({ views, slowestCommitter }: FindingInput): Finding | null {
-  const windowMs = leastKnown(views, (view) => view.windowMs) ?? Infinity;
-  if (!slowestCommitter || windowMs >= COMMITS_PER_WINDOW * slowestCommitter.intervalMs) return null;
+  if (!slowestCommitter) return null;
+  const windowMs = leastKnown(views, windowOf) ?? Infinity;
+  if (windowMs >= COMMITS_PER_WINDOW * slowestCommitter.intervalMs) return null;
   const { group, intervalMs } = slowestCommitter;
   return {
     kind: 'window-too-short',
@@ -74,14 +79,19 @@ function unlimitedGrowth({ topic, config, views }: FindingInput): Finding | null
   };
 }
 
+/** A segment's first record waits for the segment to fill, and then for a window. */
+function longestLifeInWindows({ config, windowMs, bytesPerSecond }: PartitionView): number | null {
+  if (!config) return null;
+  const fillsInMs = Math.min(config.segmentMs, msToWrite(config.segmentBytes, bytesPerSecond));
+  return (windowMs + fillsInMs) / Math.max(windowMs, 1);
+}
+
 function outlivesRetention({ topic, config, views }: FindingInput): Finding | null {
   if (config.tiered || !topic.writeRecordsPerSecond || views.some(holdsFutureRecord)) return null;
   const limitMs = timeLimitMs(config);
   const limitBytes = sizeLimitBytes(config);
-  const fillsInMs = (view: PartitionView): number =>
-    Math.min(config.segmentMs, msToWrite(config.segmentBytes, view.bytesPerSecond));
   const slow = views.filter((view) => view.recordsPerSecond && view.windowLimit !== null);
-  const worst = mostKnown(slow, (view) => (view.windowMs + fillsInMs(view)) / Math.max(view.windowMs, 1));
+  const worst = mostKnown(slow, longestLifeInWindows);
   if (worst === null || worst <= OUTLIVES_FACTOR) return null;
   const bySize = slow.some((view) => view.windowLimit === 'retention.bytes');
   const message = bySize
@@ -92,7 +102,8 @@ function outlivesRetention({ topic, config, views }: FindingInput): Finding | nu
 
 function skew({ topic }: FindingInput): Finding | null {
   if (topic.sizeBytes === null || topic.partitions.length < 2) return null;
-  const largestBytes = mostKnown(topic.partitions, (partition) => partition.sizeBytes) ?? 0;
+  let largestBytes = 0;
+  for (const { sizeBytes } of topic.partitions) largestBytes = Math.max(largestBytes, sizeBytes ?? 0);
   const othersBytes = (topic.sizeBytes - largestBytes) / (topic.partitions.length - 1);
   if (largestBytes < SKEW_FLOOR_BYTES || largestBytes <= SKEW_FACTOR * othersBytes) return null;
   const largest = topic.partitions.find((partition) => partition.sizeBytes === largestBytes);

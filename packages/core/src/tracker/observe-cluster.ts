@@ -21,7 +21,8 @@ export function observeCluster(cluster: ClusterMemory, poll: Poll): ObservedClus
   const current = followTopics(cluster, poll);
   const groups = followGroups(cluster, current, poll);
   const partitions: PartitionProbes[] = [];
-  const topics = Array.from(current.values(), ({ tracked, snapshot }) => {
+  const topics: ObservedCluster['topics'] = [];
+  for (const { tracked, snapshot } of current.values()) {
     const view = new TopicView(tracked.memory, snapshot, poll, cluster.deletions);
     const readers = observeReaders(tracked, view, groups, poll);
     for (const probes of view.probes) {
@@ -29,7 +30,7 @@ export function observeCluster(cluster: ClusterMemory, poll: Poll): ObservedClus
       probes.planFirst();
       partitions.push(probes);
     }
-    return { view, readers };
-  });
+    topics.push({ view, readers });
+  }
   return { poll, topics, partitions };
 }

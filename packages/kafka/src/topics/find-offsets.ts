@@ -4,6 +4,7 @@ import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
 import { LARGEST_TIMESTAMP, LARGEST_TIMESTAMP_SINCE, ListOffsets, READ_UNCOMMITTED } from '../messages';
+import type { RequestOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
 import { batchByLeader, forEachAnswer, leaderOf, type PartitionBatch, partitionOf } from './partition-batch';
 import { explainTopicError } from './topic-list';
@@ -46,6 +47,21 @@ export async function findOffsets(
   return inOrder.map(({ answer }) => answer);
 }
 
+function questionsOf(
+  batch: PartitionBatch,
+  searches: ReadonlyMap<PartitionSnapshot, Search>,
+): RequestOf<typeof ListOffsets>['topics'] {
+  const topics = [];
+  for (const { topic, partitions } of batch) {
+    const questions = [];
+    for (const each of partitions) {
+      questions.push({ partition: each.partition, timestamp: searches.get(each)?.timestamp ?? 0 });
+    }
+    topics.push({ name: topic.name, partitions: questions });
+  }
+  return topics;
+}
+
 async function ask(
   reading: Reading,
   link: BrokerLink,
@@ -53,13 +69,7 @@ async function ask(
   searches: ReadonlyMap<PartitionSnapshot, Search>,
   deadline: Deadline,
 ): Promise<void> {
-  const topics = batch.map(({ topic, partitions }) => ({
-    name: topic.name,
-    partitions: partitions.map((each) => ({
-      partition: each.partition,
-      timestamp: searches.get(each)?.timestamp ?? 0,
-    })),
-  }));
+  const topics = questionsOf(batch, searches);
   const reply = await link.send(ListOffsets, { isolationLevel: READ_UNCOMMITTED, topics }, deadline);
   const settle = (partition: PartitionSnapshot, answer: TimestampAnswer): void => {
     const search = searches.get(partition);

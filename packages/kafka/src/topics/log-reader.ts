@@ -90,9 +90,7 @@ export class LogReader {
 
   private async refreshLeaders(reading: Reading, deadline: Deadline): Promise<void> {
     const names = [...reading.topics.values()]
-      .filter((topic) =>
-        topic.partitions.some((partition) => partition.leader !== null && isIncomplete(partition)),
-      )
+      .filter((topic) => topic.partitions.some(wasRefused))
       .map((topic) => topic.name);
     if (names.length === 0 || deadline.remainingMs < 2 * ELECTION_PAUSE_MS) return;
     await sleep(ELECTION_PAUSE_MS);
@@ -105,6 +103,10 @@ export class LogReader {
 
 function isIncomplete({ start, end }: PartitionSnapshot): boolean {
   return start === null || end === null;
+}
+
+function wasRefused(partition: PartitionSnapshot): boolean {
+  return partition.leader !== null && isIncomplete(partition);
 }
 
 /** Null asks for everything, which is cheaper for the broker than a list of everything. */

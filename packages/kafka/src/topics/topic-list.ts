@@ -12,7 +12,7 @@ type TopicMetadata = ClusterMetadata['topics'][number];
 /** Fills `reading.topics` with the topics that pass the filter, their logs still unread. */
 export function listTopics(reading: Reading, metadata: ClusterMetadata): void {
   const leaderless: string[] = [];
-  for (const listed of metadata.topics.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+  for (const listed of metadata.topics.toSorted(byName)) {
     if (!passesFilter(reading.settings.topics, listed.name)) continue;
     const topic = toTopic(reading, listed);
     reading.topics.set(topic.name, topic);
@@ -76,6 +76,14 @@ export function explainTopicError(code: number): string {
     : `The broker answered ${errorName(code)}`;
 }
 
+function byName(a: TopicMetadata, b: TopicMetadata): number {
+  return a.name < b.name ? -1 : 1;
+}
+
+function byNumber(a: PartitionSnapshot, b: PartitionSnapshot): number {
+  return a.partition - b.partition;
+}
+
 function toTopic(reading: Reading, listed: TopicMetadata): TopicSnapshot {
   return {
     name: listed.name,
@@ -84,9 +92,7 @@ function toTopic(reading: Reading, listed: TopicMetadata): TopicSnapshot {
     error: listed.errorCode === ErrorCode.NONE ? null : explainTopicError(listed.errorCode),
     config: null,
     configError: null,
-    partitions: listed.partitions
-      .map((each) => toPartition(reading, each))
-      .sort((a, b) => a.partition - b.partition),
+    partitions: listed.partitions.map((each) => toPartition(reading, each)).sort(byNumber),
   };
 }
 
