@@ -1,8 +1,8 @@
-import { writeFile } from 'node:fs/promises';
+import { rename, writeFile } from 'node:fs/promises';
 import type { Report } from '@tideline/api';
 import { freePort, type LabKafka, startKafka, waitFor } from '@tideline/lab';
 import { type RunningTideline, type RunResult, runTideline, startTideline } from '@tideline/tooling';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { stageBacklog } from '../testing/stage-backlog';
 import { startWebhookReceiver, type WebhookReceiver } from '../testing/webhook-receiver';
 
@@ -85,6 +85,12 @@ describe('start', () => {
     ),
   ];
 
+  /** In one step: on a busy disk, a write in place can be seen as two changes. */
+  async function replaceConfig(text: string): Promise<void> {
+    await writeFile(`${tideline.configFile}.new`, text);
+    await rename(`${tideline.configFile}.new`, tideline.configFile);
+  }
+
   async function waitForFreshPoll(): Promise<void> {
     const since = Date.now();
     await waitFor('a fresh poll', async () => Date.parse((await report()).sampledAt ?? '') > since);
@@ -137,15 +143,15 @@ describe('start', () => {
     await writeFile(tideline.configFile, JSON.stringify(strict));
     await waitFor('the new rule', async () => (await status()) === 'warning');
 
-    await writeFile(tideline.configFile, 'interval: 1s\nrulez: []\n');
+    onTestFinished(() => replaceConfig(JSON.stringify(strict)));
+    await replaceConfig('interval: 1s\nrulez: []\n');
     const refusals = (): number => tideline.output().split(`${tideline.configFile}:2: rulez`).length - 1;
     await waitFor('both processes to refuse it', () => refusals() === 2);
     await waitForFreshPoll();
     expect(await status()).toBe('warning');
 
     tideline.signal('SIGHUP');
-    await waitFor('both to try again', () => refusals() === 4);
-    await writeFile(tideline.configFile, JSON.stringify(strict));
+    await expect.poll(refusals, { timeout: 60_000 }).toBe(4);
   });
 
   it('starts a killed agent again, which sends no alert a second time', async () => {
