@@ -48,7 +48,7 @@ export async function openStore(url: string): Promise<Store> {
       traffic: (key, range) => readTraffic(db, key, range),
       worstLagAges: (topics, range) => readWorstLagAges(db, topics, range),
       subscriptionsSeen: (range, cluster) => subscriptionsSeen(db, range, cluster),
-      subscriptionSamples: (key, range) => subscriptionSamples(db, key, range),
+      subscriptionSamples: (key, range, onDamage) => subscriptionSamples(db, key, range, onDamage),
     },
     losses: lossReads(db),
     trends: trendReads(db),

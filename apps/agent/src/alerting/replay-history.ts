@@ -13,6 +13,8 @@ import { policyOf } from './context';
 export interface HistoryReplay extends Replay {
   /** How many subscriptions each rule matched. */
   matched: Map<string, number>;
+  /** Those with history that cannot be read, whose alerts may be missing or late. */
+  damaged: Set<SubscriptionKey>;
 }
 
 /** What a config would have sent, from the history of the range. */
@@ -29,12 +31,12 @@ export async function replayHistory(
     endsAt: silence.expiredAt ?? silence.endsAt,
     expiredAt: null,
   }));
-  const replay: HistoryReplay = { alerts: [], notifications: [], matched: new Map() };
+  const replay: HistoryReplay = { alerts: [], notifications: [], matched: new Map(), damaged: new Set() };
   for (const [name, keys] of groupBy(
     await store.history.subscriptionsSeen(range, cluster),
     (key) => key.cluster,
   )) {
-    const subscriptions = await readCluster(store, config, range, keys);
+    const subscriptions = await readCluster(store, config, range, keys, replay.damaged);
     for (const { rule } of subscriptions)
       replay.matched.set(rule.name, (replay.matched.get(rule.name) ?? 0) + 1);
     const { alerts, notifications } = replayAlerts({
@@ -56,6 +58,7 @@ async function readCluster(
   { rules, forecast }: Config,
   range: TimeRange,
   keys: readonly [SubscriptionKey, ...SubscriptionKey[]],
+  damaged: Set<SubscriptionKey>,
 ): Promise<PastSubscription[]> {
   const { cluster } = keys[0];
   const nameOf = ({ topic, group }: { topic: string; group: string }): string => `${topic} ${group}`;
@@ -71,7 +74,7 @@ async function readCluster(
   for (const key of keys) {
     const track = new StatusTrack(ruleFor(rules, key), forecast);
     let lastAt = range.from;
-    for await (const sample of store.history.subscriptionSamples(key, range)) {
+    for await (const sample of store.history.subscriptionSamples(key, range, () => damaged.add(key))) {
       track.add(sample);
       lastAt = sample.at;
     }

@@ -52,6 +52,7 @@ export async function* subscriptionSamples(
   sql: Sql,
   subscription: SubscriptionKey,
   range: TimeRange,
+  onDamage?: () => void,
 ): AsyncGenerator<SubscriptionSample> {
   const key = keyOf.subscription(subscription);
   const life = await lifetime(sql, key, range);
@@ -61,6 +62,7 @@ export async function* subscriptionSamples(
     const within = { from, to: Math.min(from + READ_AT_ONCE_MS - 1, life.to) };
     const request = { ...within, kind: 'subscription', key, resolution: 'poll', part: 'totals' } as const;
     const history = await readSeriesHistory(sql, { ...request, rollupColumns: LAST_VALUES });
+    if (history.damaged.length > 0) onDamage?.();
     for (const { lastAt, intervalMs, values } of totalReadings(
       history,
       SUBSCRIPTION_METRICS,

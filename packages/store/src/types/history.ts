@@ -13,8 +13,12 @@ export interface HistoryReads {
   worstLagAges(topics: readonly TopicKey[], range: TimeRange): Promise<WorstLagAge[]>;
   /** Those with history in the range, gone ones too. */
   subscriptionsSeen(range: TimeRange, cluster?: string): Promise<SubscriptionKey[]>;
-  /** Every poll, oldest first. Where detail has been pruned, each hour's last poll. */
-  subscriptionSamples(key: SubscriptionKey, range: TimeRange): AsyncIterable<SubscriptionSample>;
+  /** Every poll, oldest first. Where detail has been pruned, each hour's last poll. Damaged ones are skipped. */
+  subscriptionSamples(
+    key: SubscriptionKey,
+    range: TimeRange,
+    onDamage?: () => void,
+  ): AsyncIterable<SubscriptionSample>;
 }
 
 export interface EventQuery extends PageRequest, Partial<TimeRange> {

@@ -73,6 +73,7 @@ export function addRulesCommand(program: Command): void {
         alerts: rows.map(toJson),
         rules: Object.fromEntries(matched),
         messages: Object.fromEntries(messages),
+        damaged: [...replay.damaged],
       });
       return;
     }
@@ -80,6 +81,11 @@ export function addRulesCommand(program: Command): void {
     print(`Alerts ${period}: ${rows.length}.`);
     print(`Subscriptions by rule: ${listCounts(matched)}.`);
     print(`Messages by channel, without reminders: ${listCounts(messages) || 'the config has no channel'}.`);
+    if (replay.damaged.size > 0) {
+      print(
+        `Subscriptions with damaged history, whose alerts may be missing or late: ${replay.damaged.size}. --json names them.`,
+      );
+    }
   });
 }
 
