@@ -35,6 +35,10 @@ export function frameOf({ from, to, alertPeriods = [], events = [], damaged = []
   };
 }
 
+export function hasDamage({ periods }: ChartFrame): boolean {
+  return periods.some(({ label }) => label === PERIOD_LOOKS.damaged.label);
+}
+
 /** Many groups' alerts at once would otherwise pile up into a wall of colour. */
 export function joinOverlaps(periods: Period[], slackMs = 0): Period[] {
   const joined: Period[] = [];

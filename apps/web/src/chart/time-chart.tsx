@@ -1,15 +1,29 @@
-import { ChartLine } from 'lucide-react';
+import { ChartLine, FileWarning } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { CsvButton } from '../table/csv-button';
 import { Panel } from '../ui/panel';
 import { Placeholder } from '../ui/placeholder';
+import { hasDamage } from './frame';
 import { Legend, nextSelection } from './legend';
+import type { ChartFrame } from './model';
 import { Plot, type PlotProps } from './plot';
 
 interface TimeChartProps extends PlotProps {
   note?: ReactNode;
   actions?: ReactNode;
   className?: string;
+}
+
+function NoSamples({ frame }: { frame: ChartFrame }): ReactNode {
+  return hasDamage(frame) ? (
+    <Placeholder icon={FileWarning} title="Damaged history">
+      Samples in this range were stored, but cannot be read. A range of over two days may still show them.
+    </Placeholder>
+  ) : (
+    <Placeholder icon={ChartLine} title="No samples in this range">
+      This figure was not measured then. A wider range may have some.
+    </Placeholder>
+  );
 }
 
 export function TimeChart({ note, actions, className, ...plot }: TimeChartProps): ReactNode {
@@ -50,9 +64,7 @@ export function TimeChart({ note, actions, className, ...plot }: TimeChartProps)
           />
         </>
       ) : (
-        <Placeholder icon={ChartLine} title="No samples in this range">
-          This figure was not measured then. A wider range may have some.
-        </Placeholder>
+        <NoSamples frame={frame} />
       )}
     </Panel>
   );

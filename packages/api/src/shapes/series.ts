@@ -3,10 +3,12 @@ import { alertPeriod } from './alert';
 import { clusterEvent } from './cluster';
 import { figure, instant, offset, status, timeRange } from './scalars';
 
+const ranges = z.array(z.object(timeRange));
+
 const frame = {
   ...timeRange,
   stepSeconds: z.number().describe("A point holds its step's worst values; one of nulls is a gap"),
-  damaged: z.array(z.object(timeRange)).describe('Stored history that could not be decoded'),
+  damaged: ranges.describe('Stored history behind `points` that could not be decoded'),
   alertPeriods: z.array(alertPeriod),
 };
 
@@ -51,6 +53,7 @@ export const topicSeries = z.object({
   ...frame,
   points: z.array(topicPoint).describe('The whole topic'),
   partitions: z.array(z.object({ partition: z.int(), points: z.array(partitionPoint) })),
+  damagedInPartitions: ranges.describe('Stored history behind `partitions` that could not be decoded'),
   events: z.array(clusterEvent),
 });
 

@@ -1,7 +1,7 @@
 import type { ApiPartitionPoint, ApiTopic, ApiTopicSeries } from '@tideline/api';
 import { formatBytes } from '@tideline/core';
 import type { ReactNode } from 'react';
-import { chartPoints, frameOf } from '../../chart/frame';
+import { chartPoints, frameOf, hasDamage } from '../../chart/frame';
 import { type ChartPoint, COLORS, numberedColor, type Series, type Threshold } from '../../chart/model';
 import { TimeChart } from '../../chart/time-chart';
 import { UNITS, type Unit } from '../../chart/units';
@@ -57,8 +57,10 @@ function sizeLimit(topic: ApiTopic | undefined, partitions: number): Threshold[]
 
 function Charts({ history, topic }: { history: ApiTopicSeries; topic: ApiTopic | undefined }): ReactNode {
   const frame = frameOf(history);
+  const partitionFrame = frameOf({ ...history, damaged: history.damagedInPartitions });
   const count = topic?.partitionCount ?? history.partitions.length;
   const drawn = history.partitions.length;
+  const showsPartitions = drawn > 0 || hasDamage(partitionFrame);
   const chosen =
     drawn > 1 && drawn < count ? `The ${drawn} largest of ${formatWhole(count)} partitions.` : null;
   const source = topic?.segmentsSource ? `${SEGMENT_SOURCES[topic.segmentsSource]}.` : null;
@@ -66,22 +68,24 @@ function Charts({ history, topic }: { history: ApiTopicSeries; topic: ApiTopic |
     <div className="grid gap-4 md:grid-cols-2">
       {MEASURES.map(({ title, key, unit }) => {
         const notes = [key === 'segments' && source, key === 'sizeBytes' && "The leaders' copy."];
-        const shared = { frame, unit, height: key === 'sizeBytes' ? 210 : 160 };
+        const shared = { unit, height: key === 'sizeBytes' ? 210 : 160 };
         return (
           <div key={key} className="contents">
             <TimeChart
               {...shared}
+              frame={frame}
               title={`${title}, in total`}
               note={notes.filter(Boolean).join(' ')}
-              className={drawn === 0 ? 'md:col-span-2' : undefined}
+              className={showsPartitions ? undefined : 'md:col-span-2'}
               series={[{ key, label: title, color: COLORS.main, look: 'area' }]}
               points={chartPoints(history.points, (point) => ({ [key]: point[key] }))}
               thresholds={key === 'sizeBytes' ? sizeLimit(topic, count) : []}
             />
-            {drawn > 0 && (
+            {showsPartitions && (
               <TimeChart
                 {...shared}
                 {...byPartition(history, key)}
+                frame={partitionFrame}
                 title={`${title}, by partition`}
                 note={[...notes, chosen].filter(Boolean).join(' ')}
                 actions={

@@ -1,5 +1,6 @@
 import { HOUR } from '@tideline/core';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { sharedStore } from '../store';
 import { call, send, temporaryConfig } from '../testing/in-process';
 import { recordStory } from '../testing/story';
 
@@ -35,6 +36,29 @@ describe('series', () => {
     const query = { topic: 'deleted', from: 'now-1d' };
     expect((await call('getTopicSeries', { query })).points[1]!.sizeBytes).toBeGreaterThan(0);
     expect((await call('listEvents', { query })).events).toMatchObject([{ kind: 'topic-deleted' }]);
+  });
+
+  it("report damage to a topic's partitions apart from damage to its total", async () => {
+    const hour = Math.floor(NOW / HOUR) * HOUR - 30 * HOUR;
+    const damage = async (block: number, at: number) =>
+      (await sharedStore()).db.execute(
+        `UPDATE "Chunk" SET "data" = ? WHERE "block" = ? AND "hour" = ?
+           AND "seriesId" IN (SELECT "id" FROM "Series" WHERE "kind" = 'topic' AND "topic" = 'archive')`,
+        [Buffer.from('not a chunk'), block, at],
+      );
+    const hourFrom = (at: number) => [
+      { from: new Date(at).toISOString(), to: new Date(at + HOUR - 1).toISOString() },
+    ];
+    await damage(-1, hour);
+    await damage(0, hour + 3 * HOUR);
+
+    const query = { topic: 'archive', from: 'now-40h' };
+    expect(await call('getTopicSeries', { query })).toMatchObject({
+      damaged: hourFrom(hour),
+      damagedInPartitions: hourFrom(hour + 3 * HOUR),
+    });
+    const one = await call('getTopicSeries', { query: { ...query, partition: 0 } });
+    expect(one.damaged).toEqual(hourFrom(hour + 3 * HOUR));
   });
 
   it("follow a volume's use", async () => {

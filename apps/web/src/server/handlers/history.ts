@@ -8,7 +8,7 @@ import {
 } from '@tideline/api';
 import type { ChartRange, PartitionPoint, TimeRange, TopicPoint } from '@tideline/store';
 import { checkedRange } from '../reads/range';
-import { MAX_MARKS, presentFrame, readMarks, readSubscriptionSeries } from '../reads/series';
+import { MAX_MARKS, presentFrame, presentRange, readMarks, readSubscriptionSeries } from '../reads/series';
 import type { Answer, CallOf } from './handler';
 
 function chartRange(query: TimeRange & { points: number }): ChartRange {
@@ -49,16 +49,18 @@ export async function getTopicSeries({ store, query }: CallOf<'getTopicSeries'>)
   const key = { cluster: query.cluster, topic: query.topic };
   const range = chartRange(query);
   const chosen = query.partition === undefined ? query.partitions : [query.partition];
-  const [total, { partitions }, marks] = await Promise.all([
+  const [total, { partitions, damaged }, marks] = await Promise.all([
     store.charts.topic(key, range),
-    chosen?.length === 0 ? { partitions: [] } : store.charts.partitions(key, range, chosen),
+    chosen?.length === 0 ? { partitions: [], damaged: [] } : store.charts.partitions(key, range, chosen),
     readMarks(store, key, range),
   ]);
-  const points = query.partition === undefined ? total.points : (partitions[0]?.points ?? []);
+  const main =
+    query.partition === undefined ? total : { ...total, points: partitions[0]?.points ?? [], damaged };
   return {
-    ...presentFrame(total),
-    points: points.map(presentTopicPoint),
+    ...presentFrame(main),
+    points: main.points.map(presentTopicPoint),
     partitions: partitions.map((one) => ({ ...one, points: one.points.map(presentPartitionPoint) })),
+    damagedInPartitions: damaged.map(presentRange),
     ...marks,
   };
 }

@@ -13,11 +13,11 @@ import type { ChartFrame, ChartRange, Store, SubscriptionKey, TimeRange, TopicKe
 /** More events or alert periods than this would hide the chart; the newest are kept. */
 export const MAX_MARKS = 200;
 
+export function presentRange({ from, to }: TimeRange): { from: string; to: string } {
+  return { from: toInstant(from), to: toInstant(to) };
+}
+
 export function presentFrame(frame: ChartFrame): Omit<ApiVolumeSeries, 'points' | 'alertPeriods'> {
-  const presentRange = ({ from, to }: TimeRange): { from: string; to: string } => ({
-    from: toInstant(from),
-    to: toInstant(to),
-  });
   return {
     ...presentRange(frame),
     stepSeconds: toSeconds(frame.stepMs),
