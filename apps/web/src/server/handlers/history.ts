@@ -7,8 +7,8 @@ import {
   toSeconds,
 } from '@tideline/api';
 import type { ChartRange, PartitionPoint, TimeRange, TopicPoint } from '@tideline/store';
-import { checkedRange } from '../reads/range';
-import { MAX_MARKS, presentFrame, presentRange, readMarks, readSubscriptionSeries } from '../reads/series';
+import { checkedRange, presentRange } from '../reads/range';
+import { MAX_MARKS, presentFrame, readMarks, readSubscriptionSeries } from '../reads/series';
 import type { Answer, CallOf } from './handler';
 
 function chartRange(query: TimeRange & { points: number }): ChartRange {

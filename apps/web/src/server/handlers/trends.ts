@@ -2,6 +2,7 @@ import { type ApiTrends, toInstant, toSeconds } from '@tideline/api';
 import { DAY } from '@tideline/core';
 import { allPages, type PeriodTotals, type TrendQuery } from '@tideline/store';
 import { pageEnd, pageOf } from '../reads/paging';
+import { presentRange } from '../reads/range';
 import type { Answer, Call, CallOf } from './handler';
 
 type Review = Call<{ cluster?: string | undefined; period: number }, unknown>;
@@ -17,8 +18,7 @@ function trendQuery(call: Review): TrendQuery {
 function presentPeriod(totals: PeriodTotals, alertTimes: number[]): ApiTrends['current'] {
   const { from, to, daysWithHistory, sizeBytes, growthBytes, nearMisses, losses } = totals;
   return {
-    from: toInstant(from),
-    to: toInstant(to),
+    ...presentRange(totals),
     daysWithHistory,
     sizeBytes,
     growthBytes,
@@ -102,8 +102,7 @@ export async function listNearMisses(call: CallOf<'listNearMisses'>): Answer<'li
     cluster: row.cluster,
     group: row.group,
     topic: row.topic,
-    from: toInstant(row.from),
-    to: toInstant(row.to),
+    ...presentRange(row),
     leastHeadroomSeconds: toSeconds(row.leastHeadroomMs),
     worstRetentionUsed: row.mostRetentionUsed,
   }));

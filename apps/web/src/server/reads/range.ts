@@ -1,4 +1,4 @@
-import { LIMITS } from '@tideline/api';
+import { LIMITS, toInstant } from '@tideline/api';
 import { formatDuration } from '@tideline/core';
 import type { TimeRange } from '@tideline/store';
 import { ApiError } from '../http/errors';
@@ -9,4 +9,8 @@ export function checkedRange({ from, to }: TimeRange, longestMs: number = LIMITS
     throw new ApiError('bad-request', `the time range may be ${formatDuration(longestMs)} at most`);
   }
   return { from, to };
+}
+
+export function presentRange({ from, to }: TimeRange): { from: string; to: string } {
+  return { from: toInstant(from), to: toInstant(to) };
 }

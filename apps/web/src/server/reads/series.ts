@@ -9,13 +9,10 @@ import {
   toSeconds,
 } from '@tideline/api';
 import type { ChartFrame, ChartRange, Store, SubscriptionKey, TimeRange, TopicKey } from '@tideline/store';
+import { presentRange } from './range';
 
 /** More events or alert periods than this would hide the chart; the newest are kept. */
 export const MAX_MARKS = 200;
-
-export function presentRange({ from, to }: TimeRange): { from: string; to: string } {
-  return { from: toInstant(from), to: toInstant(to) };
-}
 
 export function presentFrame(frame: ChartFrame): Omit<ApiVolumeSeries, 'points' | 'alertPeriods'> {
   return {
