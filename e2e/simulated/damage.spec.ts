@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { HOUR, MINUTE } from '@tideline/core';
 import { openDatabase } from '@tideline/store';
 import { runTideline, startTideline } from '@tideline/tooling';
-import { strictTest } from '../support/fixtures';
+import { running, strictTest } from '../support/fixtures';
 import { DEMO_SUBSCRIPTION, expectAccessible, panel } from '../support/pages';
 
 const DAMAGED_HOUR = Math.floor(Date.now() / HOUR) * HOUR - 5 * HOUR;
@@ -25,11 +25,10 @@ async function damageAnHour(database: string): Promise<void> {
 /** A demo of its own, so that the shared one stays whole. */
 const test = strictTest.extend<{ database: string }>({
   database: ({ browser: _ }, use, info) => use(`file:${info.outputPath('demo.db')}`),
-  baseURL: async ({ database }, use) => {
-    const demo = await startTideline(['demo', '--simulated', '--days', '1', '--database', database]);
-    await use(demo.url);
-    await demo.stop();
-  },
+  baseURL: ({ database }, use) =>
+    running(startTideline(['demo', '--simulated', '--days', '1', '--database', database]), ({ url }) =>
+      use(url),
+    ),
 });
 
 test('damaged history is named wherever it is read, and the rest is shown', async ({ page, database }) => {

@@ -50,7 +50,7 @@ interface Servers {
   crowd: RunningTideline;
 }
 
-async function running(
+export async function running(
   starting: Promise<RunningTideline>,
   use: (tideline: RunningTideline) => Promise<void>,
 ): Promise<void> {
