@@ -1,92 +1,95 @@
 import { type ByteReader, MalformedMessage } from './byte-reader';
+import { GeneratedFunctions } from './generated-functions';
 import { existsIn, type Field, type Fields, type Format } from './schema';
 
-type Read<Value = unknown> = (reader: ByteReader) => Value;
+interface Context {
+  format: Format;
+  functions: GeneratedFunctions;
+  /** When it is off, fields are only stepped over. */
+  keep: boolean;
+}
 
 const NULL_LENGTH = -1;
 
 /** Turns a description into a function once, so that no version is compared while a reply is read. */
-export function compileDecoder<Value>(field: Field<Value>, format: Format): Read<Value> {
-  return compile(field, format, true) as Read<Value>;
+export function compileDecoder<Value>(field: Field<Value>, format: Format): (reader: ByteReader) => Value {
+  const functions = new GeneratedFunctions();
+  const read = expressionFor(field, { format, functions, keep: true });
+  return functions.compile(functions.define('reader', [`return ${read};`]));
 }
 
-/** With `keep` off, the function only steps over the field. */
-function compile(field: Field, format: Format, keep: boolean): Read {
+function expressionFor(field: Field, context: Context): string {
   const { shape } = field;
+  const { keep } = context;
   switch (shape.kind) {
     case 'bool':
-      return (reader) => reader.int8() !== 0;
+      return 'reader.int8() !== 0';
     case 'int8':
-      return (reader) => reader.int8();
     case 'int16':
-      return (reader) => reader.int16();
     case 'int32':
-      return (reader) => reader.int32();
+      return `reader.${shape.kind}()`;
     case 'int64':
-      return keep ? (reader) => reader.int64() : (reader) => reader.skip(8);
+      return keep ? 'reader.int64()' : 'reader.skip(8)';
     case 'int64-number':
-      return (reader) => reader.int64Number();
+      return keep ? 'reader.int64Number()' : 'reader.skip(8)';
     case 'uuid':
-      return keep ? (reader) => reader.text(16, 'base64url') : (reader) => reader.skip(16);
+      return keep ? "reader.text(16, 'base64url')" : 'reader.skip(16)';
     case 'string':
-      return sized(field, format, keep ? (reader, length) => reader.text(length, 'utf8') : skipBytes);
+      return sized(field, context, [keep ? "return reader.text(length, 'utf8');" : 'reader.skip(length);']);
     case 'bytes':
-      return sized(field, format, keep ? (reader, length) => reader.bytes(length) : skipBytes);
+      return sized(field, context, [keep ? 'return reader.bytes(length);' : 'reader.skip(length);']);
     case 'array':
-      return sized(field, format, items(compile(shape.element, format, keep), keep));
+      return sized(field, context, readItems(expressionFor(shape.element, context), keep));
     case 'struct': {
-      const read = compileStruct(shape.fields, format, keep);
-      return field.nullable ? (reader) => (reader.int8() < 0 ? null : read(reader)) : read;
+      const read = callOf(readStruct(shape.fields, context), context);
+      return field.nullable ? `(reader.int8() < 0 ? null : ${read})` : read;
     }
   }
 }
 
-type ReadBody = (reader: ByteReader, length: number) => unknown;
-
-function skipBytes(reader: ByteReader, length: number): number {
-  return reader.skip(length);
+function callOf(statements: readonly string[], { functions }: Context): string {
+  return `${functions.define('reader', statements)}(reader)`;
 }
 
-function sized(field: Field, { flexible }: Format, readBody: ReadBody): Read {
-  const short = field.shape.kind === 'string';
-  const { nullable } = field;
-  return (reader) => {
-    const length = flexible ? reader.unsignedVarint() - 1 : short ? reader.int16() : reader.int32();
-    if (length !== NULL_LENGTH) return readBody(reader, length);
-    if (nullable) return null;
-    throw new MalformedMessage('a required field is null');
-  };
+function refuseNull(): never {
+  throw new MalformedMessage('a required field is null');
 }
 
-function items(readItem: Read, keep: boolean): ReadBody {
-  return (reader, count) => {
-    reader.claimItems(count);
-    const list = keep ? new Array<unknown>(count) : null;
-    for (let index = 0; index < count; index++) {
-      const item = readItem(reader);
-      if (list) list[index] = item;
-    }
-    return list;
-  };
+/** `body` finds the field's size in `length`. */
+function sized(field: Field, context: Context, body: readonly string[]): string {
+  const fixedWidth = field.shape.kind === 'string' ? 'reader.int16()' : 'reader.int32()';
+  const whenNull = field.nullable ? 'null' : `${context.functions.constant(refuseNull)}()`;
+  return callOf(
+    [
+      `const length = ${context.format.flexible ? 'reader.unsignedVarint() - 1' : fixedWidth};`,
+      `if (length === ${NULL_LENGTH}) return ${whenNull};`,
+      ...body,
+    ],
+    context,
+  );
 }
 
-function compileStruct(fields: Fields, format: Format, keep: boolean): Read {
-  const steps = Object.entries(fields)
-    .filter(([, field]) => existsIn(field, format.version) || !field.hidden)
-    .map(([name, field]) => {
-      const kept = keep && !field.hidden;
-      const read: Read = existsIn(field, format.version)
-        ? compile(field, format, kept)
-        : () => field.fallback;
-      return { name: kept ? name : null, read };
-    });
-  return (reader) => {
-    const value: Record<string, unknown> | null = keep ? {} : null;
-    for (const { name, read } of steps) {
-      const member = read(reader);
-      if (value && name !== null) value[name] = member;
-    }
-    if (format.flexible) reader.skipTaggedFields();
-    return value;
-  };
+function readItems(readItem: string, keep: boolean): string[] {
+  const forEachItem = 'for (let index = 0; index < length; index++)';
+  const read = keep
+    ? ['const list = new Array(length);', `${forEachItem} list[index] = ${readItem};`, 'return list;']
+    : [`${forEachItem} ${readItem};`];
+  return ['reader.claimItems(length);', ...read];
+}
+
+function readStruct(fields: Fields, context: Context): string[] {
+  const { format, functions } = context;
+  const statements: string[] = [];
+  const members: string[] = [];
+  for (const [index, [name, field]] of Object.entries(fields).entries()) {
+    const keep = context.keep && !field.hidden;
+    const read = existsIn(field, format.version)
+      ? expressionFor(field, { ...context, keep })
+      : functions.constant(field.fallback);
+    statements.push(keep ? `const member${index} = ${read};` : `${read};`);
+    if (keep) members.push(`${JSON.stringify(name)}: member${index}`);
+  }
+  if (format.flexible) statements.push('reader.skipTaggedFields();');
+  if (context.keep) statements.push(`return { ${members.join(', ')} };`);
+  return statements;
 }
