@@ -1,7 +1,6 @@
 import { type Address, formatAddress } from '@tideline/core';
-import { DescribeConfigs, DescribeLogDirs } from '../messages';
 import type { Api } from '../wire/api';
-import type { ConnectionPool } from './connection-pool';
+import type { ConnectionLanes } from './connection-lanes';
 import type { Deadline } from './deadline';
 import { Failure } from './failure';
 
@@ -20,8 +19,7 @@ export class BrokerLink {
   constructor(
     readonly id: number,
     readonly address: Address,
-    private readonly pool: ConnectionPool,
-    private readonly sidePool: ConnectionPool,
+    private readonly lanes: ConnectionLanes,
   ) {}
 
   get isDown(): boolean {
@@ -30,29 +28,24 @@ export class BrokerLink {
 
   /** Known once the broker has answered a request. */
   versionOf(api: Api): number | null {
-    return this.pool.versionOf(this.address, api);
+    return this.lanes.main.versionOf(this.address, api);
   }
 
-  /**
-   * Requests reach the broker in the order of the calls, except for sizes and settings. A broker serves a
-   * connection one request at a time, and those two are slow, so they travel on a second one.
-   */
+  /** Requests that share a lane reach the broker in the order of the calls. */
   async send<Request, Response>(
     api: Api<Request, Response>,
     request: NoInfer<Request>,
     deadline: Deadline,
   ): Promise<Response | Failure> {
     if (this.down) return this.down;
-    if (this.pool.timedOut(this.address)) {
-      const connection = await this.pool.connect(
+    if (this.lanes.main.timedOut(this.address)) {
+      const connection = await this.lanes.main.connect(
         this.address,
         Math.min(SUSPECT_WAIT_MS, deadline.remainingMs / 4),
       );
       if (connection instanceof Failure) return this.record(connection);
     }
-    const pool =
-      api.key === DescribeLogDirs.key || api.key === DescribeConfigs.key ? this.sidePool : this.pool;
-    const reply = await pool.send(this.address, api, request, deadline);
+    const reply = await this.lanes.poolFor(api).send(this.address, api, request, deadline);
     return reply instanceof Failure && reply.stage !== 'unsupported' ? this.record(reply) : reply;
   }
 

@@ -22,7 +22,7 @@ import { messageOf } from '../wire/wire-error';
 import { reportBlindness } from './blindness';
 import { BrokerLink } from './broker-link';
 import { BrokerSettings } from './broker-settings';
-import { ConnectionPool } from './connection-pool';
+import { ConnectionLanes } from './connection-lanes';
 import { Deadline } from './deadline';
 import { Failure } from './failure';
 import { type ClusterMetadata, MetadataFinder } from './metadata-finder';
@@ -36,8 +36,7 @@ export function openClusterSource(settings: ClusterSettings): ClusterSource {
 
 class ClusterReader implements ClusterSource {
   readonly simulated = false;
-  private readonly pool: ConnectionPool;
-  private readonly sidePool: ConnectionPool;
+  private readonly lanes: ConnectionLanes;
   private readonly finder: MetadataFinder;
   private readonly logs: LogReader;
   private readonly segments: SegmentReader;
@@ -49,9 +48,8 @@ class ClusterReader implements ClusterSource {
   private latest: Reading | null = null;
 
   constructor(private readonly settings: ClusterSettings) {
-    this.pool = new ConnectionPool(() => loadConnection(settings));
-    this.sidePool = new ConnectionPool(() => loadConnection(settings));
-    this.finder = new MetadataFinder(this.pool);
+    this.lanes = new ConnectionLanes(() => loadConnection(settings));
+    this.finder = new MetadataFinder(this.lanes.main);
     this.logs = new LogReader(this.finder);
     this.segments = new SegmentReader(settings);
   }
@@ -114,8 +112,7 @@ class ClusterReader implements ClusterSource {
   }
 
   async close(): Promise<void> {
-    this.pool.close();
-    this.sidePool.close();
+    this.lanes.close();
     this.segments.close();
   }
 
@@ -132,9 +129,9 @@ class ClusterReader implements ClusterSource {
   private begin(metadata: ClusterMetadata): Reading {
     const brokers = metadata.brokers.toSorted((a, b) => a.id - b.id);
     const links = new Map(
-      brokers.map((broker) => [broker.id, new BrokerLink(broker.id, broker, this.pool, this.sidePool)]),
+      brokers.map((broker) => [broker.id, new BrokerLink(broker.id, broker, this.lanes)]),
     );
-    this.sidePool.keepOnly(brokers);
+    this.lanes.keepSideLanesTo(brokers);
     const { settings } = this;
     const reading: Reading = {
       settings,
