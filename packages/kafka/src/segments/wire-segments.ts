@@ -1,4 +1,4 @@
-import type { SegmentListing } from '@tideline/core';
+import type { PartitionSnapshot, SegmentListing } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
@@ -15,13 +15,14 @@ export async function readWireSegments(
 ): Promise<void> {
   const topics = batch.map(({ topic, partitions }) => ({ name: topic.name, partitions }));
   const reply = await link.send(ListSegmentOffsets, { topics }, deadline);
-  forEachAnswer(
-    reading,
-    reply instanceof Failure ? [] : reply.topics,
-    (partition, { errorCode, offsets }) => {
-      if (errorCode === ErrorCode.NONE) partition.segments = toWireListing(offsets);
-    },
-  );
+  if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, recordListing, null);
+}
+
+function recordListing(
+  partition: PartitionSnapshot,
+  answer: { errorCode: number; offsets: readonly bigint[] },
+): void {
+  if (answer.errorCode === ErrorCode.NONE) partition.segments = toWireListing(answer.offsets);
 }
 
 /** The offsets are the end, then each base, newest first. An empty log has one offset, which is both. */

@@ -6,6 +6,7 @@ import type { Reading } from '../cluster/reading';
 import { LARGEST_TIMESTAMP, LARGEST_TIMESTAMP_SINCE, ListOffsets, READ_UNCOMMITTED } from '../messages';
 import type { RequestOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
+import type { ListedOffset } from './offsets';
 import { batchByLeader, forEachAnswer, leaderOf, type PartitionBatch, partitionOf } from './partition-batch';
 import { explainTopicError } from './topic-list';
 
@@ -25,26 +26,35 @@ export async function findOffsets(
 ): Promise<TimestampAnswer[]> {
   const searches = new Map<PartitionSnapshot, Search>();
   const topics = new Set<TopicSnapshot>();
-  const inOrder = queries.map((query): Pick<Search, 'answer'> => {
+  const inOrder: Search[] = [];
+  for (const query of queries) {
     const topic = reading.topics.get(query.topic);
     const partition = partitionOf(topic, query.partition);
-    const link = leaderOf(reading, partition);
-    if (!topic || !partition || !link) return { answer: NO_LEADER };
-    if (link.error !== null) return { answer: { kind: 'error', reason: link.error } };
-    if (query.timestamp === 'largest' && (link.versionOf(ListOffsets) ?? 0) < LARGEST_TIMESTAMP_SINCE) {
-      return { answer: { kind: 'unsupported' } };
-    }
+    const refusal = refusalOf(leaderOf(reading, partition), query);
     // Negative times are Kafka's codes for other questions.
     const timestamp =
       query.timestamp === 'largest' ? LARGEST_TIMESTAMP : Math.max(0, Math.ceil(query.timestamp));
-    const search = { timestamp, answer: NO_ANSWER };
+    const search = { timestamp, answer: refusal ?? NO_ANSWER };
+    inOrder.push(search);
+    if (refusal || !topic || !partition) continue;
     searches.set(partition, search);
     topics.add(topic);
-    return search;
-  });
-  const batches = batchByLeader(reading, (partition) => searches.has(partition), topics);
+  }
+  const batches = batchByLeader(reading, searches, topics);
   await Promise.all(Array.from(batches, ([link, batch]) => ask(reading, link, batch, searches, deadline)));
-  return inOrder.map(({ answer }) => answer);
+  return inOrder.map(answerOf);
+}
+
+function answerOf({ answer }: Search): TimestampAnswer {
+  return answer;
+}
+
+/** Null if the leader can be asked. */
+function refusalOf(leader: BrokerLink | undefined, { timestamp }: TimestampQuery): TimestampAnswer | null {
+  if (!leader) return NO_LEADER;
+  if (leader.error !== null) return { kind: 'error', reason: leader.error };
+  const tooOld = timestamp === 'largest' && (leader.versionOf(ListOffsets) ?? 0) < LARGEST_TIMESTAMP_SINCE;
+  return tooOld ? { kind: 'unsupported' } : null;
 }
 
 function questionsOf(
@@ -71,27 +81,26 @@ async function ask(
 ): Promise<void> {
   const topics = questionsOf(batch, searches);
   const reply = await link.send(ListOffsets, { isolationLevel: READ_UNCOMMITTED, topics }, deadline);
-  const settle = (partition: PartitionSnapshot, answer: TimestampAnswer): void => {
-    const search = searches.get(partition);
-    if (search) search.answer = answer;
-  };
   if (reply instanceof Failure) {
-    const answer: TimestampAnswer = { kind: 'error', reason: reply.reason };
-    for (const partition of batch.flatMap(({ partitions }) => partitions)) settle(partition, answer);
+    for (const partition of batch.flatMap(({ partitions }) => partitions)) {
+      const search = searches.get(partition);
+      if (search) search.answer = { kind: 'error', reason: reply.reason };
+    }
   } else {
-    forEachAnswer(reading, reply.topics, (partition, found) => settle(partition, toAnswer(found)));
+    forEachAnswer(reading, reply.topics, settleSearch, searches);
   }
 }
 
-function toAnswer({
-  errorCode,
-  offset,
-  timestamp,
-}: {
-  errorCode: number;
-  offset: bigint;
-  timestamp: number;
-}): TimestampAnswer {
+function settleSearch(
+  partition: PartitionSnapshot,
+  found: ListedOffset,
+  searches: ReadonlyMap<PartitionSnapshot, Search>,
+): void {
+  const search = searches.get(partition);
+  if (search) search.answer = toAnswer(found);
+}
+
+function toAnswer({ errorCode, offset, timestamp }: ListedOffset): TimestampAnswer {
   if (errorCode === ErrorCode.UNSUPPORTED_VERSION || errorCode === ErrorCode.UNSUPPORTED_FOR_MESSAGE_FORMAT) {
     return { kind: 'unsupported' };
   }

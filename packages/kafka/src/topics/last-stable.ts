@@ -24,7 +24,7 @@ export class LastStableReader {
   async read(reading: Reading, groups: readonly GroupSnapshot[], deadline: Deadline): Promise<void> {
     const { topics, partitions } = this.findSuspects(reading, groups);
     this.previousCommits = new Map(groups.map(({ id, commits }) => [id, commits]));
-    const batches = batchByLeader(reading, (partition) => partitions.has(partition), topics);
+    const batches = batchByLeader(reading, partitions, topics);
     await Promise.all(
       Array.from(
         batches,

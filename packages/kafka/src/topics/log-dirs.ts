@@ -1,4 +1,4 @@
-import type { ReplicaSnapshot, VolumeSnapshot } from '@tideline/core';
+import type { PartitionSnapshot, ReplicaSnapshot, VolumeSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
@@ -48,7 +48,8 @@ export async function readLogDirs(
       `DescribeLogDirs was answered with ${errorName(reply.errorCode)}`,
     );
   }
-  for (const directory of reply.directories) recordSizes(reading, link.id, directory);
+  for (const { path, topics: held } of reply.directories)
+    forEachAnswer(reading, held, recordSize, { broker: link.id, path });
   return {
     access: 'granted',
     volumes: reply.directories.map((directory) => toVolume(reading, link.id, directory)),
@@ -69,14 +70,15 @@ function withheld(reading: Reading, access: 'denied' | 'unsupported', reason: st
   return { access, volumes: [], holdsLogs: false };
 }
 
-function recordSizes(reading: Reading, broker: number, { path, topics }: Directory): void {
-  forEachAnswer(reading, topics, (partition, { sizeBytes, future }) => {
-    // A future replica is the copy under way to another directory of the same broker.
-    if (future || sizeBytes < 0) return;
-    const replica = { broker, path, sizeBytes };
-    partition.replicas =
-      partition.replicas.length === 0 ? [replica] : withReplica(partition.replicas, replica);
-  });
+function recordSize(
+  partition: PartitionSnapshot,
+  { sizeBytes, future }: Directory['topics'][number]['partitions'][number],
+  { broker, path }: Pick<ReplicaSnapshot, 'broker' | 'path'>,
+): void {
+  // A future replica is the copy under way to another directory of the same broker.
+  if (future || sizeBytes < 0) return;
+  const replica = { broker, path, sizeBytes };
+  partition.replicas = partition.replicas.length === 0 ? [replica] : withReplica(partition.replicas, replica);
 }
 
 function withReplica(replicas: readonly ReplicaSnapshot[], replica: ReplicaSnapshot): ReplicaSnapshot[] {

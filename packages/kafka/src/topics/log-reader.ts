@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { PartitionSnapshot } from '@tideline/core';
+import type { PartitionSnapshot, TopicSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
@@ -7,7 +7,7 @@ import type { MetadataFinder } from '../cluster/metadata-finder';
 import { onEachBroker, type Reading } from '../cluster/reading';
 import { mergeStorageViews, readLogDirs, type StorageView } from './log-dirs';
 import { readOffsets } from './offsets';
-import { batchByLeader, forEachAnswer, type PartitionBatch } from './partition-batch';
+import { batchByLeader, EVERY_PARTITION, forEachAnswer, type PartitionBatch } from './partition-batch';
 
 /** A new leader refuses "latest" until its high watermark has caught up, which takes a fetch or two. */
 const ELECTION_PAUSE_MS = 100;
@@ -47,7 +47,7 @@ export class LogReader {
   /** Each broker's offsets follow its sizes, whatever the others do. */
   async read(reading: Reading, early: EarlySizes, deadline: Deadline): Promise<StorageView> {
     this.groupsWereQuick = performance.now() - early.askedAt < QUICK_GROUPS_MS;
-    const batches = batchByLeader(reading, () => true);
+    const batches = batchByLeader(reading, EVERY_PARTITION);
     const views = await onEachBroker(reading, async (link) => {
       const answer = await early.answers.get(link);
       const good =
@@ -67,10 +67,8 @@ export class LogReader {
    */
   async settle(reading: Reading, deadline: Deadline): Promise<void> {
     await this.refreshLeaders(reading, deadline);
-    const batches = batchByLeader(reading, (partition, topic) => {
-      const previous = this.previousStarts.get(topic.name)?.[partition.partition] ?? null;
-      return isIncomplete(partition) || (previous !== null && previous !== partition.start);
-    });
+    const { topics, partitions } = this.findUnsettled(reading);
+    const batches = batchByLeader(reading, partitions, topics);
     await Promise.all(
       Array.from(batches, async ([link, batch]) => {
         if (link.error !== null) return;
@@ -78,13 +76,31 @@ export class LogReader {
         await readEdges(reading, link, batch, deadline);
       }),
     );
+    this.finish(reading);
+  }
+
+  private findUnsettled(reading: Reading): {
+    topics: Set<TopicSnapshot>;
+    partitions: Set<PartitionSnapshot>;
+  } {
+    const unsettled = { topics: new Set<TopicSnapshot>(), partitions: new Set<PartitionSnapshot>() };
+    for (const topic of reading.topics.values()) {
+      const starts = this.previousStarts.get(topic.name);
+      for (const partition of topic.partitions) {
+        const previous = starts?.[partition.partition] ?? null;
+        if (!isIncomplete(partition) && (previous === null || previous === partition.start)) continue;
+        unsettled.topics.add(topic);
+        unsettled.partitions.add(partition);
+      }
+    }
+    return unsettled;
+  }
+
+  private finish(reading: Reading): void {
     this.previousStarts = new Map();
     for (const { name, partitions } of reading.topics.values()) {
       for (const partition of partitions) if (!isIncomplete(partition)) partition.error = null;
-      this.previousStarts.set(
-        name,
-        partitions.map(({ start }) => start),
-      );
+      this.previousStarts.set(name, partitions.map(startOf));
     }
   }
 
@@ -95,10 +111,20 @@ export class LogReader {
     if (names.length === 0 || deadline.remainingMs < 2 * ELECTION_PAUSE_MS) return;
     await sleep(ELECTION_PAUSE_MS);
     const reply = await this.finder.describeTopics(names, deadline.share(0.5));
-    forEachAnswer(reading, reply instanceof Failure ? [] : reply.topics, (partition, { leader }) => {
-      if (isIncomplete(partition) && reading.links.has(leader)) partition.leader = leader;
-    });
+    if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, followNewLeader, reading);
   }
+}
+
+function startOf({ start }: PartitionSnapshot): bigint | null {
+  return start;
+}
+
+function followNewLeader(
+  partition: PartitionSnapshot,
+  { leader }: { leader: number },
+  { links }: Reading,
+): void {
+  if (isIncomplete(partition) && links.has(leader)) partition.leader = leader;
 }
 
 function isIncomplete({ start, end }: PartitionSnapshot): boolean {

@@ -16,7 +16,7 @@ export function listTopics(reading: Reading, metadata: ClusterMetadata): void {
     if (!passesFilter(reading.settings.topics, listed.name)) continue;
     const topic = toTopic(reading, listed);
     reading.topics.set(topic.name, topic);
-    if (topic.partitions.some(({ leader }) => leader === null)) leaderless.push(topic.name);
+    if (topic.partitions.some(isLeaderless)) leaderless.push(topic.name);
   }
   if (leaderless.length > 0) {
     reading.problems.add(
@@ -74,6 +74,10 @@ export function explainTopicError(code: number): string {
   return code === ErrorCode.TOPIC_AUTHORIZATION_FAILED
     ? 'Forbidden: the Describe ACL on this topic is missing'
     : `The broker answered ${errorName(code)}`;
+}
+
+function isLeaderless({ leader }: PartitionSnapshot): boolean {
+  return leader === null;
 }
 
 function byName(a: TopicMetadata, b: TopicMetadata): number {
