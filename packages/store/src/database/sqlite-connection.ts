@@ -6,6 +6,16 @@ import Libsql from 'libsql';
 const LOCK_WAIT_MS = 5000;
 const CACHED_STATEMENTS = 64;
 const SQLITE_BUSY = 5;
+/**
+ * A poll of 10,000 partitions writes about 700 pages. At the default of 1,000, every second one would copy the log
+ * into the file, mostly pages that the next poll overwrites. The default cache of 2 MB would not hold them either.
+ */
+const SETTINGS = [
+  'journal_mode = WAL',
+  `journal_size_limit = ${64 * 2 ** 20}`,
+  'wal_autocheckpoint = 4000',
+  'cache_size = -4096',
+];
 
 export interface SqliteResult {
   columns: string[];
@@ -36,7 +46,7 @@ export class SqliteConnection {
     mkdirSync(dirname(path), { recursive: true });
     const connection = new SqliteConnection(path);
     try {
-      await connection.script('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864');
+      await connection.script(SETTINGS.map((setting) => `PRAGMA ${setting}`).join('; '));
     } catch (error) {
       connection.close();
       throw error;
