@@ -133,7 +133,9 @@ function leastHeadroomMs(cluster: ClusterAssessment): number | null {
 
 function statusCount(cluster: ClusterAssessment, status: Status): number | null {
   if (cluster.error !== null && status !== 'unknown') return null;
-  return cluster.subscriptions.filter((s) => !s.retired && s.status === status).length;
+  let count = 0;
+  for (const each of cluster.subscriptions) if (!each.retired && each.status === status) count++;
+  return count;
 }
 
 export const METRICS: Record<SeriesKind, readonly Metric[]> = {

@@ -22,22 +22,20 @@ export interface Sample {
   series: Series;
   totals: Frame;
   partitions: Frame | null;
-  /** For topics and subscriptions. */
-  currentRow?: () => SqlRow;
+  /** For topics and subscriptions, unless the poll is of the past. */
+  currentRow: SqlRow | null;
 }
 
 const CLUSTER_INDEX = 0;
 
 /** `samples` follows this order. */
 function seriesNames({ topics, subscriptions, volumes }: ClusterAssessment): SeriesName[] {
-  return [
-    { kind: 'cluster' },
-    ...volumes.map(({ broker, path }) => ({ kind: 'volume', broker, path }) as const),
-    ...topics.map(({ topic, topicId }) => ({ kind: 'topic', topic, topicId }) as const),
-    ...subscriptions.map(
-      ({ group, topic, topicId }) => ({ kind: 'subscription', group, topic, topicId }) as const,
-    ),
-  ];
+  const names: SeriesName[] = [{ kind: 'cluster' }];
+  for (const { broker, path } of volumes) names.push({ kind: 'volume', broker, path });
+  for (const { topic, topicId } of topics) names.push({ kind: 'topic', topic, topicId });
+  for (const { group, topic, topicId } of subscriptions)
+    names.push({ kind: 'subscription', group, topic, topicId });
+  return names;
 }
 
 /**
@@ -68,7 +66,7 @@ export class ClusterCursor {
   }
 
   /** Moves on to a poll. The samples are made one by one, so that a large cluster is never held twice. */
-  async begin(tx: Sql, poll: PollRecord): Promise<Generator<Sample>> {
+  async begin(tx: Sql, poll: PollRecord, age: 'current' | 'past'): Promise<Generator<Sample>> {
     const at = Math.round(poll.assessment.sampledAt);
     // A poll that overruns its interval delays the next, which is no gap.
     const intervalMs = Math.round(Math.max(poll.intervalMs, poll.elapsedMs));
@@ -77,7 +75,7 @@ export class ClusterCursor {
     this.tick = { times: [at], intervals: [intervalMs] };
     this.lastPoll += 1;
     await this.series.keepOnly(tx, seriesNames(poll.assessment), at);
-    return this.samples(poll.assessment, at, afterGap);
+    return this.samples(poll.assessment, at, afterGap, age === 'current');
   }
 
   /** Ends the poll: the sample of the cluster itself, which holds how long the poll took, and its `Poll` row. */
@@ -103,7 +101,7 @@ export class ClusterCursor {
     };
     const totals = totalsFrame(this.tick, CLUSTER_METRICS, { ...poll.assessment, durationMs });
     return {
-      sample: { series: this.series.at(CLUSTER_INDEX), totals, partitions: null },
+      sample: { series: this.series.at(CLUSTER_INDEX), totals, partitions: null, currentRow: null },
       pollRow: {
         clusterId: this.lease.clusterId,
         number: this.lastPoll,
@@ -149,12 +147,17 @@ export class ClusterCursor {
     await insertRows(tx, 'CurrentGroup', changed, ['key']);
   }
 
-  private *samples(assessment: ClusterAssessment, at: number, afterGap: boolean): Generator<Sample> {
+  private *samples(
+    assessment: ClusterAssessment,
+    at: number,
+    afterGap: boolean,
+    current: boolean,
+  ): Generator<Sample> {
     const { tick } = this;
     let index = CLUSTER_INDEX;
     for (const volume of assessment.volumes) {
       const series = this.series.at(++index);
-      yield { series, totals: totalsFrame(tick, VOLUME_METRICS, volume), partitions: null };
+      yield { series, totals: totalsFrame(tick, VOLUME_METRICS, volume), partitions: null, currentRow: null };
     }
     const internal = new Set<string>();
     for (const topic of assessment.topics) {
@@ -165,7 +168,7 @@ export class ClusterCursor {
         series,
         totals: totalsFrame(tick, TOPIC_METRICS, topic),
         partitions: topicPartitionsFrame(tick, topic),
-        currentRow: () => currentTopicRow(series, topic, at),
+        currentRow: current ? currentTopicRow(series, topic, at) : null,
       };
     }
     for (const subscription of assessment.subscriptions) {
@@ -176,7 +179,9 @@ export class ClusterCursor {
         series,
         totals: totalsFrame(tick, SUBSCRIPTION_METRICS, subscription),
         partitions: subscriptionPartitionsFrame(tick, subscription),
-        currentRow: () => currentSubscriptionRow(series, subscription, internal.has(subscription.topic)),
+        currentRow: current
+          ? currentSubscriptionRow(series, subscription, internal.has(subscription.topic))
+          : null,
       };
     }
   }

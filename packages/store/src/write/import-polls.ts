@@ -20,7 +20,7 @@ export async function importPolls(
   const samples: SeriesPoll[] = [];
   const pollRows: SqlRow[] = [];
   for (const poll of polls) {
-    for (const sample of await cursor.begin(tx, poll)) samples.push(seriesPoll(sample));
+    for (const sample of await cursor.begin(tx, poll, 'past')) samples.push(seriesPoll(sample));
     const { sample, pollRow } = cursor.end(poll, poll.elapsedMs, true);
     samples.push(seriesPoll(sample));
     pollRows.push(pollRow);

@@ -47,6 +47,12 @@ function isSameName(a: Record<string, unknown>, b: Record<string, unknown> | und
   return true;
 }
 
+function areSameNames(names: readonly SeriesName[], before: readonly SeriesName[]): boolean {
+  let index = 0;
+  for (const name of names) if (!isSameName(name, before[index++])) return false;
+  return names.length === before.length;
+}
+
 function nameOf(row: SeriesRow): SeriesName {
   const text = (stored: string | null): string => fromStoredText(stored ?? '');
   const { kind, broker, topicId, topic, groupName, path } = row;
@@ -101,9 +107,7 @@ export class LiveSeries {
 
   /** Starts or revives the named series, and ends all others. */
   async keepOnly(tx: Sql, names: readonly SeriesName[], at: number): Promise<void> {
-    const before = this.listed.names;
-    if (names.length === before.length && names.every((name, index) => isSameName(name, before[index])))
-      return;
+    if (areSameNames(names, this.listed.names)) return;
     const wanted = new Map(names.map((name) => [identity(name), name]));
     const gone = [...this.byIdentity].filter(([key]) => !wanted.has(key));
     for (const batch of batches(gone)) {

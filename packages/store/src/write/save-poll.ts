@@ -30,7 +30,7 @@ function nextRows(
     if (done) break;
     rows.heads.push(headRow(lease, poll, sample));
     if (sample.currentRow)
-      (sample.series.kind === 'topic' ? rows.topics : rows.subscriptions).push(sample.currentRow());
+      (sample.series.kind === 'topic' ? rows.topics : rows.subscriptions).push(sample.currentRow);
   }
   return rows;
 }
@@ -43,7 +43,7 @@ export async function writePoll(
   poll: PollRecord,
   startedAt: number,
 ): Promise<SavedPoll> {
-  const samples = await cursor.begin(tx, poll);
+  const samples = await cursor.begin(tx, poll, 'current');
   for (;;) {
     const { heads, topics, subscriptions } = nextRows(lease, cursor.lastPoll, samples);
     if (heads.length === 0) break;
