@@ -1,4 +1,5 @@
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClusterSettings, type ClusterSnapshot, DAY, defaultClusterSettings } from '@tideline/core';
 import { expect, it, onTestFinished } from 'vitest';
 import {
@@ -140,6 +141,39 @@ it('never pairs the size from before a deletion with the start from after it', a
     { start: 60n, replicas: [{ sizeBytes: 400 }] },
   ]);
 });
+
+it.each(['sizes', 'groups'])(
+  'pairs a size with the end of its own time when the %s are slow',
+  async (slow) => {
+    const broker = await managedService();
+    let end = 100n;
+    let lagging = false;
+    async function writeWhileAnswering(what: string): Promise<void> {
+      if (!lagging || what !== slow) return;
+      lagging = false;
+      await sleep(400);
+      end = 200n;
+    }
+    broker
+      .on(ListGroups, () => writeWhileAnswering('groups').then(() => ({ errorCode: 0, groups: [] })))
+      .on(DescribeLogDirs, async () => {
+        await writeWhileAnswering('sizes');
+        return { errorCode: 0, directories: [directoryOf(10 * Number(end))] };
+      })
+      .on(ListOffsets, ({ topics }) => {
+        const offset = topics[0]?.partitions[0]?.timestamp === EARLIEST_TIMESTAMP ? 0n : end;
+        return {
+          topics: [{ name: 'orders', partitions: [{ partition: 0, errorCode: 0, offset, timestamp: -1 }] }],
+        };
+      });
+    const read = reader([broker.server.address]);
+    await read();
+    lagging = true;
+    expect((await read()).topics[0]?.partitions).toMatchObject([
+      { end: 200n, replicas: [{ sizeBytes: 2000 }] },
+    ]);
+  },
+);
 
 it('asks again when a new leader is not ready, and says why if it stays so', async () => {
   const log = { start: 0n, errorCodes: [0, ErrorCode.OFFSET_NOT_AVAILABLE] };

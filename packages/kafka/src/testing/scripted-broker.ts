@@ -26,26 +26,34 @@ export class ScriptedBroker {
   static async start(): Promise<ScriptedBroker> {
     const server = createServer();
     const broker = new ScriptedBroker(await listenOnLoopback(server));
-    server.on('connection', (socket) => onFrames(socket, (frame) => socket.write(broker.reply(frame))));
+    server.on('connection', (socket) => {
+      // As a real broker does, it serves a connection one request at a time.
+      let served: Promise<unknown> = Promise.resolve();
+      onFrames(socket, (frame) => {
+        served = served.then(async () => socket.write(await broker.reply(frame)));
+      });
+    });
     return broker;
   }
 
   on<Request, Response>(
     api: Api<Request, Response>,
-    answer: (request: Request) => NoInfer<Response> | Buffer | null,
+    answer: (request: Request) => NoInfer<Response | Promise<Response>> | Buffer | null,
     versions: VersionRange = api.versions,
   ): this {
     this.scripts.set(api.key, { api, versions, answer });
     return this;
   }
 
-  private reply(frame: Buffer): Buffer {
+  private async reply(frame: Buffer): Promise<Buffer> {
     const script = this.scripts.get(frame.readInt16BE(0));
     if (!script) throw new Error(`API ${frame.readInt16BE(0)} was not offered`);
     const format = formatOf(script.api, frame.readInt16BE(2));
     this.received.push({ name: script.api.name, version: format.version });
     const afterClientId = 10 + frame.readInt16BE(8);
-    const answer = script.answer(codecFor(script.api.request, format).decode(frame.subarray(afterClientId)));
+    const answer = await script.answer(
+      codecFor(script.api.request, format).decode(frame.subarray(afterClientId)),
+    );
     if (answer === null) return Buffer.alloc(0);
     const body = Buffer.isBuffer(answer) ? answer : codecFor(script.api.response, format).encode(answer);
     const length = Buffer.alloc(4);

@@ -12,14 +12,19 @@ import { batchByLeader, EVERY_PARTITION, forEachAnswer, type PartitionBatch } fr
 /** A new leader refuses "latest" until its high watermark has caught up, which takes a fetch or two. */
 const ELECTION_PAUSE_MS = 100;
 
-/** Sizes that are older would not belong to the ends that are read next. */
+/** Sizes and ends that are read further apart would not belong together. */
 const SIZES_GOOD_FOR_MS = 250;
 /** Where the groups take longer, sizes that were read beside them would mostly have to be read again. */
 const QUICK_GROUPS_MS = 200;
 
+interface Sizes {
+  view: StorageView;
+  readAt: number;
+}
+
 interface EarlySizes {
   askedAt: number;
-  answers: Map<BrokerLink, Promise<{ view: StorageView; readAt: number }>>;
+  answers: Map<BrokerLink, Promise<Sizes>>;
 }
 
 /** Reads each partition's sizes, start and end. */
@@ -44,20 +49,13 @@ export class LogReader {
     return { askedAt: performance.now(), answers };
   }
 
-  /** Each broker's offsets follow its sizes, whatever the others do. */
+  /** Call it once the commits are read. No broker waits for another. */
   async read(reading: Reading, early: EarlySizes, deadline: Deadline): Promise<StorageView> {
     this.groupsWereQuick = performance.now() - early.askedAt < QUICK_GROUPS_MS;
     const batches = batchByLeader(reading, EVERY_PARTITION);
-    const views = await onEachBroker(reading, async (link) => {
-      const answer = await early.answers.get(link);
-      const good =
-        answer &&
-        answer.view.access !== 'unanswered' &&
-        performance.now() - answer.readAt < SIZES_GOOD_FOR_MS;
-      const latest = good ? answer.view : await readLogDirs(reading, link, sizesWanted(reading), deadline);
-      await readEdges(reading, link, batches.get(link), deadline);
-      return latest;
-    });
+    const views = await onEachBroker(reading, (link) =>
+      readLogsOn(reading, link, batches.get(link), early.answers.get(link), deadline),
+    );
     return mergeStorageViews(views);
   }
 
@@ -140,6 +138,31 @@ function sizesWanted({ settings, topics }: Reading): PartitionBatch | null {
   const filtered = settings.topics.include.length > 0 || settings.topics.exclude.length > 0;
   if (!filtered || topics.size === 0) return null;
   return Array.from(topics.values(), (topic) => ({ topic, partitions: topic.partitions }));
+}
+
+/** The starts always follow the sizes, so that `settle` notices a deletion between them. The ends need not wait. */
+async function readLogsOn(
+  reading: Reading,
+  link: BrokerLink,
+  led: PartitionBatch | undefined,
+  earlySizes: Promise<Sizes> | undefined,
+  deadline: Deadline,
+): Promise<StorageView> {
+  const endsAskedAt = performance.now();
+  const [early] = await Promise.all([
+    earlySizes,
+    earlySizes && led && readOffsets(reading, link, led, 'end', deadline),
+  ]);
+  const sizes = early?.view.access === 'unanswered' ? undefined : early;
+  if (sizes && Math.abs(sizes.readAt - endsAskedAt) < SIZES_GOOD_FOR_MS) {
+    if (led) await readOffsets(reading, link, led, 'start', deadline);
+    return sizes.view;
+  }
+  // Whichever came too soon is read again.
+  const fresh = sizes && performance.now() - sizes.readAt < SIZES_GOOD_FOR_MS;
+  const view = fresh ? sizes.view : await readLogDirs(reading, link, sizesWanted(reading), deadline);
+  await readEdges(reading, link, led, deadline);
+  return view;
 }
 
 /** One round trip. Start goes before end, so that it is never the larger. */
