@@ -130,7 +130,7 @@ export class HeldCluster {
     const policy = { cluster, forecast: config.forecast, rules: config.rules, retirements, once: false };
     this.inStep = false;
     const [assessment] = await Promise.all([
-      sampleCluster(source, this.tracker, policy, { now, timeoutMs: config.timeoutMs }),
+      sampleCluster(source, this.tracker, policy, { now, timeoutMs: config.timeoutMs, nextTurn }),
       this.prepareCheckpoint(),
     ]);
     signal?.throwIfAborted();

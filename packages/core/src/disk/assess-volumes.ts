@@ -79,8 +79,9 @@ function rising(share: Share): number {
   return Math.max(0, share.growthBytesPerSecond ?? 0);
 }
 
+/** Then by name, since topics are not added in the same order in each poll. */
 function byGrowthThenSize(a: Share, b: Share): number {
-  return rising(b) - rising(a) || b.sizeBytes - a.sizeBytes;
+  return rising(b) - rising(a) || b.sizeBytes - a.sizeBytes || (a.topic < b.topic ? -1 : 1);
 }
 
 function assessVolume(volume: VolumeSnapshot, load: Load | undefined): VolumeAssessment {

@@ -15,20 +15,30 @@ const COLD_BUDGET_FACTOR = 4;
 const MOST_PARTS = 8;
 const LEAST_PART_PROBES = 1250;
 
-/** Probes all partitions together, the most endangered first. Once warm, a round is one request per broker. */
-export async function probeInRounds(
-  source: ClusterSource,
-  partitions: readonly PartitionProbes[],
-  allowance: ProbeAllowance,
-): Promise<void> {
-  const optionalRounds = allowance.cold ? MAX_ROUNDS : WARM_ROUNDS;
-  let budget = allowance.budget * (allowance.cold ? COLD_BUDGET_FACTOR : 1);
+function budgetOf({ budget, cold }: ProbeAllowance): number {
+  return budget * (cold ? COLD_BUDGET_FACTOR : 1);
+}
+
+/** The first probe of each partition that this poll may ask about. No other partition is probed. */
+export function planProbes(partitions: readonly PartitionProbes[], allowance: ProbeAllowance): Probe[] {
+  const budget = budgetOf(allowance);
   let wanted: Probe[] = [];
   for (const { first } of partitions) if (first) wanted.push(first);
   // Minor probes come last in the order, so they are worked out only where the budget can reach them.
   if (wanted.filter(isOptional).length < budget) wanted = nextProbes(partitions, 0);
-  wanted = withinReach(wanted, budget);
+  return withinReach(wanted, budget);
+}
 
+/** Probes all partitions together, the most endangered first. Once warm, a round is one request per broker. */
+export async function probeInRounds(
+  source: ClusterSource,
+  planned: readonly Probe[],
+  allowance: ProbeAllowance,
+): Promise<void> {
+  const optionalRounds = allowance.cold ? MAX_ROUNDS : WARM_ROUNDS;
+  const partitions = planned.map(ownerOf);
+  let budget = budgetOf(allowance);
+  let wanted = [...planned];
   for (let round = 0; round < MAX_ROUNDS && allowance.msLeft() > 0; round++) {
     wanted.sort(byUrgency);
     const required = wanted.findLastIndex((probe) => probe.required) + 1;
@@ -41,8 +51,7 @@ export async function probeInRounds(
     budget -= sent.length - required;
     const followUps = (allowance.cold ? inParts(sent) : [sent]).map(async (probes) => {
       await ask(source, probes, allowance.msLeft());
-      const owners = probes.map(({ owner }) => owner);
-      return nextProbes(owners, round + 1);
+      return nextProbes(probes.map(ownerOf), round + 1);
     });
     wanted = wanted.concat(...(await Promise.all(followUps)));
   }
@@ -66,6 +75,10 @@ function withinReach(probes: Probe[], budget: number): Probe[] {
   const reached: Probe[] = [];
   for (const probe of probes) if (probe.required || probe.urgency >= leastUrgency) reached.push(probe);
   return reached;
+}
+
+function ownerOf(probe: Probe): PartitionProbes {
+  return probe.owner;
 }
 
 function isOptional(probe: Probe): boolean {

@@ -1,16 +1,34 @@
+import { VolumeLoads } from '../disk/assess-volumes';
+import type { TopicAssessment } from '../model/assessment';
+import type { SubscriptionAssessment } from '../model/subscription';
 import type { PartitionProbes } from '../probing/partition-probes';
 import type { SubscriptionView } from '../subscription/subscription-view';
 import { TopicView } from '../topic/topic-view';
 import type { ClusterMemory } from './cluster-memory';
 import { followGroups, observeReaders } from './follow-groups';
 import { followTopics } from './follow-topics';
+import { followVolumes } from './follow-volumes';
 import type { Poll } from './poll';
+
+export interface AssessedTopic {
+  topic: TopicAssessment;
+  subscriptions: SubscriptionAssessment[];
+}
+
+export interface ObservedTopic {
+  view: TopicView;
+  readers: SubscriptionView[];
+  assessed: AssessedTopic | null;
+}
 
 export interface ObservedCluster {
   poll: Poll;
-  topics: { view: TopicView; readers: SubscriptionView[] }[];
+  topics: ObservedTopic[];
   /** Of every readable partition, each with its first probe planned. */
   partitions: PartitionProbes[];
+  /** Each topic is added as it is assessed. */
+  volumes: VolumeLoads;
+  allGroupsKnown: boolean;
 }
 
 /**
@@ -21,7 +39,7 @@ export function observeCluster(cluster: ClusterMemory, poll: Poll): ObservedClus
   const current = followTopics(cluster, poll);
   const groups = followGroups(cluster, current, poll);
   const partitions: PartitionProbes[] = [];
-  const topics: ObservedCluster['topics'] = [];
+  const topics: ObservedTopic[] = [];
   for (const { tracked, snapshot } of current.values()) {
     const view = new TopicView(tracked.memory, snapshot, poll, cluster.deletions);
     const readers = observeReaders(tracked, view, groups, poll);
@@ -30,7 +48,16 @@ export function observeCluster(cluster: ClusterMemory, poll: Poll): ObservedClus
       probes.planFirst();
       partitions.push(probes);
     }
-    topics.push({ view, readers });
+    topics.push({ view, readers, assessed: null });
   }
-  return { poll, topics, partitions };
+  const volumes = new VolumeLoads(followVolumes(cluster, poll), poll.policy.forecast.peakSpanMs);
+  return { poll, topics, partitions, volumes, allGroupsKnown: knowsAllGroups(poll) };
+}
+
+function knowsAllGroups({ snapshot, policy }: Poll): boolean {
+  return (
+    snapshot.groupListComplete &&
+    policy.cluster.groups.include.length === 0 &&
+    snapshot.groups.every((group) => group.commits)
+  );
 }

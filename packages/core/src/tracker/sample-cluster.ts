@@ -1,17 +1,24 @@
 import type { ClusterAssessment } from '../model/assessment';
 import type { AssessmentPolicy } from '../model/settings';
 import type { ClusterSource } from '../model/source';
-import { probeInRounds } from '../probing/probe-rounds';
+import type { Probe } from '../probing/partition-probes';
+import { type ProbeAllowance, planProbes, probeInRounds } from '../probing/probe-rounds';
+import { assessTopicOnce } from './assess-observed-topic';
 import type { ClusterTracker } from './cluster-tracker';
+import type { ObservedCluster } from './observe-cluster';
 
 export interface PollClock {
   now(): number;
   /** The whole poll's time. What is not known by then is reported as unknown, or by its safe side. */
   timeoutMs: number;
+  /** Lets replies come in. With it, topics that need no probe are assessed while the brokers search. */
+  nextTurn?(): Promise<void>;
 }
 
 /** The rest is kept for the timestamp probes, without which a first poll has no deadlines. */
 const READ_SHARE = 0.7;
+/** About half a millisecond's work, which is as long as a reply then waits. */
+const PARTITIONS_PER_TURN = 64;
 
 /** One poll: read, probe, assess. A cluster that is down gives an assessment too, with everything unknown. */
 export async function sampleCluster(
@@ -28,10 +35,32 @@ export async function sampleCluster(
     knownGroups,
   });
   const observed = tracker.observe(snapshot, policy);
-  await probeInRounds(source, observed.partitions, {
+  const allowance: ProbeAllowance = {
     budget: policy.forecast.probeBudget,
     cold: observed.poll.cold,
     msLeft: () => Math.min(endsAt - clock.now(), clock.timeoutMs),
-  });
+  };
+  const planned = planProbes(observed.partitions, allowance);
+  await Promise.all([probeInRounds(source, planned, allowance), assessUnprobed(observed, planned, clock)]);
   return tracker.assess(observed, source.simulated);
+}
+
+async function assessUnprobed(
+  observed: ObservedCluster,
+  planned: readonly Probe[],
+  clock: PollClock,
+): Promise<void> {
+  const probed = new Set<string>();
+  for (const { owner } of planned) probed.add(owner.view.topic);
+  if (probed.size === 0) return;
+  let leftInTurn = 0;
+  for (const topic of observed.topics) {
+    if (probed.has(topic.view.memory.topic)) continue;
+    if (leftInTurn <= 0) {
+      await clock.nextTurn?.();
+      leftInTurn = PARTITIONS_PER_TURN;
+    }
+    assessTopicOnce(topic, observed);
+    leftInTurn -= topic.view.partitions.length;
+  }
 }
