@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, DEFAULT_FORECAST_SETTINGS, defaultClusterSettings, UserError } from '@tideline/core';
+import { temporaryFolderForFile } from '@tideline/testing';
 import fc from 'fast-check';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { type Config, type FlagValues, loadConfig, selectClusters } from './index';
 
-const directory = mkdtempSync(join(tmpdir(), 'tideline-config-'));
+const directory = temporaryFolderForFile();
 const file = join(directory, 'tideline.yaml');
-afterAll(() => rmSync(directory, { recursive: true }));
 
 function fromFlags(flags: FlagValues, env: Record<string, string> = {}): Config {
   return loadConfig(flags, { directory: '/srv', env });

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HOUR, MINUTE } from '@tideline/core';
+import { temporaryFolder } from '@tideline/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { backUpDatabase } from './backup/backup';
 import { describeStore } from './contract';
@@ -12,7 +13,7 @@ import { openPool } from './database/postgres-pool';
 import { ClusterLeases } from './leases/leases';
 import { openStore } from './open-store';
 import { type HangingProxy, startHangingProxy } from './testing/hanging-proxy';
-import { BILLING, Harness, openForTest, T0, temporaryFolder } from './testing/harness';
+import { BILLING, Harness, openForTest, T0 } from './testing/harness';
 import {
   POSTGRES_TEST_PASSWORD,
   type PostgresServer,

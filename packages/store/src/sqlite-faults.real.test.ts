@@ -2,12 +2,13 @@ import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '@tideline/core';
+import { temporaryFolder } from '@tideline/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { backUpDatabase } from './backup/backup';
 import { SqliteConnection } from './database/sqlite-connection';
 import { openStore } from './open-store';
 import { aSubscription } from './testing/assessments';
-import { Harness, newSqliteDatabase, T0, temporaryFolder } from './testing/harness';
+import { Harness, newSqliteDatabase, T0 } from './testing/harness';
 import { expectWholeHistory, startWriter, type WriterProcess } from './testing/writer-process';
 
 /** For a long run: `STORE_KILLS=100 npx vitest run sqlite-faults -t SIGKILL`. */

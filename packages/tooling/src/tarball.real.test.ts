@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type LabKafka, startKafka, waitFor } from '@tideline/lab';
+import { temporaryFolderForFile } from '@tideline/testing';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startTideline } from './built-program';
 import { ROOT } from './steps/run.mjs';
@@ -11,7 +11,7 @@ import { ROOT } from './steps/run.mjs';
 const run = promisify(execFile);
 const HOUR_MS = 3_600_000;
 const INSTALL_TIMEOUT_MS = 480_000;
-const prefix = mkdtempSync(join(tmpdir(), 'tideline-install-'));
+const prefix = temporaryFolderForFile();
 const command = join(prefix, 'bin', 'tideline');
 let kafka: LabKafka;
 let shipped: string[];
@@ -34,7 +34,6 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await kafka?.stop();
-  rmSync(prefix, { recursive: true });
 });
 
 it('ships the build alone, with no native code of this machine', () => {

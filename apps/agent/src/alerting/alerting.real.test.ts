@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { groupBy, HOUR } from '@tideline/core';
 import { commitMany, type LabKafka, startKafka, waitFor } from '@tideline/lab';
 import { startMailServer } from '@tideline/notify/testing';
 import { openStore } from '@tideline/store';
+import { temporaryFolder } from '@tideline/testing';
 import { type RunningTideline, runTideline, startTideline } from '@tideline/tooling';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -23,7 +23,7 @@ afterAll(() => kafka.stop());
 
 /** An installation that watches the topics whose names start with `prefix`, and that can be restarted. */
 async function install(prefix: string, file: object) {
-  const directory = mkdtempSync(join(tmpdir(), 'tideline-alerting-'));
+  const directory = temporaryFolder();
   const database = `file:${join(directory, 'test.db')}`;
   const store = await openStore(database);
   const config = {
@@ -40,7 +40,6 @@ async function install(prefix: string, file: object) {
   onTestFinished(async () => {
     await agent?.stop('SIGKILL');
     await store.close();
-    rmSync(directory, { recursive: true });
   });
   return {
     store,
@@ -189,8 +188,7 @@ test('from the command line: silence, acknowledge, replay and retire', async () 
 });
 
 test('a test mail goes over STARTTLS and over TLS, with a password; a wrong one is named as the cause', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'tideline-smtp-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=smtp';
   execFileSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'], {

@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { configJsonSchema, hashPassword, hashToken, loadConfig, newToken } from '@tideline/config';
+import { temporaryFolder } from '@tideline/testing';
 import type { Command } from 'commander';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { buildProgram } from './program';
 
 const DOCS = new URL('../../../../docs/', import.meta.url);
@@ -42,8 +42,7 @@ const SECRETS: Record<string, string> = {
 };
 
 it.each(CONFIG_EXAMPLES)('accepts config example $name', async ({ text }) => {
-  const directory = mkdtempSync(join(tmpdir(), 'tideline-manual-'));
-  onTestFinished(() => rmSync(directory, { recursive: true }));
+  const directory = temporaryFolder();
   const filledIn = text
     .replace('scrypt1:…', await hashPassword('a password'))
     .replace('sha256:…', hashToken(newToken()))

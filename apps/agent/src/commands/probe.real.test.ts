@@ -1,17 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { temporaryFolderForFile } from '@tideline/testing';
 import { runTideline, startTideline } from '@tideline/tooling';
-import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 
 const TOKEN = 'a-token-of-some-length';
-const logDir = mkdtempSync(join(tmpdir(), 'tideline-probe-'));
+const logDir = temporaryFolderForFile();
 const tokenFile = join(logDir, 'token');
 writeFileSync(tokenFile, `${TOKEN}\n`);
 writeFileSync(join(logDir, 'meta.properties'), 'node.id=3\n');
 mkdirSync(join(logDir, 'orders-0'));
 writeFileSync(join(logDir, 'orders-0', '00000000000000000042.log'), '');
-afterAll(() => rmSync(logDir, { recursive: true }));
 
 it('serves the listing to its token alone, and stops cleanly', async () => {
   const probe = await startTideline(['probe', '--log-dirs', logDir, '--token-file', tokenFile]);

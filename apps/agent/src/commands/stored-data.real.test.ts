@@ -1,14 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openStore } from '@tideline/store';
+import { temporaryFolder } from '@tideline/testing';
 import { runTideline } from '@tideline/tooling';
 import { expect, it } from 'vitest';
 import { SimulatedWatch } from '../testing/simulated-watch';
 
 it('gives the commits from before a loss, after its cluster is forgotten too', async (test) => {
-  const folder = mkdtempSync(join(tmpdir(), 'tideline-stored-'));
-  test.onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder(test);
   const database = `file:${join(folder, 'tideline.db')}`;
   const ask = (...words: string[]) => runTideline([...words, '--database', database]);
   const watch = await SimulatedWatch.start(test);

@@ -1,11 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Config, loadConfig } from '@tideline/config';
 import { type ClusterSource, defaultClusterSettings, HOUR } from '@tideline/core';
 import { SimulatedCluster, waitFor } from '@tideline/lab';
 import { DatabaseError, openStore, type Store } from '@tideline/store';
+import { temporaryFolder } from '@tideline/testing';
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { storedPolls, waitForMorePolls } from '../testing/stored-polls';
@@ -56,7 +55,7 @@ function addBacklog(name: string): ReturnType<SimulatedCluster['addTopic']> {
 }
 
 beforeEach(async () => {
-  directory = mkdtempSync(join(tmpdir(), 'tideline-agent-'));
+  directory = temporaryFolder();
   store = await openStore(`file:${join(directory, 'test.db')}`);
   receiver = await startWebhookReceiver();
   simulated = new SimulatedCluster({ startAt: Date.now() });
@@ -68,7 +67,6 @@ afterEach(async () => {
   vi.restoreAllMocks();
   await agent.stop();
   await Promise.all([store.close(), receiver.close()]);
-  rmSync(directory, { recursive: true });
 });
 
 it('never overlaps polls that outlast the interval, and keeps its lease through them', async () => {

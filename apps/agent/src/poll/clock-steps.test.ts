@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MINUTE, SECOND } from '@tideline/core';
+import { temporaryFolder } from '@tideline/testing';
 import { afterEach, expect, test, vi } from 'vitest';
 import { SimulatedWatch } from '../testing/simulated-watch';
 import { storedAlerts, waitUntilSettled } from '../testing/stored-polls';
@@ -14,8 +13,7 @@ test.for([
 ] as const)(
   'when the clock steps %s, a retry and a new alert go out once, and the holder goes on',
   async ([, stepMs], context) => {
-    const directory = mkdtempSync(join(tmpdir(), 'tideline-clock-'));
-    context.onTestFinished(() => rmSync(directory, { recursive: true }));
+    const directory = temporaryFolder(context);
     const watch = await SimulatedWatch.start(context);
     watch.receiver.respond = () => ({ status: 503 });
     watch.addBacklog('before');

@@ -1,17 +1,16 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type LabKafka, startKafka, waitFor } from '@tideline/lab';
 import { openStore, type Store } from '@tideline/store';
 import { type PostgresServer, startPostgres } from '@tideline/store/testing';
+import { temporaryFolderForFile } from '@tideline/testing';
 import { type RunningTideline, startTideline } from '@tideline/tooling';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { stageBacklog } from '../testing/stage-backlog';
 import { storedPolls, waitForMorePolls } from '../testing/stored-polls';
 import { startWebhookReceiver, type WebhookReceiver } from '../testing/webhook-receiver';
 
-const directory = mkdtempSync(join(tmpdir(), 'tideline-faults-'));
+const directory = temporaryFolderForFile();
 const agents: RunningTideline[] = [];
 let kafka: LabKafka;
 let postgres: PostgresServer;
@@ -33,7 +32,6 @@ afterEach(async () => {
 
 afterAll(async () => {
   await Promise.all([kafka.stop(), postgres.stop(), receiver.close()]);
-  rmSync(directory, { recursive: true });
 });
 
 /** Watches the groups whose names start with `prefix`. */

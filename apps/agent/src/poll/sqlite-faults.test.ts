@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openStore, type Store } from '@tideline/store';
+import { temporaryFolder } from '@tideline/testing';
 import { describe, expect, type TestContext, test } from 'vitest';
 import { SimulatedWatch, type WatchingAgent } from '../testing/simulated-watch';
 import { storedAlerts, storedPolls, waitUntilSettled } from '../testing/stored-polls';
@@ -18,10 +17,10 @@ interface Stage {
 type Fault = (stage: Stage) => Promise<() => Promise<unknown>>;
 
 async function withOneAlert(context: TestContext): Promise<Stage> {
-  const directory = mkdtempSync(join(tmpdir(), 'tideline-sqlite-faults-'));
+  const directory = temporaryFolder(context);
   const url = `file:${join(directory, 'test.db')}`;
   const other = await openStore(url);
-  context.onTestFinished(() => other.close().then(() => rmSync(directory, { recursive: true })));
+  context.onTestFinished(() => other.close());
   const watch = await SimulatedWatch.start(context);
   watch.addBacklog('before');
   const agent = await watch.startAgent(url);

@@ -1,12 +1,12 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Report } from '@tideline/api';
 import { loadConfig, newToken } from '@tideline/config';
 import { freePort, waitFor } from '@tideline/lab';
+import { temporaryFolderForFile } from '@tideline/testing';
 import { type RunningTideline, startTideline } from '@tideline/tooling';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { GROUP_NAMES, recordStory } from './testing/story';
@@ -14,7 +14,7 @@ import { GROUP_NAMES, recordStory } from './testing/story';
 const inRepository = (path: string): string => fileURLToPath(new URL(`../../../../${path}`, import.meta.url));
 const RULES = inRepository('apps/agent/deploy/prometheus/rules.yml');
 
-const directory = mkdtempSync(join(tmpdir(), 'tideline-metrics-'));
+const directory = temporaryFolderForFile();
 const token = newToken();
 let tideline: RunningTideline;
 let prometheus: ChildProcess;
@@ -51,7 +51,6 @@ beforeAll(async () => {
 afterAll(async () => {
   if (prometheus?.kill()) await once(prometheus, 'exit');
   await tideline?.stop();
-  rmSync(directory, { recursive: true });
 });
 
 function read(path: string): Promise<Response> {

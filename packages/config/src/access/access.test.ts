@@ -1,15 +1,14 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { temporaryFolderForFile } from '@tideline/testing';
+import { describe, expect, it } from 'vitest';
 import type { FlagValues } from '../flags';
 import { type Config, loadConfig } from '../load';
 import { hashPassword, hashToken, isRightPassword, newToken } from './credentials';
 import { isKnownHost } from './known-hosts';
 import { assertAccessIsSafe, needsSignIn, refuseMetrics } from './policy';
 
-const directory = mkdtempSync(join(tmpdir(), 'tideline-access-'));
-afterAll(() => rmSync(directory, { recursive: true }));
+const directory = temporaryFolderForFile();
 
 function configOf(flags: FlagValues, auth: object = {}, env: Record<string, string> = {}): Config {
   writeFileSync(join(directory, 'tideline.yaml'), JSON.stringify({ auth }));

@@ -1,15 +1,14 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_ALERT_SETTINGS, DEFAULT_RULE, HOUR } from '@tideline/core';
+import { temporaryFolderForFile } from '@tideline/testing';
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { FlagValues } from '../flags';
 import { loadConfig } from '../load';
 import { rulesSection } from './rules';
 
-const directory = mkdtempSync(join(tmpdir(), 'tideline-config-'));
-afterAll(() => rmSync(directory, { recursive: true }));
+const directory = temporaryFolderForFile();
 
 function load(yaml: string, flags: FlagValues = {}) {
   writeFileSync(join(directory, 'tideline.yaml'), yaml);

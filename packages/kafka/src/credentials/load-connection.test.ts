@@ -1,18 +1,18 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: Kafka's placeholders look like JavaScript's
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { type ClusterSettings, defaultClusterSettings, UserError } from '@tideline/core';
+import { temporaryFolderForFile } from '@tideline/testing';
 import fc from 'fast-check';
 import type { Mechanism } from 'kafkajs';
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { type Connection, loadConnection } from '.';
 import { MAX_FILE_BYTES } from './files/small-file';
 import { parseJaas } from './sasl/jaas';
 
-const folder = mkdtempSync(join(tmpdir(), 'tideline-credentials-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = temporaryFolderForFile();
 afterEach(() => vi.unstubAllEnvs());
 
 function write(name: string, content: string | Uint8Array): string {

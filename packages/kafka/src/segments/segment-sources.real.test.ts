@@ -1,9 +1,9 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type ClusterSettings, HOUR, type SegmentListing } from '@tideline/core';
 import { extraJar, freePort, type LabKafka, startKafka, waitFor } from '@tideline/lab';
+import { temporaryFolder, temporaryFolderForFile } from '@tideline/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { type Listening, listenOnLoopback } from '../testing/loopback';
 import { scopedTo, type Watcher, Watchers } from '../testing/watcher';
@@ -12,7 +12,7 @@ import { createProbeHandler } from './probe/probe-handler';
 const TOKEN = 'a-token-of-some-length';
 const RECORDS = 950;
 const FIRST_AT = Date.now() - HOUR;
-const scratch = mkdtempSync(join(tmpdir(), 'tideline-jmx-'));
+const scratch = temporaryFolderForFile();
 const watchers = new Watchers();
 let kafka: LabKafka;
 let probe: Listening;
@@ -46,7 +46,6 @@ afterAll(async () => {
   await watchers.close();
   await probe?.close();
   await kafka?.stop();
-  rmSync(scratch, { recursive: true });
 });
 
 function poll(sources: Partial<ClusterSettings>): Promise<Watcher> {
@@ -101,7 +100,7 @@ it('a failing source gives way to the JMX exporter, then to the estimate, and sa
 });
 
 it('a directory of another cluster is not believed', async () => {
-  const other = mkdtempSync(join(scratch, 'other-'));
+  const other = temporaryFolder();
   writeFileSync(join(other, 'meta.properties'), 'node.id=1\ncluster.id=elsewhere\n');
   const { snapshot } = await poll({ logDirs: [other] });
   expect(snapshot.problems).toMatchObject([

@@ -1,10 +1,11 @@
 import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, MINUTE } from '@tideline/core';
+import { temporaryFolder } from '@tideline/testing';
 import { expect, test } from 'vitest';
 import { aSubscription } from '../testing/assessments';
 import { FIXTURE, FIXTURES_FOLDER } from '../testing/fixture';
-import { collect, Harness, temporaryFolder } from '../testing/harness';
+import { collect, Harness } from '../testing/harness';
 
 const { firstAt, polls, group } = FIXTURE;
 const KEY = { cluster: 'main', group, topic: 'orders' };

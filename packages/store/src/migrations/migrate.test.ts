@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { temporaryFolder } from '@tideline/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { SqliteConnection } from '../database/sqlite-connection';
-import { temporaryFolder } from '../testing/harness';
 import { migrateSqlite } from './migrate';
 
 const FIRST = {

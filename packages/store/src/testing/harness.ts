@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type ClusterAssessment, HOUR, MINUTE } from '@tideline/core';
+import { temporaryFolder } from '@tideline/testing';
 import { onTestFinished } from 'vitest';
 import { openStore } from '../open-store';
 import type { Store } from '../types/store';
@@ -14,12 +13,6 @@ export const BILLING = { cluster: 'main', group: 'billing', topic: 'orders' };
 
 /** Makes an empty database and returns its URL. */
 export type NewDatabase = () => Promise<string>;
-
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'tideline-store-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 export async function newSqliteDatabase(): Promise<string> {
   return `file:${join(temporaryFolder(), 'tideline.db')}`;

@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, loadConfig } from '@tideline/config';
 import { type Alert, defaultClusterSettings, HOUR } from '@tideline/core';
@@ -7,6 +6,7 @@ import { waitFor } from '@tideline/lab';
 import { SimulatedCluster, type SimulatedClusterOptions } from '@tideline/lab/simulated';
 import { type Receiver, type Responder, startReceiver } from '@tideline/notify/testing';
 import { openStore, type Store } from '@tideline/store';
+import { temporaryFolder } from '@tideline/testing';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { startAlertingFor } from '../../poll/agent';
@@ -34,13 +34,12 @@ export class Rig {
   }
 
   static async start(file: object, cluster: Partial<SimulatedClusterOptions> = {}): Promise<Rig> {
-    const directory = mkdtempSync(join(tmpdir(), 'tideline-alerting-'));
+    const directory = temporaryFolder();
     const store = await openStore(`file:${join(directory, 'test.db')}`);
     const rig = new Rig(store, new SimulatedCluster({ startAt: Date.now(), ...cluster }), directory, file);
     onTestFinished(async () => {
       await rig.running?.stop();
       await store.close();
-      rmSync(directory, { recursive: true });
     });
     await rig.restart();
     return rig;

@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import {
   API_ROOT,
   type ApiBody,
@@ -11,18 +8,18 @@ import {
   type Operation,
 } from '@tideline/api';
 import { type Config, loadConfig, publishConfig } from '@tideline/config';
+import { temporaryFolderForFile } from '@tideline/testing';
 import { afterAll, expect } from 'vitest';
 import { answerApi } from '../http/api';
 import { sharedStore } from '../store';
 
 /** Publishes a config whose SQLite database lasts as long as the test file. */
 export function temporaryConfig(): Config {
-  const directory = mkdtempSync(join(tmpdir(), 'tideline-api-'));
+  const directory = temporaryFolderForFile();
   const config = loadConfig({ webhook: 'http://127.0.0.1/never-sent' }, { directory, env: {} });
   publishConfig(config);
   afterAll(async () => {
     await (await sharedStore()).close();
-    rmSync(directory, { recursive: true });
   });
   return config;
 }

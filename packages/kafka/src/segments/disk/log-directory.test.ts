@@ -1,20 +1,18 @@
-import { appendFileSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MeasuredSegment } from '@tideline/core';
+import { temporaryFolder } from '@tideline/testing';
 import fc from 'fast-check';
-import { afterEach, beforeEach, expect, it } from 'vitest';
+import { beforeEach, expect, it } from 'vitest';
 import { LogDirectory } from './log-directory';
 
 let root: string;
 
 beforeEach(() => {
-  root = mkdtempSync(join(tmpdir(), 'tideline-segments-'));
+  root = temporaryFolder();
   writeFileSync(join(root, 'meta.properties'), '#comment\nversion=1\nnode.id=7\ncluster.id=abc\n');
   mkdirSync(join(root, 'my-topic-2'));
 });
-
-afterEach(() => rmSync(root, { recursive: true }));
 
 function file(base: number, extension: string, folder = 'my-topic-2'): string {
   return join(root, folder, `${String(base).padStart(20, '0')}.${extension}`);

@@ -1,10 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { temporaryFolderForFile } from '@tideline/testing';
 import fc from 'fast-check';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { listenOnLoopback } from '../../testing/loopback';
 import { askProbe, MAX_PROBE_REPLY_BYTES } from './probe-client';
 import { formatProbeReply, parseProbeReply } from './probe-format';
@@ -12,11 +12,10 @@ import { createProbeHandler } from './probe-handler';
 
 const TOKEN = 'a-token-of-some-length';
 const { signal } = new AbortController();
-const root = mkdtempSync(join(tmpdir(), 'tideline-probe-'));
+const root = temporaryFolderForFile();
 writeFileSync(join(root, 'meta.properties'), 'broker.id=1\n');
 mkdirSync(join(root, 'orders-0'));
 writeFileSync(join(root, 'orders-0', '00000000000000000042.log'), '');
-afterAll(() => rmSync(root, { recursive: true }));
 
 async function serve(handler: RequestListener): Promise<URL> {
   const { address, close } = await listenOnLoopback(createServer(handler));
