@@ -1,42 +1,40 @@
 import { join } from 'node:path';
 import { DAY, HOUR } from '@tideline/core';
-import { DEFAULT_HISTORY_SETTINGS, openStore, type Store } from '@tideline/store';
+import { DEFAULT_HISTORY_SETTINGS, type Lease, openStore, type Store } from '@tideline/store';
+import { startPostgres } from '@tideline/store/testing';
 import { DEFAULT_INTERVAL_MS as INTERVAL_MS, PARTITIONS_PER_TOPIC } from '../agent/agent-process';
 import { busyPolls } from './busy-cluster';
 import { PrometheusBlocks } from './prometheus-blocks';
+import { historyBytes, type ProjectedBytes } from './table-sizes';
 
 export interface HistorySize {
   partitions: number;
   values: number;
-  /** Chunks, roll-ups, series and polls, with their indexes and the unused space in their pages. */
-  tidelineBytes: number;
   prometheusBytes: number;
-  /** Once the default periods are full. */
-  projectedBytes: { detail: number; hourly: number; daily: number };
+  /** `total` counts chunks, roll-ups, series and polls. */
+  databases: Record<'SQLite' | 'PostgreSQL', { total: number; projected: ProjectedBytes }>;
 }
 
-async function pageBytes(store: Store, ...tables: string[]): Promise<number> {
-  const [row] = await store.db.query<{ bytes: number }>(
-    `SELECT sum(d.pgsize) AS bytes FROM dbstat d JOIN sqlite_master m ON m.name = d.name
-     WHERE ${tables.map(() => 'm.tbl_name LIKE ?').join(' OR ')}`,
-    tables,
-  );
-  return row?.bytes ?? 0;
+async function hold(store: Store): Promise<{ store: Store; lease: Lease }> {
+  const lease = await store.leases.acquire('default', DAY);
+  if (!lease) throw new Error('A new database has no lease to lose.');
+  return { store, lease };
 }
 
 async function fill(
-  store: Store,
+  stores: readonly Store[],
   prometheus: PrometheusBlocks,
   topics: number,
   hours: number,
 ): Promise<void> {
-  const lease = await store.leases.acquire('default', DAY);
-  if (!lease) throw new Error('A new database has no lease to lose.');
+  const held = await Promise.all(stores.map(hold));
   for await (const assessment of busyPolls(topics, hours)) {
     prometheus.add(assessment);
-    await store.savePoll(lease, { assessment, memory: [], intervalMs: INTERVAL_MS, elapsedMs: 0 });
     const now = assessment.sampledAt + INTERVAL_MS;
-    await store.maintain(lease, { now, history: DEFAULT_HISTORY_SETTINGS, budgetMs: HOUR });
+    for (const { store, lease } of held) {
+      await store.savePoll(lease, { assessment, memory: [], intervalMs: INTERVAL_MS, elapsedMs: 0 });
+      await store.maintain(lease, { now, history: DEFAULT_HISTORY_SETTINGS, budgetMs: HOUR });
+    }
   }
 }
 
@@ -46,26 +44,29 @@ export async function measureHistorySize(
   topics: number,
   hours: number,
 ): Promise<HistorySize> {
-  const store = await openStore(`file:${join(folder, 'tideline.db')}`);
+  const server = await startPostgres();
+  const stores: Store[] = [];
+  async function open(url: string): Promise<Store> {
+    const store = await openStore(url);
+    stores.push(store);
+    return store;
+  }
   try {
+    const sqlite = await open(`file:${join(folder, 'tideline.db')}`);
+    const postgres = await open(await server.createDatabase());
     const prometheus = new PrometheusBlocks(folder);
-    await fill(store, prometheus, topics, hours);
-    const detail = await pageBytes(store, 'Chunk', 'Poll');
-    const rollups = await pageBytes(store, '%Rollup');
-    const { detailMs, hourlyMs, dailyMs } = DEFAULT_HISTORY_SETTINGS;
-    const perPeriod = rollups / (hours + 1);
+    await fill(stores, prometheus, topics, hours);
     return {
       partitions: topics * PARTITIONS_PER_TOPIC,
       values: prometheus.values,
-      tidelineBytes: detail + rollups + (await pageBytes(store, 'Series')),
-      prometheusBytes: prometheus.bytes(),
-      projectedBytes: {
-        detail: (detail / hours) * (detailMs / HOUR),
-        hourly: perPeriod * (hourlyMs / HOUR),
-        daily: perPeriod * (dailyMs / DAY),
+      databases: {
+        SQLite: await historyBytes(sqlite, hours),
+        PostgreSQL: await historyBytes(postgres, hours),
       },
+      prometheusBytes: prometheus.bytes(),
     };
   } finally {
-    await store.close();
+    await Promise.allSettled(stores.map((store) => store.close()));
+    await server.stop();
   }
 }
