@@ -7,7 +7,7 @@ const LOCK_WAIT_MS = 5000;
 const CACHED_STATEMENTS = 64;
 const SQLITE_BUSY = 5;
 /**
- * A poll of 10,000 partitions writes about 700 pages. At the default of 1,000, every second one would copy the log
+ * A poll of 10,000 partitions writes about 3 MB. At the default of 1,000 pages, every second one would copy the log
  * into the file, mostly pages that the next poll overwrites. The default cache of 2 MB would not hold them either.
  */
 const SETTINGS = [
