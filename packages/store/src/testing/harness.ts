@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type ClusterAssessment, HOUR, MINUTE } from '@tideline/core';
+// biome-ignore lint/style/noRestrictedImports: only tests load this file
 import { temporaryFolder } from '@tideline/testing';
 import { onTestFinished } from 'vitest';
 import { openStore } from '../open-store';
