@@ -77,8 +77,6 @@ function recordOffset(
 
 function explainMissing(batch: PartitionBatch, which: 'start' | 'end', reason: string): void {
   for (const { partitions } of batch) {
-    for (const partition of partitions) {
-      if ((which === 'start' ? partition.start : partition.end) === null) partition.error ??= reason;
-    }
+    for (const partition of partitions) if (partition[which] === null) partition.error ??= reason;
   }
 }

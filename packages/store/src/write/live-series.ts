@@ -48,9 +48,10 @@ function isSameName(a: Record<string, unknown>, b: Record<string, unknown> | und
 }
 
 function areSameNames(names: readonly SeriesName[], before: readonly SeriesName[]): boolean {
+  if (names.length !== before.length) return false;
   let index = 0;
   for (const name of names) if (!isSameName(name, before[index++])) return false;
-  return names.length === before.length;
+  return true;
 }
 
 function nameOf(row: SeriesRow): SeriesName {
