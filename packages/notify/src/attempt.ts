@@ -1,4 +1,5 @@
 import { SECOND } from '@tideline/core';
+import type { HttpRequest } from './http';
 import type { Outcome } from './outcome';
 
 /** undici heeds a signal only once it is connected. */
@@ -15,13 +16,17 @@ export interface Attempt {
   /** Ends the attempt, at its time-out or when the agent stops. */
   signal: AbortSignal;
   now: number;
+  http: SendHttp;
 }
+
+export type SendHttp = (request: HttpRequest, attempt: Omit<Attempt, 'http'>) => Promise<Outcome>;
 
 export const ATTEMPT_TIMEOUT_MS = 15 * SECOND;
 
 /** `AbortSignal.any` would do, but on Node 20 it lets a time-out signal be collected before it fires. */
 export async function attemptInTime(
   stop: AbortSignal | undefined,
+  http: SendHttp,
   send: (attempt: Attempt) => Promise<Outcome>,
 ): Promise<Outcome> {
   const controller = new AbortController();
@@ -29,7 +34,7 @@ export async function attemptInTime(
   const timer = setTimeout(abort, ATTEMPT_TIMEOUT_MS);
   stop?.addEventListener('abort', abort);
   try {
-    return await send({ signal: controller.signal, now: Date.now() });
+    return await send({ signal: controller.signal, now: Date.now(), http });
   } finally {
     clearTimeout(timer);
     stop?.removeEventListener('abort', abort);

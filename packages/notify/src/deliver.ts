@@ -1,5 +1,5 @@
 import { type Channel, type Heartbeat, type Notification, SECOND } from '@tideline/core';
-import { attemptInTime } from './attempt';
+import { attemptInTime, type SendHttp } from './attempt';
 import { sendAlertmanager } from './channels/alertmanager';
 import { sendEmail } from './channels/email';
 import { sendPagerDuty } from './channels/pagerduty';
@@ -11,8 +11,13 @@ import { sendHttp } from './http';
 import type { Outcome } from './outcome';
 
 /** One attempt. A failure of the network or the service is an outcome, and retrying is the caller's job. */
-export function deliver(channel: Channel, notification: Notification, stop?: AbortSignal): Promise<Outcome> {
-  return attemptInTime(stop, (attempt) => {
+export function deliver(
+  channel: Channel,
+  notification: Notification,
+  stop?: AbortSignal,
+  http: SendHttp = sendHttp,
+): Promise<Outcome> {
+  return attemptInTime(stop, http, (attempt) => {
     switch (channel.type) {
       case 'webhook':
         return sendWebhook(channel, notification, attempt);
@@ -33,7 +38,7 @@ export function deliver(channel: Channel, notification: Notification, stop?: Abo
 }
 
 export function sendHeartbeat({ url, proxy }: Heartbeat, stop?: AbortSignal): Promise<Outcome> {
-  return attemptInTime(stop, (attempt) => sendHttp({ url, proxy }, attempt));
+  return attemptInTime(stop, sendHttp, (attempt) => sendHttp({ url, proxy }, attempt));
 }
 
 /** The least time between two messages that keeps within the service's rate limit. */

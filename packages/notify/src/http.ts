@@ -20,7 +20,10 @@ const LONGEST_REPLY_BYTES = 8192;
 const LONGEST_RETRY_AFTER_MS = HOUR;
 
 /** One request on a connection of its own. Redirects are not followed: they could lead a secret elsewhere. */
-export async function sendHttp(request: HttpRequest, { signal, now }: Attempt): Promise<Outcome> {
+export async function sendHttp(
+  request: HttpRequest,
+  { signal, now }: Omit<Attempt, 'http'>,
+): Promise<Outcome> {
   const url = new URL(request.url);
   const secrets = [
     ...(request.secrets ?? []),

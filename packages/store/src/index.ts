@@ -9,7 +9,7 @@ export { parseDatabaseUrl } from './database/location';
 export { openDatabase } from './database/open-database';
 export { dropRepeatedEvents } from './database/repeated-events';
 export { fromStoredText, nameKey, toStoredText } from './database/text';
-export { openStore } from './open-store';
+export { openStore, storeOn } from './open-store';
 export * from './types/charts';
 export * from './types/common';
 export * from './types/current';

@@ -1,5 +1,6 @@
 import { AccessStore } from './access/access-store';
 import { alertStore } from './alerts';
+import type { Database } from './database/database';
 import { openDatabase } from './database/open-database';
 import { ping } from './database/ping';
 import { ClusterLeases } from './leases/leases';
@@ -19,7 +20,11 @@ import { loadMemory, writeMemory } from './write/records';
 
 /** Opens `file:PATH` or `postgresql://…`, creating and migrating the database as needed. */
 export async function openStore(url: string): Promise<Store> {
-  const db = await openDatabase(url);
+  return storeOn(await openDatabase(url));
+}
+
+/** Each store is a holder of leases of its own. */
+export function storeOn(db: Database): Store {
   const leases = new ClusterLeases(db);
   const writer = new PollWriter(leases);
   const maintainer = new Maintainer(db, leases);

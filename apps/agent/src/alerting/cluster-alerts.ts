@@ -63,7 +63,7 @@ export class ClusterAlerts {
       open: this.open,
       decisions,
       policy: policyOf(current()),
-      newId,
+      newId: this.context.newId ?? newId,
     });
     return merge(this.unsaved, this.evaluation.batch);
   }

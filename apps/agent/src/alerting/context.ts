@@ -1,4 +1,5 @@
 import type { AlertDecisions, AlertingConfig, AlertPolicy, TrackedAlert } from '@tideline/core';
+import type { SendHttp } from '@tideline/notify';
 import type { AlertStore } from '@tideline/store';
 import type { Logger } from '../log';
 
@@ -9,7 +10,13 @@ export interface AlertingOptions {
   publicUrl: string | null;
 }
 
-export interface AlertingContext {
+/** What a simulation puts in place of the network and of chance. */
+export interface StandIns {
+  http?: SendHttp;
+  newId?(): string;
+}
+
+export interface AlertingContext extends StandIns {
   store: { alerts: AlertStore };
   log: Logger;
   /** Asked at each use, so that a reloaded config applies at once. */
@@ -24,6 +31,6 @@ export function policyOf({
   remedyBuysMs,
   publicUrl,
 }: AlertingOptions): AlertPolicy {
-  const { settings, channels, routes } = alerting;
-  return { settings, channels, routes, pollIntervalMs, remedyBuysMs, publicUrl };
+  const { settings, channels, routes, fallbackChannels } = alerting;
+  return { settings, channels, routes, fallbackChannels, pollIntervalMs, remedyBuysMs, publicUrl };
 }

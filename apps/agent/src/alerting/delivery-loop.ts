@@ -149,7 +149,7 @@ export class DeliveryLoop {
   private laneOf(channel: string): Lane {
     const lane =
       this.lanes.get(channel) ??
-      new Lane(this.outbox, this.context.log.child({ channel }), this.abandon.signal);
+      new Lane(this.outbox, this.context.log.child({ channel }), this.abandon.signal, this.context.http);
     this.lanes.set(channel, lane);
     return lane;
   }

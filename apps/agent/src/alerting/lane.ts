@@ -1,5 +1,5 @@
 import { type Channel, type DeliveryUpdate, MINUTE, type Notification, SECOND } from '@tideline/core';
-import { deliver, type Outcome, RESTATE_EVERY_MS, spacingMs } from '@tideline/notify';
+import { deliver, type Outcome, RESTATE_EVERY_MS, type SendHttp, spacingMs } from '@tideline/notify';
 import type { Logger } from '../log';
 import { LastingFault } from '../poll/lasting-fault';
 import type { Outbox, Queued } from './outbox';
@@ -25,6 +25,7 @@ export class Lane {
     private readonly outbox: Outbox,
     private readonly log: Logger,
     private readonly stop: AbortSignal,
+    private readonly http: SendHttp | undefined,
   ) {
     this.fault = new LastingFault(log, 'the channel works again');
   }
@@ -57,7 +58,7 @@ export class Lane {
   }
 
   private async attempt(channel: Channel, notification: Notification): Promise<Outcome> {
-    const outcome = await deliver(channel, notification, this.stop);
+    const outcome = await deliver(channel, notification, this.stop, this.http);
     const askedMs = outcome.delivered ? 0 : (outcome.retryAfterMs ?? PAUSE_AFTER_FAILURE_MS);
     this.pausedUntil = performance.now() + Math.max(spacingMs(channel), askedMs);
     if (!this.stop.aborted)

@@ -13,12 +13,12 @@ export interface CheckOptions {
 
 async function readOnce(
   cluster: ClusterSettings,
-  { forecast, rules, timeoutMs }: Config,
+  { forecast, rules, intervalMs, timeoutMs }: Config,
 ): Promise<{ assessment: ClusterAssessment; pollMs: number }> {
   const startedAt = performance.now();
   const source = openClusterSource(cluster);
   try {
-    const policy = { cluster, forecast, rules, retirements: [], once: true };
+    const policy = { cluster, forecast, rules, retirements: [], intervalMs, once: true };
     const assessment = await sampleCluster(source, new ClusterTracker(), policy, {
       now: Date.now,
       timeoutMs,

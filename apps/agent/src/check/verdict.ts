@@ -1,4 +1,4 @@
-import { type ClusterAssessment, type ProblemKind, type Status, worstStatus } from '@tideline/core';
+import { type ClusterAssessment, mayHideReaders, type Status, worstStatus } from '@tideline/core';
 
 /** The convention of Nagios and its descendants. */
 const EXIT_CODES: Record<Status, number> = {
@@ -10,13 +10,10 @@ const EXIT_CODES: Record<Status, number> = {
   unknown: 3,
 };
 
-/** These may hide a subscription altogether, so the rest being well is no all-clear. */
-const BLINDING: readonly ProblemKind[] = ['unreachable', 'forbidden', 'cap'];
-
 export function overallStatus(assessments: readonly ClusterAssessment[]): Status {
   const statuses = new Set<Status>(['ok']);
   for (const { error, problems, subscriptions } of assessments) {
-    if (error !== null || problems.some(({ kind }) => BLINDING.includes(kind))) statuses.add('unknown');
+    if (error !== null || problems.some(({ kind }) => mayHideReaders(kind))) statuses.add('unknown');
     for (const { status } of subscriptions) statuses.add(status);
   }
   return worstStatus(statuses);

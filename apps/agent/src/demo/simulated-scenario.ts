@@ -73,6 +73,7 @@ function inRealTime({ source }: DemoCluster): ClusterSource {
       return source.read(request);
     },
     findOffsets: (queries) => source.findOffsets(queries),
+    rereadCommits: (groups) => source.rereadCommits(groups),
     close: () => source.close(),
   };
 }

@@ -41,6 +41,7 @@ function start(config: Config): void {
         return { ...(await simulated.read(request)), sampledAt: Date.now() };
       },
       findOffsets: (queries) => simulated.findOffsets(queries),
+      rereadCommits: async () => {},
       close: async () => {},
     }),
   );

@@ -3,7 +3,7 @@ import { type Config, localUrl } from '@tideline/config';
 import type { ClusterSettings, ClusterSource } from '@tideline/core';
 import type { Store } from '@tideline/store';
 import { type Alerting, startAlerting } from '../alerting';
-import type { AlertingOptions } from '../alerting/context';
+import type { AlertingOptions, StandIns } from '../alerting/context';
 import type { Logger } from '../log';
 import { ClusterWatch } from './cluster-watch';
 
@@ -11,8 +11,13 @@ export function alertingOptionsOf({ alerting, intervalMs, forecast, publicUrl }:
   return { alerting, pollIntervalMs: intervalMs, remedyBuysMs: forecast.remedyBuysMs, publicUrl };
 }
 
-export function startAlertingFor(store: Store, log: Logger, config: () => Config): Alerting {
-  return startAlerting({ store, log, current: () => alertingOptionsOf(config()) });
+export function startAlertingFor(
+  store: Store,
+  log: Logger,
+  config: () => Config,
+  standIns: StandIns = {},
+): Alerting {
+  return startAlerting({ ...standIns, store, log, current: () => alertingOptionsOf(config()) });
 }
 
 /** For an agent beside its dashboard: links in messages lead there unless another address is given. */
@@ -30,8 +35,9 @@ export class Agent {
     private readonly store: Store,
     private readonly log: Logger,
     private readonly openSource: (cluster: ClusterSettings) => ClusterSource,
+    standIns: StandIns = {},
   ) {
-    this.alerting = startAlertingFor(store, log, () => this.config);
+    this.alerting = startAlertingFor(store, log, () => this.config, standIns);
     this.watchClusters();
   }
 

@@ -127,7 +127,8 @@ export class HeldCluster {
   private async assess({ source, cluster, config, now, signal }: PollRequest): Promise<Assessed> {
     const startedAt = performance.now();
     const retirements = await this.alerts.retirements();
-    const policy = { cluster, forecast: config.forecast, rules: config.rules, retirements, once: false };
+    const { forecast, rules, intervalMs } = config;
+    const policy = { cluster, forecast, rules, retirements, intervalMs, once: false };
     this.inStep = false;
     const [assessment] = await Promise.all([
       sampleCluster(source, this.tracker, policy, { now, timeoutMs: config.timeoutMs, nextTurn }),
@@ -136,11 +137,12 @@ export class HeldCluster {
     signal?.throwIfAborted();
     const withUnsaved = this.unsaved.add(assessment);
     const batch = await this.alerts.evaluate(assessment);
+    this.tracker.notePages(batch.alerts);
     const earlierEvents = without(withUnsaved.events, assessment.events);
     const record: PollRecord = {
       assessment: withUnsaved,
       memory: this.tracker.checkpoint('due'),
-      intervalMs: config.intervalMs,
+      intervalMs,
       elapsedMs: performance.now() - startedAt,
       alsoWrite: async (tx) => {
         await saveAlertBatch(tx, batch);

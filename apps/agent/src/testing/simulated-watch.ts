@@ -89,6 +89,7 @@ export class SimulatedWatch {
         return { ...(await cluster.read(request)), sampledAt: Date.now() };
       },
       findOffsets: (queries) => cluster.findOffsets(queries),
+      rereadCommits: (groups) => cluster.rereadCommits(groups),
       close: async () => {},
     };
   }

@@ -48,6 +48,7 @@ function timed(source: ClusterSource, costs: SourceCosts): ClusterSource {
       costs.probes += queries.length;
       return charge('probeMs', () => source.findOffsets(queries, timeoutMs));
     },
+    rereadCommits: (groups, timeoutMs) => charge('readMs', () => source.rereadCommits(groups, timeoutMs)),
     close: () => source.close(),
   };
 }

@@ -1,3 +1,4 @@
+import { PROBLEM_KINDS } from '@tideline/core';
 import { z } from 'zod';
 import {
   activity,
@@ -13,7 +14,7 @@ import {
 
 export const problem = z
   .object({
-    kind: z.enum(['coverage-gap', 'unreachable', 'forbidden', 'fallback', 'cap']),
+    kind: z.enum(PROBLEM_KINDS),
     input: z.string().describe('What could not be read, such as `sizes` or `groups`'),
     message: z.string(),
   })

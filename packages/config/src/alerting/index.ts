@@ -10,7 +10,7 @@ import {
   UserError,
 } from '@tideline/core';
 import { z } from 'zod';
-import { duration, type ReadContext } from '../fields';
+import { commaList, duration, type ReadContext } from '../fields';
 import { channelsSection, proxy, secretUrl } from './channels';
 import { route } from './routes';
 import { rulesSection } from './rules';
@@ -27,6 +27,7 @@ interface AlertingFile {
   alerts: AlertSettings;
   channels: Channel[];
   routes: Route[];
+  fallbackChannels: string[] | null;
   heartbeat: Heartbeat | null;
 }
 
@@ -38,6 +39,10 @@ export function alertingSections(where: ReadContext): {
     alerts: alertsSection,
     channels: channelsSection(where),
     routes: z.array(route).default([]).describe('A channel that no route names gets every alert'),
+    fallbackChannels: commaList(z.string())
+      .nullable()
+      .default(null)
+      .describe('For a page that no route takes; the first pager by default, else the first channel'),
     heartbeat: heartbeat(where)
       .nullable()
       .default(null)
@@ -59,10 +64,11 @@ const FLAG_CHANNEL = 'webhook';
 
 /** `--webhook` adds a channel that gets every alert. */
 export function toAlerting(
-  { rules, alerts: settings, channels, routes, heartbeat }: AlertingFile,
+  { rules, alerts: settings, channels, routes, fallbackChannels, heartbeat }: AlertingFile,
   webhookUrl: string | undefined,
 ): { rules: Rule[]; alerting: AlertingConfig } {
-  if (webhookUrl === undefined) return { rules, alerting: { settings, channels, routes, heartbeat } };
+  const alerting = { settings, channels, routes, fallbackChannels, heartbeat };
+  if (webhookUrl === undefined) return { rules, alerting };
   if (channels.some(({ name }) => name === FLAG_CHANNEL)) {
     throw new UserError(
       `--webhook adds a channel named "${FLAG_CHANNEL}", but the config file has one; rename it`,
@@ -77,5 +83,5 @@ export function toAlerting(
     secrets: [],
     headers: {},
   };
-  return { rules, alerting: { settings, channels: [...channels, added], routes, heartbeat } };
+  return { rules, alerting: { ...alerting, channels: [...channels, added] } };
 }

@@ -18,6 +18,7 @@ export function endUnwatched(
     settings: DEFAULT_ALERT_SETTINGS,
     channels: [],
     routes: [],
+    fallbackChannels: [],
     pollIntervalMs: 0,
     remedyBuysMs: 0,
     publicUrl: null,

@@ -4,7 +4,7 @@ import type { ClusterEvent } from '../model/event';
 import type { TimelineEntry, TrackedAlert } from './alert';
 import { applyAcknowledgement, applySilences } from './decisions';
 import { advance, closeAcknowledgedLoss, type Note, newAlert } from './life-cycle';
-import type { AlertBatch } from './notification';
+import type { AlertBatch, UndeliveredPage } from './notification';
 import { observeCluster } from './observe/cluster';
 import type { Observation } from './observe/observation';
 import { planNotifications } from './plan/plan';
@@ -16,6 +16,8 @@ export interface EvaluationInput {
   open: readonly TrackedAlert[];
   decisions: AlertDecisions;
   policy: AlertPolicy;
+  /** Pages that have not got through, so that another way can be tried. */
+  undelivered?: readonly UndeliveredPage[];
   /** A new id that is safe in a URL and holds no dot. */
   newId(): string;
 }

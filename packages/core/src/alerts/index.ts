@@ -7,6 +7,7 @@ export { headlineOf, subjectOf } from './message/title';
 export * from './notification';
 export { commitsOf } from './observe/observation';
 export { restateFiring } from './plan/plan';
+export { fallbackChannelsOf } from './plan/routing';
 export * from './replay/replay';
 export { StatusTrack } from './replay/status-track';
 export * from './settings';

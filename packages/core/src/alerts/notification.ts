@@ -68,6 +68,14 @@ export interface DeliveryUpdate {
   error: string | null;
 }
 
+/** An alert whose latest message to a channel failed at its latest attempt. */
+export interface UndeliveredPage {
+  channel: string;
+  alertId: string;
+  /** The service refused it for good, so the outbox will not try that message again. */
+  refused: boolean;
+}
+
 /** What a poll saves in its transaction. Saving it twice changes nothing. */
 export interface AlertBatch {
   alerts: TrackedAlert[];

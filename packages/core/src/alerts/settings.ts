@@ -59,6 +59,8 @@ export interface AlertingConfig {
   settings: AlertSettings;
   channels: Channel[];
   routes: Route[];
+  /** For a page that no route takes. Null leaves the choice to `fallbackChannelsOf`; empty turns it off. */
+  fallbackChannels: string[] | null;
   heartbeat: Heartbeat | null;
 }
 
@@ -67,6 +69,7 @@ export interface AlertPolicy {
   settings: AlertSettings;
   channels: readonly ChannelSummary[];
   routes: readonly Route[];
+  fallbackChannels: readonly string[] | null;
   pollIntervalMs: number;
   remedyBuysMs: number;
   /** Where people reach the dashboard; null leaves links out. */

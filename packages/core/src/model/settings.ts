@@ -127,6 +127,8 @@ export interface AssessmentPolicy {
   /** `DEFAULT_RULE` applies where none matches. */
   rules: readonly Rule[];
   retirements: readonly Retirement[];
+  /** The planned time between polls. */
+  intervalMs: number;
   /** True for a single reading, which cannot wait for a group to show its pace. */
   once: boolean;
 }

@@ -14,6 +14,10 @@ export interface ClusterSnapshot {
   groups: GroupSnapshot[];
   /** False when a broker or a cap kept groups from the list, so that a missing group may still exist. */
   groupListComplete: boolean;
+  /** The credentials may be shown only some groups, so one that is newly listed need not be new. */
+  groupListRestricted: boolean;
+  /** False only where the cluster shows that it has never had a transaction, and so holds no markers. */
+  transactionsPossible: boolean;
   /** Known topics that the broker confirmed as gone. A topic that is only unlisted is not among them. */
   deletedTopics: string[];
   problems: Problem[];
@@ -143,8 +147,26 @@ export interface Commit {
  * - `forbidden`: one topic or group is denied, or the credentials see nothing at all.
  * - `fallback`: a segment source failed and the next one took over.
  * - `cap`: a limit of Tideline's was reached.
+ * - `throttled`: a quota makes the brokers hold Tideline's requests back.
+ * - `clock`: the agent's clock is behind the records', which the deadlines allow for.
+ * - `unguarded`: groups read a topic and commit nothing, so their position is not known.
  */
-export type ProblemKind = 'coverage-gap' | 'unreachable' | 'forbidden' | 'fallback' | 'cap';
+export const PROBLEM_KINDS = [
+  'coverage-gap',
+  'unreachable',
+  'forbidden',
+  'fallback',
+  'cap',
+  'throttled',
+  'clock',
+  'unguarded',
+] as const;
+export type ProblemKind = (typeof PROBLEM_KINDS)[number];
+
+/** These may hide a subscription altogether, so the rest being well is no all-clear. */
+export function mayHideReaders(kind: ProblemKind): boolean {
+  return kind === 'unreachable' || kind === 'forbidden' || kind === 'cap';
+}
 
 export type ProblemInput =
   | 'broker'
@@ -167,5 +189,6 @@ export interface Problem {
 /** The snapshot of a cluster of which nothing could be read. */
 export function failedSnapshot(error: string, sampledAt: number): ClusterSnapshot {
   const nothing = { brokers: [], volumes: [], topics: [], groups: [], deletedTopics: [], problems: [] };
-  return { ...nothing, clusterId: null, sampledAt, error, groupListComplete: false };
+  const unsure = { groupListComplete: false, groupListRestricted: true, transactionsPossible: true };
+  return { ...nothing, ...unsure, clusterId: null, sampledAt, error };
 }

@@ -1,4 +1,4 @@
-import type { ClusterSnapshot } from './snapshot';
+import type { ClusterSnapshot, GroupSnapshot } from './snapshot';
 
 /** A cluster that can be sampled: a real one or the simulated one. Failures come back as values. */
 export interface ClusterSource {
@@ -9,6 +9,8 @@ export interface ClusterSource {
    * once; the answers are in the order of the queries.
    */
   findOffsets(queries: readonly TimestampQuery[], timeoutMs: number): Promise<TimestampAnswer[]>;
+  /** Asks again for the commits of some groups of the latest read, and sets their `commits`, or else their `error`. */
+  rereadCommits(groups: readonly GroupSnapshot[], timeoutMs: number): Promise<void>;
   close(): Promise<void>;
 }
 

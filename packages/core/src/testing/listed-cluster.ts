@@ -39,7 +39,14 @@ export class ListedCluster implements ClusterSource {
 
   poll(tracker: ClusterTracker): Promise<ClusterAssessment> {
     const cluster = defaultClusterSettings('default', ['kafka:9092']);
-    const policy = { cluster, forecast: DEFAULT_FORECAST_SETTINGS, rules: [], retirements: [], once: false };
+    const policy = {
+      cluster,
+      forecast: DEFAULT_FORECAST_SETTINGS,
+      rules: [],
+      retirements: [],
+      intervalMs: MINUTE,
+      once: false,
+    };
     this.now += MINUTE;
     return sampleCluster(this, tracker, policy, { now: () => this.now, timeoutMs: MINUTE });
   }
@@ -89,6 +96,8 @@ export class ListedCluster implements ClusterSource {
         error: null,
       })),
       groupListComplete: true,
+      groupListRestricted: false,
+      transactionsPossible: false,
       deletedTopics: [],
       problems: [],
     };
@@ -106,6 +115,8 @@ export class ListedCluster implements ClusterSource {
         : { kind: 'found', offset: this.start + BigInt(index), timestamp };
     });
   }
+
+  async rereadCommits(): Promise<void> {}
 
   async close(): Promise<void> {}
 }

@@ -65,6 +65,8 @@ export class ClusterTracker {
     return assessCluster(this.memory, observed, simulated);
   }
 
+  notePages(_alerts: readonly object[]): void {}
+
   /** Does a little of the next checkpoint's work, for a poll that waits for the brokers. False when none is left. */
   prepareCheckpoint(): boolean {
     return this.checkpoints.prepareOne();

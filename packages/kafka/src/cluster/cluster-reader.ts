@@ -101,6 +101,8 @@ class ClusterReader implements ClusterSource {
       topics: [...reading.topics.values()],
       groups: groupList.groups,
       groupListComplete: groupList.complete,
+      groupListRestricted: true,
+      transactionsPossible: true,
       deletedTopics,
       problems: reading.problems.toArray(),
     };
@@ -110,6 +112,8 @@ class ClusterReader implements ClusterSource {
     if (!this.latest) return queries.map(() => ({ kind: 'error', reason: 'The cluster has not been read' }));
     return findOffsets(this.latest, queries, new Deadline(timeoutMs));
   }
+
+  async rereadCommits(): Promise<void> {}
 
   async close(): Promise<void> {
     this.lanes.close();

@@ -33,6 +33,7 @@ export class Watcher {
         return snapshot;
       },
       findOffsets: (queries, ms) => this.source.findOffsets(queries, ms),
+      rereadCommits: (groups, ms) => this.source.rereadCommits(groups, ms),
       close: () => this.source.close(),
     };
     const policy = {
@@ -40,6 +41,7 @@ export class Watcher {
       forecast: DEFAULT_FORECAST_SETTINGS,
       rules: [],
       retirements: [],
+      intervalMs: 30_000,
       once: false,
     };
     const assessment = await sampleCluster(recording, this.tracker, policy, { now: Date.now, timeoutMs });

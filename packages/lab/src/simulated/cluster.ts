@@ -2,6 +2,7 @@ import {
   type ClusterSnapshot,
   type ClusterSource,
   failedSnapshot,
+  type GroupSnapshot,
   type ReadRequest,
   type TimestampAnswer,
   type TimestampQuery,
@@ -101,6 +102,8 @@ export class SimulatedCluster implements ClusterSource {
       volumes: builder.volumes(),
       groups: [...this.#groups.values()].flatMap((group) => group.snapshot() ?? []),
       groupListComplete: this.downBrokers.size === 0,
+      groupListRestricted: false,
+      transactionsPossible: true,
       deletedTopics: knownTopics?.filter((name) => !this.#topics.has(name)) ?? [],
       problems: Array.from(this.downBrokers, (id) => ({
         kind: 'unreachable',
@@ -119,6 +122,8 @@ export class SimulatedCluster implements ClusterSource {
       return topic?.findOffset(query) ?? { kind: 'error', reason: 'no such topic' };
     });
   }
+
+  async rereadCommits(_groups: readonly GroupSnapshot[]): Promise<void> {}
 
   async close(): Promise<void> {}
 

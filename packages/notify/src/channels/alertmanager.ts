@@ -7,7 +7,7 @@ import {
   type NotifiedAlert,
 } from '@tideline/core';
 import type { Attempt } from '../attempt';
-import { joinUrl, sendHttp } from '../http';
+import { joinUrl } from '../http';
 import { layOut, toPlainText } from '../layout';
 import type { Outcome } from '../outcome';
 
@@ -39,7 +39,7 @@ export async function sendAlertmanager(
   const outcomes = await Promise.all(
     channel.urls.map((url) => {
       const endpoint = joinUrl(url.replace(/\/api\/v2\/alerts\/?$/, ''), '/api/v2/alerts');
-      return sendHttp({ ...request, url: endpoint }, attempt);
+      return attempt.http({ ...request, url: endpoint }, attempt);
     }),
   );
   return outcomes.reduce((best, next) => (best.delivered || (!next.delivered && !next.retry) ? best : next));

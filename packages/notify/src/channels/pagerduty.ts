@@ -1,6 +1,5 @@
 import { messageOf, type Notification, type PagerDutyChannel } from '@tideline/core';
 import type { Attempt } from '../attempt';
-import { sendHttp } from '../http';
 import { layOut, toPlainText } from '../layout';
 import type { Outcome } from '../outcome';
 import { clip } from '../text';
@@ -20,7 +19,7 @@ export async function sendPagerDuty(
       dedup_key: `tideline-${notification.incidentKey}`,
       event_action: action,
     };
-    return sendHttp(
+    return attempt.http(
       { url, proxy, body: JSON.stringify({ ...event, ...fields }), secrets: [routingKey] },
       attempt,
     );

@@ -1,6 +1,5 @@
 import { type Message, messageOf, type Notification, type SlackChannel } from '@tideline/core';
 import type { Attempt } from '../attempt';
-import { sendHttp } from '../http';
 import { fit, type Paragraph } from '../layout';
 import type { Outcome } from '../outcome';
 import { escapeMarkup } from '../text';
@@ -35,7 +34,7 @@ export function sendSlack(
       candidate.blocks.length <= MOST_BLOCKS &&
       Buffer.byteLength(JSON.stringify(candidate)) <= LARGEST_BODY_BYTES,
   );
-  return sendHttp({ url: channel.url, proxy: channel.proxy, body: JSON.stringify(body) }, attempt);
+  return attempt.http({ url: channel.url, proxy: channel.proxy, body: JSON.stringify(body) }, attempt);
 }
 
 /** Rich text is never parsed for markup or mentions, so names need no escaping and commands copy whole. */

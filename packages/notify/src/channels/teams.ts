@@ -1,6 +1,5 @@
 import { type Message, messageOf, type Notification, type TeamsChannel } from '@tideline/core';
 import type { Attempt } from '../attempt';
-import { sendHttp } from '../http';
 import { fit, type Paragraph } from '../layout';
 import type { Outcome } from '../outcome';
 
@@ -25,7 +24,7 @@ export function sendTeams(
     (paragraphs) => JSON.stringify(card(message, paragraphs)),
     (candidate) => candidate.length <= LONGEST_BODY && Buffer.byteLength(candidate) <= 2 * LONGEST_BODY,
   );
-  return sendHttp({ url: channel.url, proxy: channel.proxy, body }, attempt);
+  return attempt.http({ url: channel.url, proxy: channel.proxy, body }, attempt);
 }
 
 function card({ title, tone }: Message, paragraphs: Paragraph[]): object {

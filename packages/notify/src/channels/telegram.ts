@@ -1,6 +1,6 @@
 import { messageOf, type Notification, SECOND, type TelegramChannel } from '@tideline/core';
 import type { Attempt } from '../attempt';
-import { joinUrl, sendHttp } from '../http';
+import { joinUrl } from '../http';
 import { fit, type Paragraph } from '../layout';
 import type { Outcome } from '../outcome';
 import { escapeMarkup } from '../text';
@@ -27,7 +27,7 @@ export function sendTelegram(
     link_preview_options: { is_disabled: true },
   });
   const url = joinUrl(channel.url, `/bot${channel.token}/sendMessage`);
-  return sendHttp({ url, proxy: channel.proxy, body, secrets: [channel.token], retryAfterMsOf }, attempt);
+  return attempt.http({ url, proxy: channel.proxy, body, secrets: [channel.token], retryAfterMsOf }, attempt);
 }
 
 function toHtml(paragraph: Paragraph): string {

@@ -1,7 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { itemOf, type Notification, type NotifiedAlert, SECOND, type WebhookChannel } from '@tideline/core';
 import type { Attempt } from '../attempt';
-import { sendHttp } from '../http';
 import type { Outcome } from '../outcome';
 
 /** The rest are only named, so that a message about hundreds of groups stays small. */
@@ -21,7 +20,7 @@ export function sendWebhook(
     'webhook-timestamp': timestamp,
     ...(signatures.length > 0 && { 'webhook-signature': signatures.join(' ') }),
   };
-  return sendHttp({ url: channel.url, proxy: channel.proxy, body, headers }, attempt);
+  return attempt.http({ url: channel.url, proxy: channel.proxy, body, headers }, attempt);
 }
 
 function sign(secret: string, content: string): string {

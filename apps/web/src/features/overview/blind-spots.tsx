@@ -14,6 +14,9 @@ const LOOKS: Record<BlindSpot['kind'], { title: string; tone: Tone; icon: Lucide
   stale: { title: 'Stale', tone: 'warning', icon: Clock },
   forbidden: { title: 'Forbidden', tone: 'warning', icon: Lock },
   cap: { title: 'Limit reached', tone: 'warning', icon: EyeOff },
+  clock: { title: 'Clock behind', tone: 'warning', icon: Clock },
+  throttled: { title: 'Throttled', tone: 'warning', icon: Clock },
+  unguarded: { title: 'Not guarded', tone: 'unknown', icon: EyeOff },
   'coverage-gap': { title: 'Not covered', tone: 'unknown', icon: EyeOff },
   fallback: { title: 'Fallback', tone: 'unknown', icon: EyeOff },
 };

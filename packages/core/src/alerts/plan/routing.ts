@@ -1,9 +1,18 @@
 import { matches, matchesPattern } from '../../text/pattern';
 import type { TrackedAlert } from '../alert';
 import type { ChannelSummary } from '../channel';
-import type { Route } from '../settings';
+import type { AlertPolicy, Route } from '../settings';
 
 const EVERY_ALERT: Route = { channels: [], match: {}, labels: {}, severities: null, kinds: null };
+
+/** Those named in the config; else the first pager, else the first channel. */
+export function fallbackChannelsOf({
+  channels,
+  fallbackChannels,
+}: Pick<AlertPolicy, 'channels' | 'fallbackChannels'>): ChannelSummary[] {
+  if (fallbackChannels) return channels.filter(({ name }) => fallbackChannels.includes(name));
+  return channels.toSorted((a, b) => Number(b.pager) - Number(a.pager)).slice(0, 1);
+}
 
 export function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly Route[]): boolean {
   if (channel.pager && !alert.pageable) return false;

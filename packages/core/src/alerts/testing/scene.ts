@@ -90,6 +90,7 @@ export class Scene {
         { name: 'pager', type: 'pagerduty', pager: true },
       ],
       routes: [],
+      fallbackChannels: null,
       pollIntervalMs: 30 * SECOND,
       remedyBuysMs: DAY,
       publicUrl: 'https://tideline.example',
