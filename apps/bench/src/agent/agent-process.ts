@@ -1,4 +1,5 @@
 import { SECOND } from '@tideline/core';
+import { bundle } from '../harness/bundle';
 import { Worker } from '../harness/worker';
 import type { AgentCommands, Simulation, TimedPoll } from './agent-worker';
 
@@ -7,15 +8,18 @@ export type AgentProcess = Worker<AgentCommands>;
 export const DEFAULT_INTERVAL_MS = 30 * SECOND;
 export const PARTITIONS_PER_TOPIC = 10;
 
-export function newAgentProcess(): AgentProcess {
-  return new Worker(new URL('agent-worker.ts', import.meta.url));
+let script: Promise<string> | undefined;
+
+export async function newAgentProcess(): Promise<AgentProcess> {
+  script ??= bundle(new URL('agent-worker.ts', import.meta.url));
+  return new Worker(await script);
 }
 
 export async function startSimulatedAgent(
   databaseFile: string,
   simulation: Simulation,
 ): Promise<AgentProcess> {
-  const agent = newAgentProcess();
+  const agent = await newAgentProcess();
   await agent.call('open', databaseFile);
   await agent.call('simulate', simulation);
   return agent;

@@ -23,7 +23,7 @@ class Victim {
 
   /** Each of the three is false if the step was over before the signal came. */
   async killInMigration(): Promise<boolean> {
-    const agent = newAgentProcess();
+    const agent = await newAgentProcess();
     let opening = true;
     const opened = agent.call('open', this.file).finally(() => (opening = false));
     const outcome = Promise.allSettled([opened]);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startTideline } from '@tideline/tooling';
 import type { Run } from '../harness/benchmark';
+import { bundle } from '../harness/bundle';
 import { median, percentile } from '../harness/statistics';
 import { Worker } from '../harness/worker';
 import { CHARTED, type PagesPlan } from './plan';
@@ -77,7 +78,7 @@ async function timeRequests(url: string, rounds: number): Promise<Timing[]> {
 /** Times the built web server on SQLite, while another process polls simulated clusters into the same file. */
 export async function measurePages(plan: PagesPlan, { folder, alone, progress }: Run): Promise<PagesResult> {
   const file = join(folder, 'tideline.db');
-  const poller = new Worker<PollerCommands>(new URL('poller-worker.ts', import.meta.url));
+  const poller = new Worker<PollerCommands>(await bundle(new URL('poller-worker.ts', import.meta.url)));
   let polls = 0;
   async function pollForever(): Promise<never> {
     for (; ; polls++) await Promise.all([poller.call('poll'), sleep(plan.pollIntervalMs)]);

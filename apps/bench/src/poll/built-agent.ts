@@ -4,6 +4,7 @@ import { waitFor } from '@tideline/lab';
 import { openStore, type StoredPoll } from '@tideline/store';
 import { type RunningTideline, startTideline } from '@tideline/tooling';
 import { DEFAULT_INTERVAL_MS } from '../agent/agent-process';
+import { bundle } from '../harness/bundle';
 import { usageOf } from '../harness/process-usage';
 import { Worker } from '../harness/worker';
 import type { IdleAdminCommands } from './idle-admin-worker';
@@ -38,7 +39,7 @@ export function builtAgentPeakBytes(brokers: string[], polls: number): Promise<n
 
 /** Shares of a core between the second poll and the third, at the default interval. */
 export async function idleShares(brokers: string[]): Promise<{ agent: number; adminClient: number }> {
-  const admin = new Worker<IdleAdminCommands>(new URL('idle-admin-worker.ts', import.meta.url));
+  const admin = new Worker<IdleAdminCommands>(await bundle(new URL('idle-admin-worker.ts', import.meta.url)));
   try {
     await admin.call('connect', brokers);
     return await afterPolls(['--brokers', brokers.join()], 2, async ({ pid }, { sampledAt }) => {

@@ -34,7 +34,7 @@ export async function measurePolls(kafka: LabKafka, workload: Workload, run: Run
   const admin = await AdminBaseline.connect(kafka.brokers);
   const agents: AgentProcess[] = [];
   async function startAgent(name: string, include: string[] = []): Promise<AgentProcess> {
-    const agent = newAgentProcess();
+    const agent = await newAgentProcess();
     agents.push(agent);
     const filter = { include, exclude: [] };
     await agent.call('open', join(run.folder, `${name}.db`));

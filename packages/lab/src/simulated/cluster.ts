@@ -3,6 +3,7 @@ import {
   type ClusterSource,
   failedSnapshot,
   type GroupSnapshot,
+  type Problem,
   type ReadRequest,
   type TimestampAnswer,
   type TimestampQuery,
@@ -14,6 +15,12 @@ import { SimulatedTopic } from './topic';
 import { World } from './world';
 
 const UNREACHABLE = 'No broker answered: connection refused';
+const NO_COORDINATOR = "The group's coordinator is not available";
+const SIZES_WITHHELD: Problem = {
+  kind: 'coverage-gap',
+  input: 'sizes',
+  message: 'Partition and volume sizes are unavailable: the provider withholds them',
+};
 
 /** A cluster that follows the broker's retention rules on a clock that the caller advances. */
 export class SimulatedCluster implements ClusterSource {
@@ -22,6 +29,12 @@ export class SimulatedCluster implements ClusterSource {
   unreachable = false;
   /** Brokers that do not answer. Their partitions keep them as leader, and carry on. */
   readonly downBrokers = new Set<number>();
+  /** Groups whose coordinator answers with an error. */
+  readonly failingGroups = new Set<string>();
+  /** Groups that an ACL keeps out of the list. */
+  readonly hiddenGroups = new Set<string>();
+  /** Runs after a reading has its commits and before it has its offsets, so that time can pass in between. */
+  betweenRequests: (() => Promise<void>) | null = null;
   readonly #world: World;
   readonly #clusterId: string;
   readonly #topics = new Map<string, SimulatedTopic>();
@@ -92,6 +105,9 @@ export class SimulatedCluster implements ClusterSource {
 
   async read({ knownTopics }: Partial<ReadRequest> = {}): Promise<ClusterSnapshot> {
     if (this.unreachable) return failedSnapshot(UNREACHABLE, this.now);
+    const groupListRestricted = this.hiddenGroups.size > 0;
+    const groups = [...this.#groups.keys()].flatMap((id) => this.#readGroup(id) ?? []);
+    if (this.betweenRequests) await this.betweenRequests();
     const builder = new SnapshotBuilder(this.#world.options, this.downBrokers);
     return {
       clusterId: this.#clusterId,
@@ -100,16 +116,21 @@ export class SimulatedCluster implements ClusterSource {
       brokers: builder.brokers(),
       topics: Array.from(this.#topics.values(), (topic) => builder.topic(topic)),
       volumes: builder.volumes(),
-      groups: [...this.#groups.values()].flatMap((group) => group.snapshot() ?? []),
+      groups,
       groupListComplete: this.downBrokers.size === 0,
-      groupListRestricted: false,
-      transactionsPossible: true,
+      groupListRestricted,
+      transactionsPossible: this.#world.hadTransactions,
       deletedTopics: knownTopics?.filter((name) => !this.#topics.has(name)) ?? [],
-      problems: Array.from(this.downBrokers, (id) => ({
-        kind: 'unreachable',
-        input: 'broker',
-        message: brokerDown(id),
-      })),
+      problems: [
+        ...Array.from(
+          this.downBrokers,
+          (id): Problem => ({ kind: 'unreachable', input: 'broker', message: brokerDown(id) }),
+        ),
+        ...(groups.some(({ error }) => error)
+          ? [{ kind: 'unreachable', input: 'groups', message: NO_COORDINATOR } as const]
+          : []),
+        ...(this.#world.options.showsBrokers ? [] : [SIZES_WITHHELD]),
+      ],
     };
   }
 
@@ -123,9 +144,21 @@ export class SimulatedCluster implements ClusterSource {
     });
   }
 
-  async rereadCommits(_groups: readonly GroupSnapshot[]): Promise<void> {}
+  async rereadCommits(groups: readonly GroupSnapshot[]): Promise<void> {
+    for (const group of groups) {
+      const { commits, error } = this.#readGroup(group.id) ?? { commits: [], error: null };
+      Object.assign(group, { commits, error });
+    }
+  }
 
   async close(): Promise<void> {}
+
+  #readGroup(id: string): GroupSnapshot | null {
+    const group = this.hiddenGroups.has(id) ? null : (this.#groups.get(id)?.snapshot() ?? null);
+    return group && this.failingGroups.has(id)
+      ? { ...group, members: null, commits: null, error: NO_COORDINATOR }
+      : group;
+  }
 
   #runUntil(to: number): void {
     if (to <= this.now) return;

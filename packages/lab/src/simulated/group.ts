@@ -1,6 +1,6 @@
 import type { GroupMember, GroupSnapshot } from '@tideline/core';
 import { Reader } from './reader';
-import type { GroupSettings, GroupSpec, Position } from './specs';
+import type { GroupSettings, GroupSpec, Position, TruePosition } from './specs';
 import type { SimulatedTopic } from './topic';
 import type { World } from './world';
 
@@ -22,6 +22,22 @@ export class SimulatedGroup {
     Object.assign(this.#spec, changes);
   }
 
+  /** Stops reading, and forgets what it had not committed. With members left it hangs; without, it has crashed. */
+  halt(members: number): void {
+    this.set({ readRate: 0, members });
+    for (const reader of this.#readers.values()) reader.dropUncommitted();
+  }
+
+  /** Stops reading one partition, and forgets what it had not committed. */
+  stickOn(partition: number): void {
+    this.set({ stuckOn: [partition] });
+    for (const reader of this.#readers.values()) reader.dropUncommitted();
+  }
+
+  truth(): TruePosition[] {
+    return [...this.#readers.values()].flatMap((reader) => reader.truth());
+  }
+
   /** Moves every position and commit, as `--reset-offsets` does. */
   seek(position: Position): void {
     for (const reader of this.#readers.values()) reader.seek(position);
@@ -41,14 +57,22 @@ export class SimulatedGroup {
     const { id, type = 'classic' } = this.#spec;
     const readers = [...this.#readers.values()];
     const commits = readers.flatMap(({ topic, commits }) =>
-      (commits ?? []).map((offset, partition) => ({ topic, partition, offset: BigInt(offset) })),
+      commits.flatMap((offset, partition) =>
+        offset === undefined ? [] : { topic, partition, offset: BigInt(offset) },
+      ),
     );
     const members = type === 'manual' ? [] : this.#members(readers[0]?.members ?? 0);
     if (commits.length === 0 && members.length === 0) return null;
     return {
       id,
       type: type === 'manual' ? 'classic' : type,
-      protocolType: { manual: '', classic: 'consumer', consumer: 'consumer', streams: 'streams' }[type],
+      protocolType: {
+        manual: '',
+        classic: 'consumer',
+        consumer: 'consumer',
+        streams: 'streams',
+        share: 'share',
+      }[type],
       state: members.length > 0 ? 'Stable' : 'Empty',
       members,
       commits,
@@ -63,7 +87,9 @@ export class SimulatedGroup {
       host: `/192.0.2.${10 + (index % 200)}`,
       assignment: [...this.#readers.keys()].map(({ name, logs }) => ({
         topic: name,
-        partitions: [...logs.keys()].filter((partition) => partition % count === index),
+        partitions: [...logs.keys()]
+          .slice(0, this.#spec.takes)
+          .filter((partition) => partition % count === index),
       })),
     }));
   }

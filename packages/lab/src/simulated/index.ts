@@ -8,6 +8,7 @@ export type {
   TopicSpec,
   TrueDeletion,
   TrueLoss,
+  TruePosition,
 } from './specs';
 export type { SimulatedTopic } from './topic';
-export { dailyCycle, during, everyDay, noise } from './traffic';
+export { dailyCycle, during, everyDay, noise, randomAt } from './traffic';

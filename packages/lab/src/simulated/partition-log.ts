@@ -1,5 +1,5 @@
 import type { TopicConfig } from '@tideline/core';
-import { firstPassing, offsetAt, type Run, timestampIn } from './write-history';
+import { firstPassing, offsetAt, type Run, timestampIn, type WriteHistory } from './write-history';
 
 export interface Segment {
   base: number;
@@ -17,6 +17,8 @@ export class PartitionLog {
   start = 0;
   end = 0;
   bytes = 0;
+  /** How many of the last offsets hold markers or aborted records, which no consumer is given. */
+  unreadable = 0;
   #active = emptySegment(0);
   /** Oldest first; the last is the active one. */
   readonly segments: Segment[] = [this.#active];
@@ -24,7 +26,12 @@ export class PartitionLog {
   constructor(
     readonly weight: number,
     readonly leader: number,
+    readonly history: WriteHistory,
   ) {}
+
+  get readableEnd(): number {
+    return this.end - this.unreadable;
+  }
 
   /** Appends what `run` has added since the last call. */
   append(run: Run, recordBytes: number, config: TopicConfig): void {

@@ -25,27 +25,28 @@ export class SnapshotBuilder {
   ) {}
 
   brokers(): BrokerSnapshot[] {
+    const { showsBrokers, retentionCheckIntervalMs, commitRetentionMs } = this.options;
     return Array.from({ length: this.options.brokers }, (_, index) => ({
       id: index + 1,
       host: `kafka-${index + 1}.example`,
       port: 9092,
       error: this.downBrokers.has(index + 1) ? brokerDown(index + 1) : null,
-      retentionCheckIntervalMs: this.options.retentionCheckIntervalMs,
-      cleanerBackoffMs: CLEANER_BACKOFF_MS,
-      commitRetentionMs: this.options.commitRetentionMs,
+      retentionCheckIntervalMs: showsBrokers ? retentionCheckIntervalMs : null,
+      cleanerBackoffMs: showsBrokers ? CLEANER_BACKOFF_MS : null,
+      commitRetentionMs: showsBrokers ? commitRetentionMs : null,
     }));
   }
 
   topic({ name, id, config, logs, replicas }: SimulatedTopic): TopicSnapshot {
-    const partitions = logs.map((log, partition) => this.#partition(log, partition, replicas));
+    const partitions = logs.map((log, partition) => this.#partition(log, partition, replicas, config.tiered));
     return { name, id, internal: false, error: null, config, configError: null, partitions };
   }
 
   /** Counts the topics built so far, so it comes after them. */
   volumes(): VolumeSnapshot[] {
-    const { volumeBytes } = this.options;
+    const { volumeBytes, showsBrokers } = this.options;
     return this.brokers()
-      .filter(({ error }) => error === null)
+      .filter(({ error }) => showsBrokers && error === null)
       .map(({ id }) => {
         const totalBytes = typeof volumeBytes === 'number' ? volumeBytes : volumeBytes(id);
         const freeBytes = Math.max(0, totalBytes - (this.#usedBytes.get(id) ?? 0));
@@ -53,12 +54,15 @@ export class SnapshotBuilder {
       });
   }
 
-  #partition(log: PartitionLog, partition: number, replicaCount: number): PartitionSnapshot {
+  #partition(log: PartitionLog, partition: number, replicaCount: number, tiered: boolean): PartitionSnapshot {
+    // Only the active segment of a tiered topic is still on the broker.
+    const sizeBytes = tiered ? (log.segments.at(-1)?.bytes ?? 0) : log.bytes;
     const replicas = [];
     for (let index = 0; index < replicaCount; index++) {
       const broker = ((log.leader - 1 + index) % this.options.brokers) + 1;
-      this.#usedBytes.set(broker, (this.#usedBytes.get(broker) ?? 0) + log.bytes);
-      if (!this.downBrokers.has(broker)) replicas.push({ broker, path: LOG_DIR, sizeBytes: log.bytes });
+      this.#usedBytes.set(broker, (this.#usedBytes.get(broker) ?? 0) + sizeBytes);
+      if (this.options.showsBrokers && !this.downBrokers.has(broker))
+        replicas.push({ broker, path: LOG_DIR, sizeBytes });
     }
     const readable = !this.downBrokers.has(log.leader);
     return {
@@ -69,7 +73,7 @@ export class SnapshotBuilder {
       lastStable: null,
       error: readable ? null : brokerDown(log.leader),
       replicas,
-      segments: readable && this.options.segments === 'disk' ? listSegments(log) : null,
+      segments: readable && !tiered && this.options.segments === 'disk' ? listSegments(log) : null,
     };
   }
 }

@@ -26,18 +26,22 @@ export interface SimulatedClusterOptions {
   segments?: 'disk' | 'withheld';
   /** Each broker has one volume. Default 1 PiB, which nothing fills. */
   volumeBytes?: number | ((broker: number) => number);
+  /** False withholds sizes and the brokers' own settings, as some services do. Default true. */
+  showsBrokers?: boolean;
   /** False keeps `deletions` and `losses` empty, for runs whose memory must stay flat. Default true. */
   keepTruth?: boolean;
 }
 
 /** Settings default to Kafka's own. Compaction itself is not simulated. */
-export interface TopicSettings extends Partial<Omit<TopicConfig, 'source' | 'tiered'>> {
+export interface TopicSettings extends Partial<Omit<TopicConfig, 'source'>> {
   /** Records a second, to each partition. Default 0. */
   writeRate?: Schedule;
   /** As stored. Default 1,000. */
   recordBytes?: Schedule;
   /** How far in the past records are dated; negative is the future. Default 0. */
   backdateMs?: Schedule;
+  /** Its last offset is always a transaction's marker, which holds no record. Default false. */
+  transactional?: boolean;
 }
 
 export interface TopicSpec extends TopicSettings {
@@ -59,6 +63,10 @@ export interface GroupSettings {
   commitIntervalMs?: number;
   /** What a reader does on finding its position gone; `none` stays stuck. Default `earliest`. */
   reset?: 'earliest' | 'latest' | 'none';
+  /** Partitions that it owns and reads nothing of. */
+  stuckOn?: readonly number[];
+  /** It takes only so many partitions of each topic, as if it had not noticed the others. Default: all. */
+  takes?: number;
 }
 
 export type Position = 'earliest' | 'latest' | number;
@@ -68,8 +76,15 @@ export interface GroupSpec extends GroupSettings {
   topics: readonly string[];
   /** Its first commit. Default `earliest`. */
   from?: Position;
+  /**
+   * `always` has a commit on every partition from its start, `after-reading` only where it has read a record, and
+   * `never` has none. Default `always`.
+   */
+  commits?: 'always' | 'after-reading' | 'never';
+  /** It deletes records up to each of its commits, as Kafka Streams does on a repartition topic. */
+  purges?: boolean;
   /** `manual` commits without ever having members, as Flink does. Default `classic`. */
-  type?: Exclude<GroupType, 'share'> | 'manual';
+  type?: GroupType | 'manual';
 }
 
 export type DeletionCause = 'retention.ms' | 'retention.bytes' | 'delete-records' | 'topic-deleted';
@@ -82,6 +97,19 @@ export interface TrueDeletion {
   from: bigint;
   to: bigint;
   cause: DeletionCause;
+}
+
+/** Where one group truly stands on one partition. */
+export interface TruePosition {
+  topic: string;
+  partition: number;
+  start: number;
+  end: number;
+  /** The next offset that it will read. */
+  position: number;
+  commit: number | null;
+  /** The timestamp of the oldest record that it has not read and that still exists. */
+  oldestUnreadAt: number | null;
 }
 
 /** Offsets that a group will never read: deleted ahead of its position, or skipped by its reset. */

@@ -10,6 +10,7 @@ export class World {
   readonly deletions: TrueDeletion[] = [];
   readonly losses: TrueLoss[] = [];
   now: number;
+  hadTransactions = false;
   readonly #phases: number[];
   #draws = 0;
 
@@ -22,6 +23,7 @@ export class World {
       resolutionMs: MINUTE,
       segments: 'withheld',
       volumeBytes: 2 ** 50,
+      showsBrokers: true,
       keepTruth: true,
       ...options,
     };

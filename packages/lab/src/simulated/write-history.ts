@@ -37,6 +37,8 @@ export function firstPassing(low: number, high: number, passes: (value: number) 
 /** When each of a topic's records was written, and how it is dated. */
 export class WriteHistory {
   records = 0;
+  /** As `records` was when the step that is being played began. */
+  recordsBeforeStep = 0;
   readonly #runs: Run[] = [];
   #writtenUntil = Number.NaN;
   #inOrder = true;

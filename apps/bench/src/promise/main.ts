@@ -1,0 +1,74 @@
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { count } from '../harness/benchmark';
+import { formatRows } from '../harness/table';
+import { playWorlds } from './simulated/play-worlds';
+import { Tally } from './tally';
+
+const USAGE = 'Usage: npm run sim -- --seed N | [--from N] [--worlds N] [--processes N]';
+const PROGRESS_EVERY = 500;
+
+function refuse(reason: string): never {
+  console.error(`${reason}\n${USAGE}`);
+  process.exit(2);
+}
+
+function readFlags(): Record<string, string | boolean | undefined> {
+  const number = { type: 'string' } as const;
+  try {
+    return parseArgs({ options: { seed: number, from: number, worlds: number, processes: number } }).values;
+  } catch (error) {
+    return refuse((error as Error).message);
+  }
+}
+
+const flags = readFlags();
+
+function wholeNumber(name: string, byDefault: number): number {
+  const text = String(flags[name] ?? byDefault);
+  return /^[1-9]\d{0,6}$/.test(text)
+    ? Number(text)
+    : refuse(`--${name} takes a whole number from 1 to 9,999,999.`);
+}
+
+async function replay(seed: number): Promise<boolean> {
+  let kept = false;
+  await playWorlds([seed], {
+    processes: 1,
+    onWorld({ story, judgement }) {
+      console.log(story);
+      kept = judgement.breaches.length === 0;
+      return true;
+    },
+  });
+  return kept;
+}
+
+async function benchmark(seeds: number[]): Promise<boolean> {
+  const tally = new Tally();
+  let played = 0;
+  await playWorlds(seeds, {
+    processes: wholeNumber('processes', availableParallelism()),
+    onWorld({ seed, judgement }) {
+      tally.add(seed, judgement);
+      for (const { promise, subject, what } of judgement.breaches)
+        console.log(`Seed ${seed}. ${promise}: ${subject}: ${what}`);
+      if (++played % PROGRESS_EVERY === 0) console.error(`${count(played)} simulated worlds played`);
+      return false;
+    },
+  });
+  const rows = tally.rows();
+  console.log(`\nSimulated cluster, seeds ${seeds[0]} to ${seeds.at(-1)}\n${formatRows(rows)}\n`);
+  console.log(
+    `Came into play: ${tally.counts.map(([name, times]) => `${name} ${count(times)}`).join(', ')}.`,
+  );
+  if (tally.seedsWithFalsePages.length > 0)
+    console.log(`Seeds with false pages: ${tally.seedsWithFalsePages.join(', ')}.`);
+  if (tally.neverReached.length > 0) console.log(`Never came into play: ${tally.neverReached.join(', ')}.`);
+  return tally.neverReached.length === 0 && rows.every(({ met }) => met);
+}
+
+const from = wholeNumber('from', 1);
+const seeds = Array.from({ length: wholeNumber('worlds', 10_000) }, (_, index) => from + index);
+const passed = flags.seed === undefined ? await benchmark(seeds) : await replay(wholeNumber('seed', 1));
+process.exit(passed ? 0 : 1);

@@ -1,0 +1,72 @@
+import type { TrueLoss } from '@tideline/lab/simulated';
+import { overlaps } from './circumstances';
+import { hasCommit, type Look, type ReaderHistory } from './reader-history';
+
+/** Where the promise lets Tideline stay off the pager, and then what it cannot see or foresee. */
+export const EXCUSES = [
+  'silenced',
+  'retired',
+  'dormant',
+  'named-while-idle',
+  'markers',
+  'no-commit',
+  'unguarded',
+  'out-of-sight',
+  'sudden-change',
+  'size-limit-unseen',
+  'receiver-down',
+  'looked-well',
+] as const;
+export type Excuse = (typeof EXCUSES)[number];
+
+/** A person's word that they do not want to hear of it, at some time in the span. */
+export function byDecision(reader: ReaderHistory, from: number, to: number): Excuse | null {
+  const { world, group } = reader;
+  if (overlaps(world.silences(group, false), from, to)) return 'silenced';
+  const retired = world
+    .actionsBetween(-Infinity, to)
+    .findLast((action) => action.kind === 'retire' && action.group === group);
+  if (!retired) return null;
+  // It comes back once a poll has seen its commit move.
+  const since = reader.knownBefore(from - world.pollMs).filter(({ at }) => at > retired.at);
+  const commitsOf = ({ partitions }: Look): string => partitions.map(({ commit }) => commit).join();
+  return since.some((look) => hasCommit(look) && commitsOf(look) !== commitsOf(since[0] as Look))
+    ? null
+    : 'retired';
+}
+
+export function isDormant(reader: ReaderHistory, at: number): boolean {
+  if (reader.wasSeenAlive(at)) return false;
+  const { trace, pollMs } = reader.world;
+  // After a forgotten stretch, the first sight is a later one.
+  return [
+    reader.known[0],
+    reader.known.find((look) => !overlaps(reader.world.forgotten, look.at, look.at)),
+  ].some((first) => {
+    if (!first) return false;
+    if (first.partitions.some(({ commit, start }) => commit !== null && commit < start)) return true;
+    const appearedAt = reader.world
+      .actionsBetween(-Infinity, at)
+      .find((action) => action.kind === 'join' && action.group === reader.group)?.at;
+    const before = trace.polls.findLast((poll) => poll.at < (appearedAt ?? -Infinity) + pollMs / 4);
+    return before?.listedAllGroups === true;
+  });
+}
+
+export function mayBeMarkers(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {
+  const looks = reader.knownBefore(at);
+  const [before, last] = [looks.at(-2), looks.at(-1)];
+  const [then, now] = [before?.partitions[partition], last?.partitions[partition]];
+  if (!last?.poll.transactionsHappened || !then || !now) return false;
+  const unread = then.end - (then.commit ?? then.start);
+  const isLive = before?.hasMembers || reader.plan.habit === 'manual-assignment';
+  return unread <= (isLive ? 100 : 3) && then.end === now.end;
+}
+
+/** The partition had no commit, and the records were there before Tideline had seen any arrive and wait. */
+export function hadNoCommit(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {
+  const looks = reader.rememberedBefore(at);
+  if (looks.some((look) => (look.partitions[partition]?.commit ?? null) !== null)) return false;
+  const endAtFirstSight = looks[0]?.partitions[partition]?.end ?? 0;
+  return (looks.at(-3)?.partitions[partition]?.end ?? 0) <= endAtFirstSight;
+}

@@ -1,0 +1,69 @@
+import type { Excuse } from './excuses';
+
+export const PROMISES = [
+  'Warned first',
+  'Every loss is kept',
+  'Certain is certain',
+  'Green is checked',
+  'Recovered is recovered',
+  'A decision covers what the person saw',
+  'A page reaches someone',
+] as const;
+export type PromiseName = (typeof PROMISES)[number];
+
+export interface Breach {
+  promise: PromiseName;
+  at: number;
+  subject: string;
+  what: string;
+}
+
+/** What the oracle made of one world. Plain data, so that it can come from another process. */
+export interface Judgement {
+  breaches: Breach[];
+  /** How often each promise was put to the test, each excuse was needed, and each action and habit came up. */
+  counts: Record<string, number>;
+  /** Readers that lost records, and pages about readers. */
+  losses: number;
+  pages: number;
+  /** From a page to the first deletion that it warned of. */
+  noticesMs: number[];
+  healthyReaderMs: number;
+  falsePages: number;
+  safeReplays: number;
+  safeReplaysPaged: number;
+}
+
+export class Judge {
+  readonly judgement: Judgement = {
+    breaches: [],
+    counts: {},
+    losses: 0,
+    pages: 0,
+    noticesMs: [],
+    healthyReaderMs: 0,
+    falsePages: 0,
+    safeReplays: 0,
+    safeReplaysPaged: 0,
+  };
+
+  count(name: string): void {
+    this.judgement.counts[name] = (this.judgement.counts[name] ?? 0) + 1;
+  }
+
+  excuse(excuse: Excuse): void {
+    this.count(excuse);
+  }
+
+  /** Only the first breach of a promise by a subject is kept: the rest follow from it. */
+  expect(holds: boolean, breach: Breach): void {
+    this.count(breach.promise);
+    const { breaches } = this.judgement;
+    if (
+      holds ||
+      breaches.some(({ promise, subject }) => promise === breach.promise && subject === breach.subject)
+    )
+      return;
+    breaches.push(breach);
+  }
+}

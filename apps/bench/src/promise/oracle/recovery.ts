@@ -1,0 +1,35 @@
+import type { Judge } from './judgement';
+import type { ReaderHistory } from './reader-history';
+
+const promise = 'Recovered is recovered';
+
+export function checkRecovery(reader: ReaderHistory, judge: Judge): void {
+  const { subject, mentions, world } = reader;
+  for (const { says, createdAt: at, alertId } of mentions) {
+    if (says !== 'recovered') continue;
+    const firedAt = mentions.find((mention) => mention.alertId === alertId)?.createdAt ?? at;
+    const lost = reader.losses.some((loss) => firedAt < loss.at && loss.at <= at);
+    judge.expect(!lost, {
+      promise,
+      at,
+      subject,
+      what: 'the danger was called over for a reader that had lost records',
+    });
+
+    const looks = reader.knownBefore(at + world.pollMs / 2);
+    const [before, now] = [looks.at(-3), looks.at(-1)];
+    const stands = now?.partitions.some(
+      ({ partition, position, oldestUnreadAt }) =>
+        oldestUnreadAt !== null &&
+        now.at - oldestUnreadAt > 2 * world.stallMs &&
+        position === before?.partitions[partition]?.position &&
+        now.partitions[partition]?.commit === before.partitions[partition]?.commit,
+    );
+    judge.expect(!stands, {
+      promise,
+      at,
+      subject,
+      what: 'the danger was called over for a reader that was not reading',
+    });
+  }
+}

@@ -1,0 +1,154 @@
+import type { Unlimited } from '@tideline/core';
+import {
+  type GroupSpec,
+  SimulatedCluster,
+  type SimulatedGroup,
+  type SimulatedTopic,
+} from '@tideline/lab/simulated';
+import { type Action, type Habit, RECORD_BYTES, type ReaderPlan, type WorldPlan } from '../plan';
+import type { Sighting } from '../trace';
+
+const HABITS: Partial<Record<Habit, Partial<GroupSpec>>> = {
+  'commits-after-reading': { commits: 'after-reading' },
+  'manual-assignment': { type: 'manual' },
+  purges: { purges: true, type: 'streams' },
+  'share-group': { type: 'share', reset: 'earliest' },
+  'never-commits': { commits: 'never' },
+};
+
+function times(limit: number | Unlimited, factor: number): number | Unlimited {
+  return limit === 'unlimited' ? limit : Math.round(limit * factor);
+}
+
+function orInfinity(limit: number | Unlimited): number {
+  return limit === 'unlimited' ? Infinity : limit;
+}
+
+/** A plan's topics, readers and brokers on the simulated cluster. */
+export class KafkaSide {
+  readonly cluster: SimulatedCluster;
+  private readonly topics = new Map<string, SimulatedTopic>();
+  private readonly groups = new Map<string, SimulatedGroup>();
+
+  constructor(
+    private readonly plan: WorldPlan,
+    startAt: number,
+  ) {
+    const { seed, brokers, retentionCheckIntervalMs, commitRetentionMs, segments, showsBrokers } = plan;
+    const options = { seed, brokers, retentionCheckIntervalMs, commitRetentionMs, segments, showsBrokers };
+    this.cluster = new SimulatedCluster({ startAt, ...options });
+    for (const { retentionRecords, segmentRecords, ...topic } of plan.topics) {
+      const sizes = {
+        recordBytes: RECORD_BYTES,
+        retentionBytes: times(retentionRecords, RECORD_BYTES),
+        segmentBytes: segmentRecords * RECORD_BYTES,
+      };
+      this.topics.set(topic.name, this.cluster.addTopic({ ...topic, ...sizes }));
+    }
+  }
+
+  /** False where it cannot be done, such as to a topic that is gone. */
+  apply(action: Action): boolean {
+    const { cluster } = this;
+    if (action.kind === 'network') cluster.unreachable = !action.works;
+    else if (action.kind === 'broker') toggle(cluster.downBrokers, action.broker, !action.works);
+    else if (action.kind === 'coordinator') toggle(cluster.failingGroups, action.group, !action.works);
+    else if (action.kind === 'acl') toggle(cluster.hiddenGroups, action.group, !action.allows);
+    else if ('topic' in action) return this.changeTopic(action);
+    else if ('group' in action) return this.changeGroup(action);
+    return true;
+  }
+
+  sightings(): Omit<Sighting, 'verdict'>[] {
+    const { unreachable, downBrokers, failingGroups, hiddenGroups } = this.cluster;
+    return [...this.groups].flatMap(([group, simulated]) => {
+      const positions = simulated.truth();
+      const hasMembers = Boolean(simulated.snapshot()?.members?.length);
+      const answers = !unreachable && !failingGroups.has(group) && !hiddenGroups.has(group);
+      return [...this.topics].flatMap(([topic, { config, logs }]) => {
+        const partitions = positions.filter((position) => position.topic === topic);
+        if (partitions.length === 0) return [];
+        const visible = answers && !logs.some(({ leader }) => downBrokers.has(leader));
+        const retentionMs = orInfinity(config.retentionMs);
+        const retentionRecords = orInfinity(config.retentionBytes) / RECORD_BYTES;
+        return { group, topic, visible, hasMembers, retentionMs, retentionRecords, partitions };
+      });
+    });
+  }
+
+  private changeTopic(action: Extract<Action, { topic: string }>): boolean {
+    const topic = this.topics.get(action.topic);
+    const [log] = topic?.logs ?? [];
+    if (!topic || !log) return false;
+    switch (action.kind) {
+      case 'write-rate':
+        topic.set({ writeRate: action.writeRate });
+        break;
+      case 'abort':
+        topic.abort(action.records);
+        break;
+      case 'add-partition':
+        topic.addPartitions(1);
+        break;
+      case 'limits':
+        topic.set({
+          retentionMs: times(topic.config.retentionMs, action.factor),
+          retentionBytes: times(topic.config.retentionBytes, action.factor),
+        });
+        break;
+      case 'delete-records':
+        topic.deleteRecords(0, log.start + Math.floor(action.share * (log.end - log.start)));
+        break;
+      case 'delete-topic':
+        this.cluster.deleteTopic(action.topic);
+        this.topics.delete(action.topic);
+    }
+    return true;
+  }
+
+  private changeGroup(action: Extract<Action, { group: string }>): boolean {
+    const reader = this.plan.readers.find(({ group }) => group === action.group) as ReaderPlan;
+    if (action.kind === 'join') return this.join(reader);
+    const group = this.groups.get(action.group);
+    if (!group) return false;
+    switch (action.kind) {
+      case 'leave':
+        group.set({ readRate: 0, members: 0 });
+        break;
+      case 'crash':
+      case 'hang':
+        group.halt(Number(action.kind === 'hang'));
+        break;
+      case 'stick':
+        group.stickOn(action.partition);
+        break;
+      case 'slow-down':
+        group.set({ readRate: action.readRate, members: 1 });
+        break;
+      case 'resume':
+        group.set({ readRate: reader.readRate, members: 1, stuckOn: [] });
+        break;
+      case 'replay':
+        if (reader.habit === 'never-commits') return false;
+        group.seek('earliest');
+        break;
+      case 'delete-group':
+        if (group.snapshot()?.members?.length) return false;
+        this.cluster.deleteGroup(action.group);
+        this.groups.delete(action.group);
+    }
+    return true;
+  }
+
+  private join({ group, habit, topics, takes, ...settings }: ReaderPlan): boolean {
+    const existing = topics.filter((topic) => this.topics.has(topic));
+    const spec = { id: group, topics: existing, takes: takes ?? undefined, ...settings, ...HABITS[habit] };
+    this.groups.set(group, this.cluster.addGroup(spec));
+    return true;
+  }
+}
+
+function toggle<Item>(set: Set<Item>, item: Item, present: boolean): void {
+  if (present) set.add(item);
+  else set.delete(item);
+}
