@@ -19,5 +19,6 @@ export { commitMany, createManyTopics } from './stage/bulk';
 export type { PacedConsumer } from './stage/paced-consumer';
 export type { Stage } from './stage/stage';
 export type { SteadyProducer } from './stage/steady-producer';
+export { type StreamsApp, type StreamsOptions, startStreamsApp } from './stage/streams-app';
 export { joinClassicGroup, joinStreamsGroup } from './stage/unusual-members';
 export { waitFor } from './wait-for';

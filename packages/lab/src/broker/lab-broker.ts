@@ -39,6 +39,11 @@ export class LabBroker implements BrokerPlan {
     return this.#program.tail;
   }
 
+  /** How often the broker's warnings and errors hold this text. */
+  timesLogged(text: string): number {
+    return this.#program.stderr.split(text).length - 1;
+  }
+
   address(listener = 'PLAINTEXT'): string {
     const port = this.ports[listener];
     if (port === undefined) throw new Error(`Broker ${this.id} has no listener ${listener}`);

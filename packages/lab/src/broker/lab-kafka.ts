@@ -1,11 +1,12 @@
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { type ClusterSettings, defaultClusterSettings } from '@tideline/core';
+import { compileJava, javaCommand, QUICK_START_OPTIONS } from '../jvm/java';
 import type { Program, ProgramResult } from '../jvm/program';
 import type { Sandbox } from '../jvm/sandbox';
 import type { Stage } from '../stage/stage';
 import type { LabBroker } from './lab-broker';
 import { passwordOf, USERS_LISTENER } from './server-properties';
-import type { ToolName } from './tools';
+import { javaArguments, type ToolName } from './tools';
 
 /** A running Apache Kafka on loopback. */
 export class LabKafka {
@@ -75,6 +76,13 @@ export class LabKafka {
   /** Runs a tool to its end, and throws if it fails. */
   runTool(name: ToolName, args: readonly string[]): Promise<ProgramResult> {
     return this.startTool(name, args).succeeded(name);
+  }
+
+  /** Compiles a Java source of one class, and starts it. It ends with the cluster. */
+  async startJava(source: URL, classPath: string, args: readonly string[]): Promise<Program> {
+    const classes = await compileJava(this.#sandbox, source, classPath);
+    const java = javaArguments({ classPath: `${classes}${delimiter}${classPath}` }, QUICK_START_OPTIONS);
+    return this.#sandbox.start(javaCommand(), [...java, basename(source.pathname, '.java'), ...args]);
   }
 
   async stop(): Promise<void> {

@@ -37,7 +37,10 @@ export interface KafkaOptions {
   users?: string[];
   /** Passwords of SCRAM users, valid for SHA-256 and SHA-512. KRaft only. */
   scramUsers?: Record<string, string>;
-  /** File-backed tiered storage. Needs version 3.9.1. */
-  tiered?: boolean;
+  /**
+   * Tiered storage. `true` is backed by files, and needs version 3.9.1. With read times it is held in the memory
+   * of one broker, opens each segment that slowly, and needs a JDK.
+   */
+  tiered?: boolean | { leastReadMs: number; mostReadMs: number };
   onProgress?: (message: string) => void;
 }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { extraJar } from './distribution';
 import type { BrokerPlan, KafkaOptions, ListenerOptions, Properties } from './options';
 
 export const HOST = '127.0.0.1';
@@ -24,7 +23,7 @@ export async function brokerProperties(
   plan: BrokerPlan,
   quorum: Quorum,
   options: KafkaOptions,
-  directory: string,
+  remoteTier: Properties,
 ): Promise<Properties> {
   const replicas = options.brokers ?? 1;
   return {
@@ -48,7 +47,7 @@ export async function brokerProperties(
     'share.coordinator.state.topic.replication.factor': replicas,
     'share.coordinator.state.topic.min.isr': 1,
     ...aclProperties(quorum, options),
-    ...(options.tiered && (await tieredProperties(directory))),
+    ...remoteTier,
     ...(typeof options.properties === 'function' ? options.properties(plan) : options.properties),
   };
 }
@@ -134,18 +133,5 @@ function aclProperties(quorum: Quorum, { users }: KafkaOptions): Properties {
     'super.users': 'User:ANONYMOUS',
     [`${prefix}.sasl.enabled.mechanisms`]: 'PLAIN',
     [`${prefix}.plain.sasl.jaas.config`]: `org.apache.kafka.common.security.plain.PlainLoginModule required ${logins};`,
-  };
-}
-
-async function tieredProperties(directory: string): Promise<Properties> {
-  return {
-    'remote.log.storage.system.enable': true,
-    'remote.log.storage.manager.class.path': await extraJar('tiered-storage'),
-    'remote.log.storage.manager.class.name': 'org.apache.kafka.server.log.remote.storage.LocalTieredStorage',
-    'rsm.config.dir': join(directory, 'remote'),
-    'remote.log.metadata.manager.listener.name': 'PLAINTEXT',
-    'rlmm.config.remote.log.metadata.topic.replication.factor': 1,
-    'rlmm.config.remote.log.metadata.topic.num.partitions': 1,
-    'remote.log.manager.task.interval.ms': 1000,
   };
 }

@@ -10,6 +10,7 @@ import { type Distribution, findDistribution } from './distribution';
 import { LabBroker } from './lab-broker';
 import { LabKafka } from './lab-kafka';
 import type { BrokerPlan, KafkaOptions, Properties } from './options';
+import { prepareRemoteTier } from './remote-tier';
 import {
   brokerProperties,
   controllerProperties,
@@ -28,6 +29,7 @@ interface Site {
   options: KafkaOptions;
   quorum: Quorum;
   clusterId: string;
+  remoteTier: Properties;
 }
 
 /** Starts a real Apache Kafka on loopback and waits until it takes records and commits. */
@@ -40,7 +42,8 @@ export async function startKafka(options: KafkaOptions = {}): Promise<LabKafka> 
   const kafka = new LabKafka(distribution.version, nodes, new Stage(nodes), sandbox);
   try {
     const quorum = await planQuorum(distribution, options);
-    const site = { sandbox, distribution, options, quorum, clusterId: newClusterId() };
+    const remoteTier = await prepareRemoteTier(sandbox, distribution, options);
+    const site = { sandbox, distribution, options, quorum, clusterId: newClusterId(), remoteTier };
     await startQuorum(site);
     for (let id = 1; id <= (options.brokers ?? 1); id++) nodes.push(await startBroker(site, id, kafka.stage));
     await writeToolScripts(join(sandbox.directory, 'bin'), distribution);
@@ -81,9 +84,9 @@ async function startQuorum(site: Site): Promise<void> {
 }
 
 async function startBroker(site: Site, id: number, stage: Stage): Promise<LabBroker> {
-  const { options, quorum, sandbox } = site;
+  const { options, quorum, remoteTier } = site;
   const plan = await planBroker(site, id);
-  const properties = await brokerProperties(plan, quorum, options, sandbox.directory);
+  const properties = await brokerProperties(plan, quorum, options, remoteTier);
   const file = writeProperties(site, `broker-${id}`, properties);
   if (quorum.kind === 'kraft' && quorum.nodeId === id) await formatController(site, file);
   else if (quorum.kind === 'kraft') formatBroker(site, plan);

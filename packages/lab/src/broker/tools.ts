@@ -20,13 +20,13 @@ const TOOL_CLASSES = {
 
 export type ToolName = keyof typeof TOOL_CLASSES;
 
-export function javaArguments(distribution: Distribution, jvmOptions: readonly string[]): string[] {
+export function javaArguments({ classPath }: { classPath: string }, jvmOptions: readonly string[]): string[] {
   return [
     '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn',
     '-Dfile.encoding=UTF-8',
     ...jvmOptions,
     '-cp',
-    distribution.classPath,
+    classPath,
   ];
 }
 

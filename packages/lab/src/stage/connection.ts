@@ -1,6 +1,13 @@
 import type { Broker, DescribeConfigResponse } from 'kafkajs';
 
-type Write = 'createTopics' | 'deleteTopics' | 'alterConfigs' | 'deleteRecords' | 'createAcls' | 'deleteAcls';
+type Write =
+  | 'createTopics'
+  | 'createPartitions'
+  | 'deleteTopics'
+  | 'alterConfigs'
+  | 'deleteRecords'
+  | 'createAcls'
+  | 'deleteAcls';
 
 /** KafkaJS's connection to one broker, with the requests that its typings leave out. */
 export interface Connection extends Broker, Record<Write, (request: object) => Promise<unknown>> {

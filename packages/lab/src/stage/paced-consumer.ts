@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Consumer, EachBatchPayload, Kafka, TopicPartitionOffset } from 'kafkajs';
+import { firstPartitionsAssigner } from './first-partitions-assigner';
 
 export interface ConsumerOptions {
   group: string;
@@ -10,15 +11,20 @@ export interface ConsumerOptions {
   commitIntervalMs?: number | 'never';
   /** Where to go on with no commit, or one that retention has overtaken. Default `earliest`. */
   reset?: 'earliest' | 'latest';
+  /** Partitions, of any of its topics, that it owns but does not read. */
+  hungOn?: readonly number[];
+  /** Partitions added after it has joined go to nobody, even in a rebalance. Set it on all members or none. */
+  ignoresNewPartitions?: boolean;
   clientId?: string;
 }
 
 const PAUSE_MS = 200;
 const SAVED_UP_MS = 2000;
 
-/** A real group member that reads at a set rate. `rate` may be changed while it runs. */
+/** A real group member that reads at a set rate. `rate` and `hungOn` may be changed while it runs. */
 export class PacedConsumer {
   rate: number;
+  hungOn: readonly number[];
   readonly #consumer: Consumer;
   readonly #options: ConsumerOptions;
   readonly #allowances = new Map<string, { records: number; at: number }>();
@@ -29,9 +35,11 @@ export class PacedConsumer {
 
   constructor(kafka: Kafka, options: ConsumerOptions) {
     this.rate = options.rate ?? Number.POSITIVE_INFINITY;
+    this.hungOn = options.hungOn ?? [];
     this.#options = options;
     this.#consumer = kafka.consumer({
       groupId: options.group,
+      ...(options.ignoresNewPartitions && { partitionAssigners: [firstPartitionsAssigner()] }),
       allowAutoTopicCreation: false,
       heartbeatInterval: 1000,
       maxWaitTimeInMs: PAUSE_MS,
@@ -72,7 +80,7 @@ export class PacedConsumer {
   async #read({ batch, resolveOffset }: EachBatchPayload): Promise<void> {
     const { topic, partition, messages } = batch;
     const key = `${topic}/${partition}`;
-    const taken = this.#take(key, messages.length);
+    const taken = this.hungOn.includes(partition) ? 0 : this.#take(key, messages.length);
     const last = messages[taken - 1];
     if (last) {
       resolveOffset(last.offset);

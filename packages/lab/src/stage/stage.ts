@@ -8,7 +8,15 @@ import { type Acl, aclEntry } from './acls';
 import { type ConsumerOptions, PacedConsumer } from './paced-consumer';
 import { type ProduceOptions, produce, recordAt } from './records';
 import { type ProducerOptions, SteadyProducer } from './steady-producer';
-import { alterTopic, createTopic, deleteTopic, everywhere, offsetsOf, type TopicOptions } from './topics';
+import {
+  addPartitions,
+  alterTopic,
+  createTopic,
+  deleteTopic,
+  everywhere,
+  offsetsOf,
+  type TopicOptions,
+} from './topics';
 import { Wire } from './wire';
 
 const GOODBYE_MS = 3000;
@@ -41,6 +49,11 @@ export class Stage {
   alterTopic(topic: string, changes: Record<string, Properties[string] | null>): Promise<void> {
     this.#noteSegmentBytes(topic, changes);
     return alterTopic(this.#wire, topic, changes);
+  }
+
+  /** Adds `count` partitions to those that the topic has. Resolves when their leaders take requests. */
+  addPartitions(topic: string, count: number): Promise<void> {
+    return addPartitions(this.#wire, topic, count);
   }
 
   deleteTopic(topic: string): Promise<void> {

@@ -29,7 +29,24 @@ export async function createTopic(wire: Wire, topic: string, options: TopicOptio
   await wire.retry(async () => (await wire.any()).createTopics({ topics, timeout: TIMEOUT_MS }));
   wire.forget(topic);
   await everywhere(wire, `topic ${topic}`, (broker) => hasTopic(broker, topic));
-  // Metadata names a leader a moment before that leader has opened its logs.
+  await waitForLeaders(wire, topic);
+}
+
+export async function addPartitions(wire: Wire, topic: string, count: number): Promise<void> {
+  wire.forget(topic);
+  const total = (await wire.retry(() => wire.leaders(topic))).size + count;
+  const request = { topicPartitions: [{ topic, count: total }], timeout: TIMEOUT_MS };
+  await wire.retry(async () => (await wire.any()).createPartitions(request));
+  await everywhere(wire, `the new partitions of ${topic}`, async (broker) => {
+    const { topicMetadata } = await broker.metadata([topic]);
+    return topicMetadata[0]?.partitionMetadata.length === total;
+  });
+  wire.forget(topic);
+  await waitForLeaders(wire, topic);
+}
+
+/** Metadata names a leader a moment before that leader has opened its logs. */
+async function waitForLeaders(wire: Wire, topic: string): Promise<void> {
   await wire.retry(async () => {
     const leaders = await wire.leaders(topic);
     for (const leader of new Set(leaders.values())) {
