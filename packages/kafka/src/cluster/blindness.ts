@@ -10,7 +10,7 @@ export function reportBlindness(
   seen: { topics: number; groups: number | null; storage: StorageView },
 ): void {
   const { access, holdsLogs } = seen.storage;
-  if (seen.topics === 0 && (holdsLogs || access === 'denied' || access === 'unsupported')) {
+  if (seen.topics === 0 && (holdsLogs || access !== 'granted')) {
     const message =
       'These credentials see no topics. They probably lack ACLs: Tideline needs Describe and DescribeConfigs ' +
       'on the cluster and on topics, and Describe on groups';

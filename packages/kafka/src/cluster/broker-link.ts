@@ -1,8 +1,10 @@
 import { type Address, formatAddress } from '@tideline/core';
 import type { Api } from '../wire/api';
-import type { ConnectionLanes } from './connection-lanes';
+import type { ConnectionLanes, SideLane } from './connection-lanes';
+import type { ConnectionPool } from './connection-pool';
 import type { Deadline } from './deadline';
 import { Failure } from './failure';
+import { HELD_BACK } from './quota';
 
 /** How long a broker that was silent last time may take to accept a connection. */
 const SUSPECT_WAIT_MS = 1000;
@@ -12,7 +14,7 @@ const SUSPECT_WAIT_MS = 1000;
  * a dead or frozen broker is waited for once and not at every step.
  */
 export class BrokerLink {
-  /** The first failure of this read, as a sentence. */
+  /** The first failure of this read on the main lane, as a sentence. */
   error: string | null = null;
   private down: Failure | null = null;
 
@@ -31,22 +33,49 @@ export class BrokerLink {
     return this.lanes.main.versionOf(this.address, api);
   }
 
-  /** Requests that share a lane reach the broker in the order of the calls. */
+  /** False if a quota's pause outlasts the deadline. */
+  waitOutQuota(deadline: Deadline): Promise<boolean> {
+    return this.lanes.quota.waitOut(this.address, deadline);
+  }
+
+  /** Requests reach the broker in the order of the calls. */
   async send<Request, Response>(
     api: Api<Request, Response>,
     request: NoInfer<Request>,
     deadline: Deadline,
   ): Promise<Response | Failure> {
+    const reply = await this.sendOn(this.lanes.main, api, request, deadline);
+    const failed = reply instanceof Failure && (reply.stage === 'connect' || reply.stage === 'request');
+    return failed ? this.record(reply) : reply;
+  }
+
+  /** A failure here is that of one kind of request. Whether the broker is well shows on the main lane. */
+  sendAside<Request, Response>(
+    lane: SideLane,
+    api: Api<Request, Response>,
+    request: NoInfer<Request>,
+    deadline: Deadline,
+  ): Promise<Response | Failure> {
+    return this.sendOn(this.lanes.side[lane], api, request, deadline);
+  }
+
+  private async sendOn<Request, Response>(
+    pool: ConnectionPool,
+    api: Api<Request, Response>,
+    request: NoInfer<Request>,
+    deadline: Deadline,
+  ): Promise<Response | Failure> {
     if (this.down) return this.down;
-    if (this.lanes.main.timedOut(this.address)) {
-      const connection = await this.lanes.main.connect(
+    const { main } = this.lanes;
+    if (main.timedOut(this.address)) {
+      if (!(await this.waitOutQuota(deadline))) return HELD_BACK;
+      const connection = await main.connect(
         this.address,
         Math.min(SUSPECT_WAIT_MS, deadline.remainingMs / 4),
       );
       if (connection instanceof Failure) return this.record(connection);
     }
-    const reply = await this.lanes.poolFor(api).send(this.address, api, request, deadline);
-    return reply instanceof Failure && reply.stage !== 'unsupported' ? this.record(reply) : reply;
+    return pool.send(this.address, api, request, deadline);
   }
 
   private record({ stage, reason }: Failure): Failure {

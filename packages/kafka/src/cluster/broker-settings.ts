@@ -10,10 +10,13 @@ const CHECK_INTERVAL = 'log.retention.check.interval.ms';
 const CLEANER_BACKOFF = 'log.cleaner.backoff.ms';
 const COMMIT_RETENTION = 'offsets.retention.minutes';
 const KEYS = [CHECK_INTERVAL, CLEANER_BACKOFF, COMMIT_RETENTION];
+const TRANSACTION_LOG_PARTITIONS = 'transaction.state.log.num.partitions';
 const REFRESH_MS = 5 * MINUTE;
+/** A request that hangs must not slow every poll. */
+const RETRY_MS = MINUTE;
 
 interface Known {
-  readAt: number;
+  askAgainAt: number;
   values: ReadonlyMap<string, number>;
   withheldBecause: string | null;
 }
@@ -24,14 +27,20 @@ export class BrokerSettings {
 
   async refresh(reading: Reading, deadline: Deadline): Promise<void> {
     await onEachBroker(reading, async (link) => {
-      const age = performance.now() - (this.known.get(link.id)?.readAt ?? Number.NEGATIVE_INFINITY);
-      const fresh = age >= REFRESH_MS ? await ask(link, deadline) : null;
+      const before = this.known.get(link.id);
+      const due = !before || performance.now() >= before.askAgainAt;
+      const fresh = due ? await ask(link, before, deadline) : null;
       if (fresh) this.known.set(link.id, fresh);
       const reason = this.known.get(link.id)?.withheldBecause;
       if (!reason) return;
       const message = `The retention check interval and commit expiry are unavailable: ${reason}`;
       reading.problems.add('coverage-gap', 'broker-config', message);
     });
+  }
+
+  /** Whether the brokers say that they keep transactions in a topic, as Apache Kafka does. */
+  haveTransactionLog({ links }: Reading): boolean {
+    return [...links.keys()].some((id) => this.known.get(id)?.values.has(TRANSACTION_LOG_PARTITIONS));
   }
 
   describe(link: BrokerLink): BrokerSnapshot {
@@ -49,14 +58,18 @@ export class BrokerSettings {
   }
 }
 
-/** Null when the broker did not answer. */
-async function ask(link: BrokerLink, deadline: Deadline): Promise<Known | null> {
-  const resources = [{ type: BROKER_RESOURCE, name: String(link.id), keys: KEYS }];
-  const reply = await link.send(DescribeConfigs, { resources }, deadline);
+/** Null when the whole broker has failed, which is reported as that. */
+async function ask(link: BrokerLink, before: Known | undefined, deadline: Deadline): Promise<Known | null> {
+  const keys = [...KEYS, TRANSACTION_LOG_PARTITIONS];
+  const resources = [{ type: BROKER_RESOURCE, name: String(link.id), keys }];
+  const reply = await link.sendAside('settings', DescribeConfigs, { resources }, deadline);
   const values = new Map<string, number>();
-  const readAt = performance.now();
+  const askAgainAt = performance.now() + REFRESH_MS;
   if (reply instanceof Failure) {
-    return reply.stage === 'unsupported' ? { readAt, values, withheldBecause: reply.reason } : null;
+    if (reply.stage === 'unsupported') return { askAgainAt, values, withheldBecause: reply.reason };
+    if (link.error !== null) return null;
+    const kept = before ?? { values, withheldBecause: `broker ${link.id} did not answer DescribeConfigs` };
+    return { ...kept, askAgainAt: performance.now() + RETRY_MS };
   }
   const [resource] = reply.resources;
   for (const { name, value } of resource?.configs ?? []) {
@@ -64,7 +77,7 @@ async function ask(link: BrokerLink, deadline: Deadline): Promise<Known | null> 
   }
   const complete = KEYS.every((key) => values.has(key));
   return {
-    readAt,
+    askAgainAt,
     values,
     withheldBecause: complete ? null : explain(resource?.errorCode ?? ErrorCode.NONE),
   };

@@ -20,6 +20,7 @@ import { ZERO_UUID } from '../wire/schema';
 import { openClusterSource } from './cluster-reader';
 import { ConnectionPool } from './connection-pool';
 import { Deadline } from './deadline';
+import { Quota } from './quota';
 
 /** One topic of one partition and one group, on a service that offers neither sizes nor settings. */
 async function managedService(log = { start: 0n, errorCodes: [] as number[] }): Promise<ScriptedBroker> {
@@ -192,7 +193,9 @@ it('keeps what it has read when the deadline passes', async () => {
   expect(snapshot.topics).toMatchObject([
     { configError: expect.stringContaining('no answer'), partitions: [{ end: 100n }] },
   ]);
-  expect(snapshot.problems).toContainEqual(expect.objectContaining({ kind: 'unreachable', input: 'broker' }));
+  expect(snapshot.problems).toContainEqual(
+    expect.objectContaining({ kind: 'unreachable', input: 'topic-config' }),
+  );
 });
 
 it('reconnects unnoticed after the broker has dropped its connection', async () => {
@@ -241,7 +244,7 @@ it('C7: cannot send a request that is not on the read-only list', async () => {
     request: {},
     response: {},
   });
-  const pool = new ConnectionPool(async () => ({}));
+  const pool = new ConnectionPool(async () => ({}), new Quota());
   const address = { host: '127.0.0.1', port: broker.server.port };
   await expect(pool.send(address, DeleteTopics, {}, new Deadline(1000))).rejects.toThrow(
     /not a read-only request/,

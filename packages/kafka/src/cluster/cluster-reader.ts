@@ -4,6 +4,8 @@ import {
   type ClusterSnapshot,
   type ClusterSource,
   failedSnapshot,
+  type GroupSnapshot,
+  type Problem,
   parseBrokerAddress,
   type ReadRequest,
   type TimestampAnswer,
@@ -13,11 +15,12 @@ import { loadConnection } from '../credentials';
 import { GroupReader } from '../groups/group-reader';
 import { SharePositions } from '../groups/share-positions';
 import { SegmentReader } from '../segments/segment-reader';
-import { findOffsets } from '../topics/find-offsets';
+import { OffsetFinder } from '../topics/find-offsets';
 import { LastStableReader } from '../topics/last-stable';
 import { LogReader } from '../topics/log-reader';
 import { readTopicConfigs } from '../topics/topic-configs';
 import { explainUnlistedTopics, listTopics } from '../topics/topic-list';
+import { TransactionFinder } from '../topics/transactions';
 import { messageOf } from '../wire/wire-error';
 import { reportBlindness } from './blindness';
 import { BrokerLink } from './broker-link';
@@ -27,12 +30,21 @@ import { Deadline } from './deadline';
 import { Failure } from './failure';
 import { type ClusterMetadata, MetadataFinder } from './metadata-finder';
 import { ProblemList } from './problem-list';
+import { QUOTA_PROBLEM } from './quota';
 import { type Reading, stepDeadline } from './reading';
 
 /** Connects at the first read, and again whenever a connection is lost. */
 export function openClusterSource(settings: ClusterSettings): ClusterSource {
   return new ClusterReader(settings);
 }
+
+interface Latest {
+  reading: Reading;
+  /** The list that the snapshot holds. */
+  problems: Problem[];
+}
+
+const NOT_READ = 'The cluster has not been read';
 
 class ClusterReader implements ClusterSource {
   readonly simulated = false;
@@ -44,34 +56,52 @@ class ClusterReader implements ClusterSource {
   private readonly sharePositions = new SharePositions();
   private readonly lastStable = new LastStableReader();
   private readonly brokerSettings = new BrokerSettings();
+  private readonly offsets = new OffsetFinder();
+  private readonly transactions: TransactionFinder;
+  private groupListRestricted = true;
+  /** When the latest read began, and the one before it. */
+  private readStarts = { latest: 0, previous: 0 };
   private bootstrap: Address[] | null = null;
-  private latest: Reading | null = null;
+  private latest: Latest | null = null;
 
   constructor(private readonly settings: ClusterSettings) {
     this.lanes = new ConnectionLanes(() => loadConnection(settings));
     this.finder = new MetadataFinder(this.lanes.main);
     this.logs = new LogReader(this.finder);
+    this.transactions = new TransactionFinder(this.finder);
     this.segments = new SegmentReader(settings);
   }
 
   async read(request: ReadRequest): Promise<ClusterSnapshot> {
     const deadline = new Deadline(request.timeoutMs);
     this.latest = null;
+    this.readStarts = { latest: performance.now(), previous: this.readStarts.latest };
     const metadata = await this.listCluster(deadline);
     if (metadata instanceof Failure) return this.failed(metadata.reason);
     const reading = this.begin(metadata);
     const links = [...reading.links.values()];
 
+    const unlisted = explainUnlistedTopics(
+      reading,
+      this.finder,
+      request.knownTopics,
+      stepDeadline(reading, deadline, 0.3),
+    );
     // Commits come before ends, so that a commit is never ahead of the end that it is compared with.
     const lists = Promise.all([
-      explainUnlistedTopics(reading, this.finder, request.knownTopics, stepDeadline(reading, deadline, 0.5)),
-      this.groups.read(reading, metadata, request.knownGroups, stepDeadline(reading, deadline, 0.6)),
+      unlisted,
+      this.groups.read(
+        reading,
+        metadata,
+        request.knownGroups,
+        unlisted,
+        stepDeadline(reading, deadline, 0.6),
+      ),
     ]);
-    // These take a broker longest, so they are asked for meanwhile, and again below where that has failed.
-    const earlyDeadline = stepDeadline(reading, deadline, 0.6);
-    const sizes = this.logs.readSizesEarly(reading, earlyDeadline);
-    const unconfigured = readTopicConfigs(reading, [...reading.topics.values()], earlyDeadline);
-    const early = Promise.all([unconfigured, ...sizes.answers.values()]);
+    // These take a broker longest, so they are asked for meanwhile.
+    const sizes = this.logs.readSizesEarly(reading, stepDeadline(reading, deadline, 0.8));
+    const configs = readTopicConfigs(reading, deadline);
+    const early = Promise.all([configs, ...sizes.answers.values()]);
     const [deletedTopics, groupList] = await Promise.race([lists, early.then(() => lists)]);
     if (links.every((link) => link.isDown)) return this.failed(links[0]?.error ?? 'No broker answered');
 
@@ -79,19 +109,29 @@ class ClusterReader implements ClusterSource {
     const logsDeadline = stepDeadline(reading, deadline, 0.8);
     const [storage] = await Promise.all([
       this.logs.read(reading, sizes, logsDeadline),
-      unconfigured.then((topics) => readTopicConfigs(reading, topics, logsDeadline)),
-      this.brokerSettings.refresh(reading, logsDeadline),
+      // On the same lane, and last, so that they cannot hold up the topics' settings.
+      configs.then(() => this.brokerSettings.refresh(reading, deadline.share(0.4))),
     ]);
     await this.logs.settle(reading, stepDeadline(reading, deadline, 0.5));
     this.sharePositions.correct(reading, groupList.groups);
-    await Promise.all([
+    const evidence = {
+      metadata,
+      groupCount: groupList.listedCount,
+      hasTransactionLogSettings: this.brokerSettings.haveTransactionLog(reading),
+    };
+    const [transactionsPossible] = await Promise.all([
+      this.transactions.arePossible(evidence, deadline.share(0.5)),
       this.lastStable.read(reading, groupList.groups, stepDeadline(reading, deadline, 0.5)),
       this.segments.read(reading, deadline.share(0.5)),
     ]);
 
     reportBlindness(reading, { topics: metadata.topics.length, groups: groupList.listedCount, storage });
+    // Sizes take the same right as the whole list of groups: Describe on the cluster.
+    if (storage.access !== 'unanswered') this.groupListRestricted = storage.access !== 'granted';
     for (const { error } of links) if (error) reading.problems.add('unreachable', 'broker', error);
-    this.latest = reading;
+    const problems: Problem[] = [];
+    this.latest = { reading, problems };
+    this.publishProblems(this.latest);
     return {
       clusterId: metadata.clusterId,
       sampledAt,
@@ -101,19 +141,31 @@ class ClusterReader implements ClusterSource {
       topics: [...reading.topics.values()],
       groups: groupList.groups,
       groupListComplete: groupList.complete,
-      groupListRestricted: true,
-      transactionsPossible: true,
+      groupListRestricted: this.groupListRestricted,
+      transactionsPossible,
       deletedTopics,
-      problems: reading.problems.toArray(),
+      problems,
     };
   }
 
   async findOffsets(queries: readonly TimestampQuery[], timeoutMs: number): Promise<TimestampAnswer[]> {
-    if (!this.latest) return queries.map(() => ({ kind: 'error', reason: 'The cluster has not been read' }));
-    return findOffsets(this.latest, queries, new Deadline(timeoutMs));
+    const { latest } = this;
+    if (!latest) return queries.map(() => ({ kind: 'error', reason: NOT_READ }));
+    const answers = await this.offsets.find(latest.reading, queries, new Deadline(timeoutMs));
+    this.publishProblems(latest);
+    return answers;
   }
 
-  async rereadCommits(): Promise<void> {}
+  async rereadCommits(groups: readonly GroupSnapshot[], timeoutMs: number): Promise<void> {
+    const { latest } = this;
+    if (!latest) {
+      for (const group of groups) Object.assign(group, { commits: null, error: NOT_READ });
+      return;
+    }
+    await this.groups.rereadCommits(latest.reading, groups, new Deadline(timeoutMs));
+    this.sharePositions.correctAgain(latest.reading, groups);
+    this.publishProblems(latest);
+  }
 
   async close(): Promise<void> {
     this.lanes.close();
@@ -135,7 +187,7 @@ class ClusterReader implements ClusterSource {
     const links = new Map(
       brokers.map((broker) => [broker.id, new BrokerLink(broker.id, broker, this.lanes)]),
     );
-    this.lanes.keepSideLanesTo(brokers);
+    this.lanes.setBrokers(brokers);
     const { settings } = this;
     const reading: Reading = {
       settings,
@@ -149,9 +201,23 @@ class ClusterReader implements ClusterSource {
     return reading;
   }
 
+  /** In place: what is asked after the read belongs to the same poll, whose snapshot is already handed out. */
+  private publishProblems({ reading, problems }: Latest): void {
+    this.reportQuota(reading.problems);
+    problems.splice(0, problems.length, ...reading.problems.toArray());
+  }
+
+  /** The poll before counts too, so that a quota which bites now and then is not announced anew each time. */
+  private reportQuota(problems: ProblemList): void {
+    if (this.lanes.quota.lastThrottledAt >= this.readStarts.previous)
+      problems.add('throttled', 'broker', QUOTA_PROBLEM);
+  }
+
   private failed(error: string): ClusterSnapshot {
     // The client's file may name other brokers by the next read.
     this.bootstrap = null;
-    return failedSnapshot(error, Date.now());
+    const problems = new ProblemList();
+    this.reportQuota(problems);
+    return { ...failedSnapshot(error, Date.now()), problems: problems.toArray() };
   }
 }

@@ -1,35 +1,34 @@
 import type { Address } from '@tideline/core';
-import { DescribeConfigs, DescribeLogDirs } from '../messages';
-import type { Api } from '../wire/api';
 import type { ConnectionOptions } from '../wire/kafkajs-seam';
 import { ConnectionPool } from './connection-pool';
+import { Quota } from './quota';
 
-const SLOW_APIS: readonly Api[] = [DescribeLogDirs, DescribeConfigs];
+export type SideLane = 'sizes' | 'settings' | 'remote-searches';
 
 /**
- * A broker serves a connection one request at a time. Sizes and settings are slow to answer, so each has a
- * side lane of its own, and delays neither the other nor the offsets.
+ * A broker serves a connection one request at a time. What can be slow to answer has a side lane of its own,
+ * opened when first used, and delays neither the others nor the offsets.
  */
 export class ConnectionLanes {
+  readonly quota = new Quota();
   readonly main: ConnectionPool;
-  private readonly sideLanes: ReadonlyMap<number, ConnectionPool>;
+  readonly side: Readonly<Record<SideLane, ConnectionPool>>;
 
   constructor(loadOptions: () => Promise<ConnectionOptions>) {
-    this.main = new ConnectionPool(loadOptions);
-    this.sideLanes = new Map(SLOW_APIS.map((api) => [api.key, new ConnectionPool(loadOptions)]));
-  }
-
-  poolFor(api: Api): ConnectionPool {
-    return this.sideLanes.get(api.key) ?? this.main;
+    const lane = (): ConnectionPool => new ConnectionPool(loadOptions, this.quota);
+    this.main = lane();
+    this.side = { sizes: lane(), settings: lane(), 'remote-searches': lane() };
   }
 
   /** The main lane is left alone, since it also reaches the bootstrap addresses. */
-  keepSideLanesTo(brokers: readonly Address[]): void {
-    for (const pool of this.sideLanes.values()) pool.keepOnly(brokers);
+  setBrokers(brokers: readonly Address[]): void {
+    this.quota.setBrokers(brokers);
+    for (const pool of Object.values(this.side)) pool.keepOnly(brokers);
   }
 
   close(): void {
+    this.quota.close();
     this.main.close();
-    for (const pool of this.sideLanes.values()) pool.close();
+    for (const pool of Object.values(this.side)) pool.close();
   }
 }

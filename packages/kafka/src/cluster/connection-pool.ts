@@ -6,6 +6,7 @@ import type { ConnectionOptions } from '../wire/kafkajs-seam';
 import { messageOf, WireError } from '../wire/wire-error';
 import { type Deadline, waitAtMost } from './deadline';
 import { Failure } from './failure';
+import { HELD_BACK, type Quota } from './quota';
 
 /** All that a watched cluster is ever sent. FindCoordinator is not here: it can create a topic. */
 export const READ_ONLY_APIS: ReadonlySet<Api> = new Set([
@@ -38,7 +39,10 @@ export class ConnectionPool {
   private closed = false;
 
   /** `loadOptions` runs for each new connection, so that replaced certificates and tokens are picked up. */
-  constructor(private readonly loadOptions: () => Promise<ConnectionOptions>) {}
+  constructor(
+    private readonly loadOptions: () => Promise<ConnectionOptions>,
+    private readonly quota: Quota,
+  ) {}
 
   /** Whether the last word from this address was silence, which makes it not worth a long wait. */
   timedOut(address: Address): boolean {
@@ -72,13 +76,13 @@ export class ConnectionPool {
     const slot = this.slot(address);
     // Brokers close idle connections and expired sessions, so a used connection earns a second try.
     for (let mayRetry = slot.opening === null && slot.connection?.isOpen; ; mayRetry = false) {
-      const connection = await this.connect(address, deadline.remainingMs);
+      const connection = await this.whenFree(address, deadline);
       if (connection instanceof Failure) return connection;
-      if (deadline.remainingMs === 0) return new Failure('request', 'the poll ran out of time');
       try {
         return await connection.send(api, request, deadline.remainingMs);
       } catch (error) {
         if (!(error instanceof WireError)) throw error;
+        if (error.kind === 'timeout' && this.quota.explainsSilence(address)) return HELD_BACK;
         slot.timedOut ||= error.kind === 'timeout';
         if (error.kind === 'unsupported') return new Failure('unsupported', error.reason);
         if (!mayRetry || (error.kind !== 'closed' && error.kind !== 'sasl')) {
@@ -103,6 +107,20 @@ export class ConnectionPool {
     this.keepOnly([]);
   }
 
+  /** Another lane may be told to pause while this one connects. */
+  private async whenFree(address: Address, deadline: Deadline): Promise<BrokerConnection | Failure> {
+    for (;;) {
+      if (!(await this.quota.waitOut(address, deadline))) return HELD_BACK;
+      const connection = await this.connect(address, deadline.remainingMs);
+      const failed = connection instanceof Failure;
+      const late = failed ? this.timedOut(address) : deadline.remainingMs === 0;
+      if (late && this.quota.explainsSilence(address)) return HELD_BACK;
+      if (failed) return connection;
+      if (late) return new Failure('request', 'the poll ran out of time');
+      if (!this.quota.isPaused(address)) return connection;
+    }
+  }
+
   private slot(address: Address): Slot {
     const key = formatAddress(address);
     const slot = this.slots.get(key) ?? { connection: null, opening: null, timedOut: false };
@@ -115,7 +133,7 @@ export class ConnectionPool {
       const options = await this.loadOptions();
       if (this.closed || this.slot(address) !== slot)
         return new Failure('connect', 'the connection was closed');
-      slot.connection = new BrokerConnection(address, options);
+      slot.connection = new BrokerConnection(address, options, (ms) => this.quota.pause(address, ms));
       await slot.connection.open(CONNECT_TIMEOUT_MS);
       slot.timedOut = false;
       return slot.connection;

@@ -14,6 +14,10 @@ export class Deadline {
   share(fraction: number): Deadline {
     return new Deadline(this.remainingMs * fraction);
   }
+
+  orSooner(other: Deadline | undefined): Deadline {
+    return other && other.at < this.at ? other : this;
+  }
 }
 
 /** The work's result, or null if it takes longer. The work itself goes on. */

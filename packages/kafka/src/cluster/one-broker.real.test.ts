@@ -215,7 +215,9 @@ it('C7: a deleted topic stays deleted although auto-creation is on, and only rea
     expect(snapshot).toMatchObject({ topics: [], deletedTopics: ['c7'] });
   }
   await expect(kafka.stage.createTopic('c7')).resolves.toBeUndefined();
-  const readOnlyKeys = [2, 3, 9, 15, 16, 18, 32, 35];
+  const everything = await watchers.watch(kafka.settings()).poll();
+  expect(everything.snapshot.topics.map(({ name }) => name)).not.toContain('__share_group_state');
+  const readOnlyKeys = [2, 3, 9, 15, 16, 18, 32, 35, 90];
   expect([...new Set(proxy.requests)].sort((a, b) => a - b)).toEqual(readOnlyKeys);
 });
 

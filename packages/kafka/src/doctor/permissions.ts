@@ -6,6 +6,7 @@ import {
   Metadata,
   TOPIC_RESOURCE,
 } from '../messages';
+import { isRefusal } from '../topics/log-dirs';
 import type { BrokerConnection } from '../wire/broker-connection';
 import { ErrorCode } from '../wire/error-codes';
 import { WireError } from '../wire/wire-error';
@@ -40,10 +41,8 @@ const TRIALS: readonly Trial[] = [
     operation: 'Describe',
     consequence: 'Sizes and volumes: retention.bytes is not checked, and no disk is watched.',
     async ask(broker, _, timeoutMs) {
-      const { errorCode, directories } = await broker.send(DescribeLogDirs, { topics: [] }, timeoutMs);
-      // Before version 3 a refusal is a reply without directories.
-      const silent = (broker.versionOf(DescribeLogDirs) ?? 0) < 3 && directories.length === 0;
-      return silent ? ErrorCode.CLUSTER_AUTHORIZATION_FAILED : errorCode;
+      const reply = await broker.send(DescribeLogDirs, { topics: [] }, timeoutMs);
+      return isRefusal(reply) ? ErrorCode.CLUSTER_AUTHORIZATION_FAILED : reply.errorCode;
     },
   },
   {

@@ -17,14 +17,16 @@ interface Answer {
   }[];
 }
 
-/** These concern the topic, which reports them itself, and not the group. */
+const ONLY_NEGATIVE = 'The group has committed only negative offsets, which are no position';
+
+/** These concern the topic and not the group, where the topic reports an error itself. */
 const TOPIC_ERRORS: ReadonlySet<number> = new Set([
   ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
   ErrorCode.UNKNOWN_TOPIC_ID,
   ErrorCode.TOPIC_AUTHORIZATION_FAILED,
 ]);
 
-/** Sets `commits`, or else `error`, on groups that this broker coordinates. */
+/** Replaces `commits` and `error` on groups that this broker coordinates. */
 export async function readCommits(
   reading: Reading,
   link: BrokerLink,
@@ -63,8 +65,24 @@ export async function readCommits(
 
 function record(reading: Reading, group: GroupSnapshot, answer: Answer | Failure): void {
   const commits = answer instanceof Failure ? answer : toCommits(reading, answer);
-  if (commits instanceof Failure) group.error = commits.reason;
-  else group.commits = commits;
+  if (commits instanceof Failure) {
+    group.commits = null;
+    group.error = commits.reason;
+    return;
+  }
+  group.commits = commits;
+  // KafkaJS commits -1 or -2 once retention has overtaken it, which must not look like commits deleted on purpose.
+  const reset = commits.length === 0 && group.type !== 'share' && hasNegativeCommit(reading, answer);
+  group.error = reset ? ONLY_NEGATIVE : null;
+}
+
+function hasNegativeCommit(reading: Reading, answer: Answer | Failure): boolean {
+  if (answer instanceof Failure) return false;
+  return answer.topics.some(
+    ({ name, partitions }) =>
+      reading.topics.has(name) &&
+      partitions.some(({ offset, errorCode }) => errorCode === ErrorCode.NONE && offset < 0n),
+  );
 }
 
 /** One partition's error fails the group: leaving the partition out would read as an expired commit. */
@@ -81,7 +99,7 @@ function toCommits(reading: Reading, answer: Answer): Commit[] | Failure {
         const commit = { topic: topic.name, partition, offset };
         commits.push(commit);
         if (lag === 0n) reading.drained.add(commit);
-      } else if (!TOPIC_ERRORS.has(errorCode)) {
+      } else if (topic.error === null || !TOPIC_ERRORS.has(errorCode)) {
         return new Failure('request', explainGroupError(errorCode));
       }
     }

@@ -13,6 +13,7 @@ export interface LocatedGroup {
 }
 
 export const FORBIDDEN_GROUP = 'Forbidden: the Describe ACL on this group is missing';
+export const NO_COORDINATOR = "The group's coordinator is not available";
 
 const GROUP_TYPES: readonly GroupType[] = ['classic', 'consumer', 'streams', 'share'];
 
@@ -32,7 +33,13 @@ export async function listGroups(
     const reply = await link.send(ListGroups, {}, deadline);
     if (reply instanceof Failure) {
       if (reply.stage === 'unsupported') {
-        reading.problems.add('coverage-gap', 'groups', `Groups cannot be listed: ${reply.reason}`);
+        reading.problems.add('forbidden', 'groups', `Groups cannot be listed: ${reply.reason}`);
+      } else if (reply.stage === 'throttled') {
+        reading.problems.add(
+          'unreachable',
+          'groups',
+          `Broker ${link.id} could not list its groups: ${reply.reason}`,
+        );
       }
       return false;
     }
@@ -74,7 +81,7 @@ export async function locateGroups(
     }
   });
   for (const { group, coordinator } of located.values()) {
-    if (!coordinator) group.error ??= "The group's coordinator is not available";
+    if (!coordinator) group.error ??= NO_COORDINATOR;
   }
   return [...located.values()];
 }

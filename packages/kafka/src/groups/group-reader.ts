@@ -1,11 +1,21 @@
 import { type GroupSnapshot, type GroupType, groupBy, passesFilter } from '@tideline/core';
+import type { BrokerLink } from '../cluster/broker-link';
 import type { Deadline } from '../cluster/deadline';
 import type { ClusterMetadata } from '../cluster/metadata-finder';
 import { nameSome } from '../cluster/problem-list';
 import { type Reading, stepDeadline } from '../cluster/reading';
+import { DescribeShareGroupOffsets } from '../messages';
 import { readCommits } from './commits';
-import { FORBIDDEN_GROUP, type LocatedGroup, listGroups, locateGroups, unreadGroup } from './group-list';
+import {
+  FORBIDDEN_GROUP,
+  type LocatedGroup,
+  listGroups,
+  locateGroups,
+  NO_COORDINATOR,
+  unreadGroup,
+} from './group-list';
 import { readMembers } from './members';
+import { relocateRefused } from './second-try';
 
 export interface GroupList {
   groups: GroupSnapshot[];
@@ -21,11 +31,14 @@ export class GroupReader {
   private types = new Map<string, GroupType>();
   /** Known groups that their coordinator no longer has. They are not asked for again until they are listed. */
   private gone = new Set<string>();
+  private latest: readonly LocatedGroup[] = [];
 
+  /** Commits are kept for the reading's topics, so they are not asked for before `topicsKnown`. */
   async read(
     reading: Reading,
     metadata: ClusterMetadata,
     knownGroups: readonly string[],
+    topicsKnown: Promise<unknown>,
     deadline: Deadline,
   ): Promise<GroupList> {
     const { listed, complete } = await listGroups(reading, stepDeadline(reading, deadline, 0.5));
@@ -40,34 +53,95 @@ export class GroupReader {
       ...(await locateGroups(reading, sought, stepDeadline(reading, deadline, 0.5))),
     ];
     const chosen = applyCap(reading, candidates, knownGroups);
-    await fillIn(reading, chosen, deadline);
+    await topicsKnown;
+    await askCoordinators(reading, chosen, deadline, (link, groups) =>
+      Promise.all([readCommits(reading, link, groups, deadline), readMembers(link, groups, deadline)]),
+    );
+    const vanished = chosen.filter(({ group }) => !listed.has(group.id) && isEmpty(group));
+    await onCoordinators(vanished, (link, groups) => recoverShareGroups(reading, link, groups, deadline));
+    for (const { group } of vanished) if (isEmpty(group)) this.gone.add(group.id);
+    this.latest = chosen;
 
-    const groups = chosen.map(({ group }) => group);
-    for (const { id, commits, members } of groups) {
-      if (!listed.has(id) && commits?.length === 0 && members === null) this.gone.add(id);
-    }
-    this.types = new Map(groups.filter(({ type }) => type !== 'classic').map(({ id, type }) => [id, type]));
-    reportForbidden(reading, groups);
+    const all = chosen.map(({ group }) => group);
+    this.types = new Map(all.filter(({ type }) => type !== 'classic').map(({ id, type }) => [id, type]));
+    const groups = all
+      .filter((group) => !this.gone.has(group.id) && mayBeReader(group, knownGroups))
+      .sort(byId);
+    reportUnread(reading, groups);
     return {
-      groups: groups.filter((group) => !this.gone.has(group.id) && isReader(group)).sort(byId),
+      groups,
       complete:
         complete && chosen.length === candidates.length && allGroupsHaveCoordinators(reading, metadata),
       listedCount: complete ? listed.size : null,
     };
   }
+
+  /** For groups of the latest read. */
+  async rereadCommits(reading: Reading, groups: readonly GroupSnapshot[], deadline: Deadline): Promise<void> {
+    const coordinators = new Map(this.latest.map(({ group, coordinator }) => [group.id, coordinator]));
+    const located = groups.map((group) => ({ group, coordinator: coordinators.get(group.id) ?? null }));
+    for (const { group, coordinator } of located) {
+      if (coordinator) continue;
+      group.commits = null;
+      group.error ??= NO_COORDINATOR;
+    }
+    await askCoordinators(reading, located, deadline, (link, some) =>
+      readCommits(reading, link, some, deadline),
+    );
+    reportUnread(reading, groups);
+  }
 }
 
-async function fillIn(reading: Reading, located: readonly LocatedGroup[], deadline: Deadline): Promise<void> {
-  const byCoordinator = groupBy(located, ({ coordinator }) => coordinator);
+type Ask = (link: BrokerLink, groups: readonly GroupSnapshot[]) => Promise<unknown>;
+
+async function onCoordinators(located: readonly LocatedGroup[], ask: Ask): Promise<void> {
   await Promise.all(
-    Array.from(byCoordinator, ([link, entries]) => {
-      const groups = entries.map(({ group }) => group);
-      return (
+    Array.from(
+      groupBy(located, ({ coordinator }) => coordinator),
+      ([link, entries]) =>
         link &&
-        Promise.all([readCommits(reading, link, groups, deadline), readMembers(link, groups, deadline)])
-      );
-    }),
+        ask(
+          link,
+          entries.map(({ group }) => group),
+        ),
+    ),
   );
+}
+
+async function askCoordinators(
+  reading: Reading,
+  located: readonly LocatedGroup[],
+  deadline: Deadline,
+  ask: Ask,
+): Promise<void> {
+  await onCoordinators(located, ask);
+  await onCoordinators(await relocateRefused(reading, located, deadline), ask);
+}
+
+function isEmpty({ commits, members, error }: GroupSnapshot): boolean {
+  return commits?.length === 0 && members === null && error === null;
+}
+
+/** Only a listing gives a group's type, and asked as any other type a share group seems to have no offsets. */
+async function recoverShareGroups(
+  reading: Reading,
+  link: BrokerLink,
+  groups: readonly GroupSnapshot[],
+  deadline: Deadline,
+): Promise<void> {
+  if (link.versionOf(DescribeShareGroupOffsets) === null) return;
+  const trials = groups
+    .filter(({ type }) => type === 'classic')
+    .map((group) => ({ group, trial: unreadGroup(group.id, 'share') }));
+  await readCommits(
+    reading,
+    link,
+    trials.map(({ trial }) => trial),
+    deadline,
+  );
+  for (const { group, trial } of trials) {
+    if (trial.commits?.length) Object.assign(group, trial, { protocolType: 'share' });
+  }
 }
 
 /** Keeps groups with members first, then those seen before, so that throw-away ids push out no real reader. */
@@ -92,8 +166,14 @@ function byId(a: GroupSnapshot, b: GroupSnapshot): number {
   return a.id < b.id ? -1 : 1;
 }
 
-function isReader({ protocolType, commits }: GroupSnapshot): boolean {
-  return READER_PROTOCOLS.has(protocolType) || (commits?.length ?? 0) > 0;
+/** A group of another protocol may have commits too, so one that could not be read stays, unless it never can be. */
+function mayBeReader(
+  { id, protocolType, commits, error }: GroupSnapshot,
+  knownGroups: readonly string[],
+): boolean {
+  if (READER_PROTOCOLS.has(protocolType)) return true;
+  if (error === FORBIDDEN_GROUP) return knownGroups.includes(id);
+  return error !== null || commits?.length !== 0;
 }
 
 /** A dead broker leaves the metadata, and the groups that only it held are then listed by nobody. */
@@ -108,10 +188,14 @@ function allGroupsHaveCoordinators(reading: Reading, metadata: ClusterMetadata):
   return false;
 }
 
-function reportForbidden(reading: Reading, groups: readonly GroupSnapshot[]): void {
-  const ids = groups
-    .filter((group) => group.error === FORBIDDEN_GROUP && isReader(group))
-    .map(({ id }) => id);
-  if (ids.length > 0)
-    reading.problems.add('forbidden', 'groups', `The Describe ACL is missing on ${nameSome('group', ids)}`);
+function reportUnread({ problems }: Reading, groups: readonly GroupSnapshot[]): void {
+  const unread = groups.filter(({ commits }) => commits === null);
+  for (const [forbidden, some] of groupBy(unread, ({ error }) => error === FORBIDDEN_GROUP)) {
+    const subject = nameSome(
+      'group',
+      some.map(({ id }) => id),
+    );
+    if (forbidden) problems.add('forbidden', 'groups', `The Describe ACL is missing on ${subject}`);
+    else problems.add('unreachable', 'groups', `The commits of ${subject} could not be read`);
+  }
 }

@@ -151,6 +151,56 @@ describe.concurrent('groups on a real broker', () => {
     expect((await watcher.poll()).subscription(name, name)).toMatchObject({ lag: 7n, status: 'ok' });
   });
 
+  it('a share group is listed with its assignment, and without a position where it has not started', async () => {
+    const name = 'unstarted';
+    const watcher = await staged(name, 2);
+    const client = kafka.startTool('kafka-console-share-consumer', ['--topic', name, '--group', name]);
+    await until(watcher, 'the assignment', () => watcher.group(name).members?.[0]?.assignment.length);
+    expect(watcher.group(name)).toMatchObject({
+      type: 'share',
+      members: [{ assignment: [{ topic: name, partitions: [0, 1] }] }],
+      commits: [],
+      error: null,
+    });
+
+    await waitFor('a position', async () => {
+      await kafka.stage.produce(name, { partition: 1 });
+      return (await watcher.poll()).group(name).commits?.length;
+    });
+    expect(watcher.group(name)).toMatchObject({
+      members: [{ assignment: [{ topic: name, partitions: [0, 1] }] }],
+      commits: [{ partition: 1 }],
+      error: null,
+    });
+    await client.stop();
+    await until(watcher, 'the member to leave', () => watcher.group(name).members?.length === 0);
+    expect(watcher.snapshot).toMatchObject({ groups: [{ commits: [{ partition: 1 }] }], problems: [] });
+  });
+
+  it('a group whose only commits are negative does not look as if they were deleted', async () => {
+    const watcher = await staged('negative');
+    await kafka.stage.commit('negative', 'negative', -1);
+    expect((await watcher.poll()).group('negative')).toMatchObject({
+      commits: [],
+      error: expect.stringContaining('negative offsets'),
+    });
+  });
+
+  it('reads the commits of chosen groups again', async () => {
+    const watcher = await staged('again');
+    const ids = ['again-moved', 'again-deleted', 'again-unasked'];
+    for (const id of ids) await kafka.stage.commit(id, 'again', 2);
+    const groups = await watcher.poll().then(() => ids.map((id) => watcher.group(id)));
+    for (const id of ids) await kafka.stage.commit(id, 'again', 7);
+    await kafka.stage.deleteGroup('again-deleted');
+    await watcher.source.rereadCommits(groups.slice(0, 2), 30_000);
+    expect(groups).toMatchObject([
+      { commits: [{ offset: 7n }], error: null },
+      { commits: [], error: null },
+      { commits: [{ offset: 2n }] },
+    ]);
+  });
+
   it('G7: a streams group has its true state, and its tasks as partitions', async () => {
     const watcher = await staged('g7-streams', 2);
     await kafka.stage.commit('g7-streams', 'g7-streams', [3, 4]);

@@ -18,6 +18,18 @@ export class SharePositions {
 
   /** Call it once the ends are read. */
   correct(reading: Reading, groups: readonly GroupSnapshot[]): void {
+    const seen = this.moveUp(reading, groups);
+    // A group that could not be read must not seem to step back when it can be again.
+    const complete = groups.every(({ type, commits }) => type !== 'share' || commits !== null);
+    this.seen = complete ? seen : new Map([...this.seen, ...seen]);
+  }
+
+  /** For some of the groups, whose commits were read a second time. */
+  correctAgain(reading: Reading, groups: readonly GroupSnapshot[]): void {
+    for (const [key, seen] of this.moveUp(reading, groups)) this.seen.set(key, seen);
+  }
+
+  private moveUp(reading: Reading, groups: readonly GroupSnapshot[]): Map<string, Seen> {
     const seen = new Map<string, Seen>();
     for (const group of groups.filter(({ type }) => type === 'share')) {
       for (const commit of group.commits ?? []) {
@@ -34,8 +46,6 @@ export class SharePositions {
         seen.set(key, { storedStart, position: commit.offset, end });
       }
     }
-    // A group that could not be read must not seem to step back when it can be again.
-    const complete = groups.every(({ type, commits }) => type !== 'share' || commits !== null);
-    this.seen = complete ? seen : new Map([...this.seen, ...seen]);
+    return seen;
   }
 }

@@ -2,7 +2,11 @@ import { createServer } from 'node:net';
 import { ApiVersions } from '../messages';
 import { type Api, formatOf, type VersionRange } from '../wire/api';
 import { codecFor } from '../wire/codec';
+import { hasThrottleTime } from '../wire/throttle-time';
 import { type Listening, listenOnLoopback, onFrames } from './loopback';
+
+/** An answer that closes the connection. */
+export const HANG_UP = Buffer.alloc(0);
 
 interface Script {
   api: Api;
@@ -13,7 +17,9 @@ interface Script {
 
 /** A broker whose answers a test dictates, for what no Apache Kafka can be made to do. It offers only those. */
 export class ScriptedBroker {
-  readonly received: { name: string; version: number }[] = [];
+  readonly received: { name: string; version: number; at: number }[] = [];
+  /** The pause that the reply to a request of this name asks for. */
+  throttleMs: (name: string) => number = () => 0;
   private readonly scripts = new Map<number, Script>();
 
   private constructor(readonly server: Listening) {
@@ -30,7 +36,10 @@ export class ScriptedBroker {
       // As a real broker does, it serves a connection one request at a time.
       let served: Promise<unknown> = Promise.resolve();
       onFrames(socket, (frame) => {
-        served = served.then(async () => socket.write(await broker.reply(frame)));
+        served = served.then(async () => {
+          const reply = await broker.reply(frame);
+          return reply === HANG_UP ? socket.destroy() : socket.write(reply);
+        });
       });
     });
     return broker;
@@ -45,17 +54,25 @@ export class ScriptedBroker {
     return this;
   }
 
+  count(name: string): number {
+    return this.received.filter((request) => request.name === name).length;
+  }
+
   private async reply(frame: Buffer): Promise<Buffer> {
     const script = this.scripts.get(frame.readInt16BE(0));
     if (!script) throw new Error(`API ${frame.readInt16BE(0)} was not offered`);
     const format = formatOf(script.api, frame.readInt16BE(2));
-    this.received.push({ name: script.api.name, version: format.version });
+    this.received.push({ name: script.api.name, version: format.version, at: performance.now() });
     const afterClientId = 10 + frame.readInt16BE(8);
     const answer = await script.answer(
       codecFor(script.api.request, format).decode(frame.subarray(afterClientId)),
     );
     if (answer === null) return Buffer.alloc(0);
+    if (answer === HANG_UP) return HANG_UP;
     const body = Buffer.isBuffer(answer) ? answer : codecFor(script.api.response, format).encode(answer);
+    if (body !== answer && hasThrottleTime(script.api, format.version)) {
+      body.writeInt32BE(this.throttleMs(script.api.name), format.flexible ? 1 : 0);
+    }
     const length = Buffer.alloc(4);
     length.writeInt32BE(4 + body.length);
     return Buffer.concat([length, frame.subarray(4, 8), body]);

@@ -1,16 +1,26 @@
-import type { PartitionSnapshot, TimestampAnswer, TimestampQuery, TopicSnapshot } from '@tideline/core';
+import {
+  groupBy,
+  type PartitionSnapshot,
+  type TimestampAnswer,
+  type TimestampQuery,
+  type TopicSnapshot,
+} from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
 import { LARGEST_TIMESTAMP, LARGEST_TIMESTAMP_SINCE, ListOffsets, READ_UNCOMMITTED } from '../messages';
-import type { RequestOf } from '../wire/api';
+import type { RequestOf, ResponseOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
 import type { ListedOffset } from './offsets';
 import { batchByLeader, forEachAnswer, leaderOf, type PartitionBatch, partitionOf } from './partition-batch';
+import { mayBeTiered, RemoteSearches } from './remote-searches';
 import { explainTopicError } from './topic-list';
 
 interface Search {
+  topic: TopicSnapshot;
+  partition: PartitionSnapshot;
+  leader: BrokerLink;
   timestamp: number;
   answer: TimestampAnswer;
 }
@@ -18,49 +28,96 @@ interface Search {
 const NO_LEADER: TimestampAnswer = { kind: 'error', reason: 'The partition has no leader' };
 const NO_ANSWER: TimestampAnswer = { kind: 'error', reason: 'The broker gave no answer for the partition' };
 
-/** One request to each leader, all at once. */
-export async function findOffsets(
-  reading: Reading,
-  queries: readonly TimestampQuery[],
-  deadline: Deadline,
-): Promise<TimestampAnswer[]> {
-  const searches = new Map<PartitionSnapshot, Search>();
-  const topics = new Set<TopicSnapshot>();
-  const inOrder: Search[] = [];
-  for (const query of queries) {
-    const topic = reading.topics.get(query.topic);
-    const partition = partitionOf(topic, query.partition);
-    const refusal = refusalOf(leaderOf(reading, partition), query);
-    // Negative times are Kafka's codes for other questions.
-    const timestamp =
-      query.timestamp === 'largest' ? LARGEST_TIMESTAMP : Math.max(0, Math.ceil(query.timestamp));
-    const search = { timestamp, answer: refusal ?? NO_ANSWER };
-    inOrder.push(search);
-    if (refusal || !topic || !partition) continue;
-    searches.set(partition, search);
-    topics.add(topic);
+const NOT_REACHED: TimestampAnswer = {
+  kind: 'error',
+  reason: 'The poll ran out of time: topics that may be tiered are searched a few partitions at a time',
+};
+
+/** A round waits for all its answers, so slow remote searches would leave the other topics no further round. */
+const REMOTE_SHARE = 0.8;
+
+/** Searches by timestamp: one request to each leader at once, except where remote storage may be read. */
+export class OffsetFinder {
+  private readonly remote = new RemoteSearches();
+  /** For the reads whose searches include topics that are not tiered. */
+  private readonly remoteDeadlines = new WeakMap<Reading, Deadline>();
+
+  async find(
+    reading: Reading,
+    queries: readonly TimestampQuery[],
+    deadline: Deadline,
+  ): Promise<TimestampAnswer[]> {
+    const local = new Map<PartitionSnapshot, Search>();
+    const topics = new Set<TopicSnapshot>();
+    const remote: Search[] = [];
+    const inOrder: { answer: TimestampAnswer }[] = [];
+    let anyUntiered = false;
+    for (const query of queries) {
+      const search = planSearch(reading, query);
+      inOrder.push(search);
+      if (!('leader' in search)) continue;
+      const tiered = mayBeTiered(search.topic);
+      anyUntiered ||= !tiered;
+      // The largest timestamp is looked for in the local log alone.
+      if (tiered && search.timestamp !== LARGEST_TIMESTAMP) {
+        search.answer = NOT_REACHED;
+        remote.push(search);
+      } else {
+        local.set(search.partition, search);
+        topics.add(search.topic);
+      }
+    }
+    if (anyUntiered && !this.remoteDeadlines.has(reading)) {
+      this.remoteDeadlines.set(reading, deadline.share(REMOTE_SHARE));
+    }
+    const remoteDeadline = deadline.orSooner(this.remoteDeadlines.get(reading));
+    await Promise.all([
+      ...Array.from(batchByLeader(reading, local, topics), async ([link, batch]) =>
+        settle(reading, local, batch, await link.send(ListOffsets, requestFor(batch, local), deadline)),
+      ),
+      ...Array.from(groupBy(remote, leaderOfSearch), async ([link, searches]) => {
+        const failure = await this.remote.run(link, searches, remoteDeadline, (few, patience) =>
+          askAside(reading, link, few, patience),
+        );
+        if (!failure) return;
+        for (const search of searches) {
+          if (search.answer === NOT_REACHED) search.answer = { kind: 'error', reason: failure.reason };
+        }
+      }),
+    ]);
+    return inOrder.map(answerOf);
   }
-  const batches = batchByLeader(reading, searches, topics);
-  await Promise.all(Array.from(batches, ([link, batch]) => ask(reading, link, batch, searches, deadline)));
-  return inOrder.map(answerOf);
 }
 
-function answerOf({ answer }: Search): TimestampAnswer {
+function answerOf({ answer }: { answer: TimestampAnswer }): TimestampAnswer {
   return answer;
 }
 
-/** Null if the leader can be asked. */
-function refusalOf(leader: BrokerLink | undefined, { timestamp }: TimestampQuery): TimestampAnswer | null {
-  if (!leader) return NO_LEADER;
-  if (leader.error !== null) return { kind: 'error', reason: leader.error };
-  const tooOld = timestamp === 'largest' && (leader.versionOf(ListOffsets) ?? 0) < LARGEST_TIMESTAMP_SINCE;
-  return tooOld ? { kind: 'unsupported' } : null;
+function leaderOfSearch({ leader }: Search): BrokerLink {
+  return leader;
 }
 
-function questionsOf(
+/** Only an answer, where the leader cannot be asked. */
+function planSearch(reading: Reading, query: TimestampQuery): Search | { answer: TimestampAnswer } {
+  const topic = reading.topics.get(query.topic);
+  const partition = partitionOf(topic, query.partition);
+  const leader = leaderOf(reading, partition);
+  if (!topic || !partition || !leader) return { answer: NO_LEADER };
+  if (leader.error !== null) return { answer: { kind: 'error', reason: leader.error } };
+  const largest = query.timestamp === 'largest';
+  if (largest && (leader.versionOf(ListOffsets) ?? 0) < LARGEST_TIMESTAMP_SINCE) {
+    return { answer: { kind: 'unsupported' } };
+  }
+  // Negative times are Kafka's codes for other questions.
+  const timestamp =
+    query.timestamp === 'largest' ? LARGEST_TIMESTAMP : Math.max(0, Math.ceil(query.timestamp));
+  return { topic, partition, leader, timestamp, answer: NO_ANSWER };
+}
+
+function requestFor(
   batch: PartitionBatch,
   searches: ReadonlyMap<PartitionSnapshot, Search>,
-): RequestOf<typeof ListOffsets>['topics'] {
+): RequestOf<typeof ListOffsets> {
   const topics = [];
   for (const { topic, partitions } of batch) {
     const questions = [];
@@ -69,18 +126,32 @@ function questionsOf(
     }
     topics.push({ name: topic.name, partitions: questions });
   }
-  return topics;
+  return { isolationLevel: READ_UNCOMMITTED, topics };
 }
 
-async function ask(
+async function askAside(
   reading: Reading,
   link: BrokerLink,
-  batch: PartitionBatch,
-  searches: ReadonlyMap<PartitionSnapshot, Search>,
+  few: readonly Search[],
   deadline: Deadline,
-): Promise<void> {
-  const topics = questionsOf(batch, searches);
-  const reply = await link.send(ListOffsets, { isolationLevel: READ_UNCOMMITTED, topics }, deadline);
+): Promise<Failure | null> {
+  const searches = new Map(few.map((search) => [search.partition, search]));
+  const batch = Array.from(
+    groupBy(few, ({ topic }) => topic),
+    ([topic, ofTopic]) => ({ topic, partitions: ofTopic.map(({ partition }) => partition) }),
+  );
+  const reply = await link.sendAside('remote-searches', ListOffsets, requestFor(batch, searches), deadline);
+  for (const search of few) search.answer = NO_ANSWER;
+  settle(reading, searches, batch, reply);
+  return reply instanceof Failure ? reply : null;
+}
+
+function settle(
+  reading: Reading,
+  searches: ReadonlyMap<PartitionSnapshot, Search>,
+  batch: PartitionBatch,
+  reply: ResponseOf<typeof ListOffsets> | Failure,
+): void {
   if (reply instanceof Failure) {
     for (const partition of batch.flatMap(({ partitions }) => partitions)) {
       const search = searches.get(partition);

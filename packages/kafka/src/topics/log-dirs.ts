@@ -3,12 +3,14 @@ import type { BrokerLink } from '../cluster/broker-link';
 import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
-import { DescribeLogDirs } from '../messages';
+import type { DescribeLogDirs } from '../messages';
 import type { ResponseOf } from '../wire/api';
 import { ErrorCode, errorName } from '../wire/error-codes';
 import { forEachAnswer, type PartitionBatch } from './partition-batch';
+import type { SizeRequests } from './size-requests';
 
-type Directory = ResponseOf<typeof DescribeLogDirs>['directories'][number];
+type Reply = ResponseOf<typeof DescribeLogDirs>;
+type Directory = Reply['directories'][number];
 
 export interface StorageView {
   access: 'granted' | 'denied' | 'unsupported' | 'unanswered';
@@ -19,6 +21,7 @@ export interface StorageView {
 /** Sets the size of this broker's replica of each partition in the batch, or of all when it is null. */
 export async function readLogDirs(
   reading: Reading,
+  requests: SizeRequests,
   link: BrokerLink,
   batch: PartitionBatch | null,
   deadline: Deadline,
@@ -27,14 +30,13 @@ export async function readLogDirs(
     name: topic.name,
     partitions: partitions.map(({ partition }) => partition),
   }));
-  const reply = await link.send(DescribeLogDirs, { topics: topics ?? null }, deadline);
+  const reply = await requests.send(link, { topics: topics ?? null }, deadline);
   if (reply instanceof Failure) {
     if (reply.stage === 'unsupported') return withheld(reading, 'unsupported', reply.reason);
+    forgetSizes(reading, link, batch);
     return { access: 'unanswered', volumes: [], holdsLogs: false };
   }
-  // Before version 3 a refusal has no error code: it is a broker without directories.
-  const silentlyRefused = reply.errorCode === ErrorCode.NONE && reply.directories.length === 0;
-  if (silentlyRefused || reply.errorCode === ErrorCode.CLUSTER_AUTHORIZATION_FAILED) {
+  if (isRefusal(reply)) {
     return withheld(
       reading,
       'denied',
@@ -48,18 +50,35 @@ export async function readLogDirs(
       `DescribeLogDirs was answered with ${errorName(reply.errorCode)}`,
     );
   }
-  for (const { path, topics: held } of reply.directories)
+  const local = reply.directories.filter((directory) => !isRemote(directory));
+  for (const { path, topics: held } of local)
     forEachAnswer(reading, held, recordSize, { broker: link.id, path });
   return {
     access: 'granted',
-    volumes: reply.directories.map((directory) => toVolume(reading, link.id, directory)),
+    volumes: local.map((directory) => toVolume(reading, link.id, directory)),
     holdsLogs: reply.directories.some((directory) => directory.topics.length > 0),
   };
 }
 
+/**
+ * Before version 3 a refusal has no error code: it is a broker without directories. Redpanda's is an empty local
+ * directory and an empty remote one, which it leaves out of a real answer.
+ */
+export function isRefusal({ errorCode, directories }: Reply): boolean {
+  if (errorCode !== ErrorCode.NONE) return errorCode === ErrorCode.CLUSTER_AUTHORIZATION_FAILED;
+  if (directories.length === 0) return true;
+  return directories.some(isRemote) && directories.every(({ topics }) => topics.length === 0);
+}
+
+/** Redpanda lists its bucket as a directory. */
+function isRemote({ path }: Directory): boolean {
+  return path.startsWith('remote://');
+}
+
 export function mergeStorageViews(views: readonly StorageView[]): StorageView {
+  const answers = views.map(({ access }) => access).filter((access) => access !== 'unanswered');
   return {
-    access: views.find(({ access }) => access !== 'unanswered')?.access ?? 'unanswered',
+    access: answers.find((access) => access !== 'granted') ?? answers[0] ?? 'unanswered',
     volumes: views.flatMap(({ volumes }) => volumes),
     holdsLogs: views.some(({ holdsLogs }) => holdsLogs),
   };
@@ -68,6 +87,13 @@ export function mergeStorageViews(views: readonly StorageView[]): StorageView {
 function withheld(reading: Reading, access: 'denied' | 'unsupported', reason: string): StorageView {
   reading.problems.add('coverage-gap', 'sizes', `Partition and volume sizes are unavailable: ${reason}`);
   return { access, volumes: [], holdsLogs: false };
+}
+
+/** A size is asked for again because it does not belong with the offsets, so the old one cannot stand in. */
+function forgetSizes(reading: Reading, link: BrokerLink, batch: PartitionBatch | null): void {
+  for (const { partitions } of batch ?? reading.topics.values()) {
+    for (const each of partitions) each.replicas = each.replicas.filter(({ broker }) => broker !== link.id);
+  }
 }
 
 function recordSize(

@@ -8,6 +8,7 @@ import { onEachBroker, type Reading } from '../cluster/reading';
 import { mergeStorageViews, readLogDirs, type StorageView } from './log-dirs';
 import { readOffsets } from './offsets';
 import { batchByLeader, EVERY_PARTITION, forEachAnswer, type PartitionBatch } from './partition-batch';
+import { SizeRequests } from './size-requests';
 
 /** A new leader refuses "latest" until its high watermark has caught up, which takes a fetch or two. */
 const ELECTION_PAUSE_MS = 100;
@@ -31,6 +32,9 @@ interface EarlySizes {
 export class LogReader {
   private previousStarts = new Map<string, (bigint | null)[]>();
   private groupsWereQuick = false;
+  private readonly sizeRequests = new SizeRequests();
+  /** A link lasts for one read. */
+  private readonly withoutSizes = new WeakSet<BrokerLink>();
 
   constructor(private readonly finder: MetadataFinder) {}
 
@@ -40,7 +44,7 @@ export class LogReader {
     if (!this.groupsWereQuick) return { askedAt: performance.now(), answers };
     const wanted = sizesWanted(reading);
     for (const link of reading.links.values()) {
-      const asked = readLogDirs(reading, link, wanted, deadline);
+      const asked = this.readSizes(reading, link, wanted, deadline);
       answers.set(
         link,
         asked.then((view) => ({ view, readAt: performance.now() })),
@@ -54,7 +58,7 @@ export class LogReader {
     this.groupsWereQuick = performance.now() - early.askedAt < QUICK_GROUPS_MS;
     const batches = batchByLeader(reading, EVERY_PARTITION);
     const views = await onEachBroker(reading, (link) =>
-      readLogsOn(reading, link, batches.get(link), early.answers.get(link), deadline),
+      this.readLogsOn(reading, link, batches.get(link), early.answers.get(link), deadline),
     );
     return mergeStorageViews(views);
   }
@@ -70,11 +74,53 @@ export class LogReader {
     await Promise.all(
       Array.from(batches, async ([link, batch]) => {
         if (link.error !== null) return;
-        await readLogDirs(reading, link, batch, deadline);
+        if (!this.withoutSizes.has(link)) await this.readSizes(reading, link, batch, deadline);
         await readEdges(reading, link, batch, deadline);
       }),
     );
     this.finish(reading);
+    for (const link of reading.links.values()) {
+      if (link.error !== null || !this.withoutSizes.has(link)) continue;
+      const message = `Partition and volume sizes are unavailable: broker ${link.id} did not answer DescribeLogDirs`;
+      reading.problems.add('coverage-gap', 'sizes', message);
+    }
+  }
+
+  /** The starts always follow the sizes, so that `settle` notices a deletion between them. The ends need not wait. */
+  private async readLogsOn(
+    reading: Reading,
+    link: BrokerLink,
+    led: PartitionBatch | undefined,
+    earlySizes: Promise<Sizes> | undefined,
+    deadline: Deadline,
+  ): Promise<StorageView> {
+    const endsAskedAt = performance.now();
+    const [early] = await Promise.all([
+      earlySizes,
+      earlySizes && led && readOffsets(reading, link, led, 'end', deadline),
+    ]);
+    const sizes = early?.view.access === 'unanswered' ? undefined : early;
+    if (sizes && Math.abs(sizes.readAt - endsAskedAt) < SIZES_GOOD_FOR_MS) {
+      if (led) await readOffsets(reading, link, led, 'start', deadline);
+      return sizes.view;
+    }
+    // Whichever came too soon is read again.
+    const fresh = sizes && performance.now() - sizes.readAt < SIZES_GOOD_FOR_MS;
+    const view = fresh ? sizes.view : await this.readSizes(reading, link, sizesWanted(reading), deadline);
+    await readEdges(reading, link, led, deadline);
+    return view;
+  }
+
+  private async readSizes(
+    reading: Reading,
+    link: BrokerLink,
+    batch: PartitionBatch | null,
+    deadline: Deadline,
+  ): Promise<StorageView> {
+    const view = await readLogDirs(reading, this.sizeRequests, link, batch, deadline);
+    if (view.access === 'unanswered') this.withoutSizes.add(link);
+    else this.withoutSizes.delete(link);
+    return view;
   }
 
   private findUnsettled(reading: Reading): {
@@ -138,31 +184,6 @@ function sizesWanted({ settings, topics }: Reading): PartitionBatch | null {
   const filtered = settings.topics.include.length > 0 || settings.topics.exclude.length > 0;
   if (!filtered || topics.size === 0) return null;
   return Array.from(topics.values(), (topic) => ({ topic, partitions: topic.partitions }));
-}
-
-/** The starts always follow the sizes, so that `settle` notices a deletion between them. The ends need not wait. */
-async function readLogsOn(
-  reading: Reading,
-  link: BrokerLink,
-  led: PartitionBatch | undefined,
-  earlySizes: Promise<Sizes> | undefined,
-  deadline: Deadline,
-): Promise<StorageView> {
-  const endsAskedAt = performance.now();
-  const [early] = await Promise.all([
-    earlySizes,
-    earlySizes && led && readOffsets(reading, link, led, 'end', deadline),
-  ]);
-  const sizes = early?.view.access === 'unanswered' ? undefined : early;
-  if (sizes && Math.abs(sizes.readAt - endsAskedAt) < SIZES_GOOD_FOR_MS) {
-    if (led) await readOffsets(reading, link, led, 'start', deadline);
-    return sizes.view;
-  }
-  // Whichever came too soon is read again.
-  const fresh = sizes && performance.now() - sizes.readAt < SIZES_GOOD_FOR_MS;
-  const view = fresh ? sizes.view : await readLogDirs(reading, link, sizesWanted(reading), deadline);
-  await readEdges(reading, link, led, deadline);
-  return view;
 }
 
 /** One round trip. Start goes before end, so that it is never the larger. */

@@ -24,24 +24,49 @@ interface Withheld {
   reason: string;
 }
 
-/**
- * Every poll, so that a lowered retention shows at once. A broker fills in its own defaults, so ask a leader. Gives
- * the topics whose broker failed.
- */
-export async function readTopicConfigs(
+/** Parts of the time that is left, so that a request which hangs leaves some to the steps after it. */
+const FIRST_TRY_SHARE = 0.5;
+const SECOND_TRY_SHARE = 0.4;
+
+/** Every poll, so that a lowered retention shows at once. What one broker does not answer, another is asked. */
+export async function readTopicConfigs(reading: Reading, deadline: Deadline): Promise<void> {
+  const silent = new Set<BrokerLink>();
+  const listed = [...reading.topics.values()].filter((topic) => topic.error === null);
+  const again = await askBrokers(reading, listed, silent, deadline.share(FIRST_TRY_SHARE));
+  if (again.length === 0) return;
+  const unread = await askBrokers(reading, again, silent, deadline.share(SECOND_TRY_SHARE));
+  if (unread.length === 0) return;
+  const subject = nameSome(
+    'topic',
+    unread.map(({ name }) => name),
+  );
+  const message = `Retention settings of ${subject} could not be read: DescribeConfigs was not answered`;
+  reading.problems.add('unreachable', 'topic-config', message);
+}
+
+/** A broker fills in its own defaults, so a leader is asked. Gives the topics whose broker joined the `silent`. */
+async function askBrokers(
   reading: Reading,
-  wanted: readonly TopicSnapshot[],
+  topics: readonly TopicSnapshot[],
+  silent: Set<BrokerLink>,
   deadline: Deadline,
 ): Promise<TopicSnapshot[]> {
   const links = [...reading.links.values()];
-  const standIn = links.find((link) => link.error === null) ?? links.find((link) => !link.isDown);
-  const topics = wanted.filter((topic) => topic.error === null);
+  const answers = (link: BrokerLink | undefined): boolean => link?.error === null && !silent.has(link);
+  const standIn = links.find(answers) ?? links.find((link) => !link.isDown);
   const byBroker = groupBy(topics, (topic) => {
-    const led = topic.partitions.find((partition) => leaderOf(reading, partition)?.error === null);
+    const led = topic.partitions.find((partition) => answers(leaderOf(reading, partition)));
     return leaderOf(reading, led) ?? standIn;
   });
+  const unanswered: (readonly TopicSnapshot[])[] = [];
   const withheld = await Promise.all(
-    Array.from(byBroker, ([link, batch]) => (link ? ask(link, batch, deadline) : [])),
+    Array.from(byBroker, async ([link, batch]) => {
+      const refused = link ? await ask(link, batch, deadline) : [];
+      if (refused) return refused;
+      if (link) silent.add(link);
+      unanswered.push(batch);
+      return [];
+    }),
   );
   for (const [reason, refused] of groupBy(withheld.flat(), (each) => each.reason)) {
     fallBackOnAssumptions(
@@ -50,21 +75,21 @@ export async function readTopicConfigs(
       reason,
     );
   }
-  const unanswered = [...byBroker].flatMap(([link, batch]) => (link?.error ? batch : []));
-  return unanswered.filter(({ config }) => config === null);
+  return unanswered.flat();
 }
 
+/** Null when the broker did not answer. */
 async function ask(
   link: BrokerLink,
   topics: readonly TopicSnapshot[],
   deadline: Deadline,
-): Promise<Withheld[]> {
+): Promise<Withheld[] | null> {
   const resources = topics.map(({ name }) => ({ type: TOPIC_RESOURCE, name, keys: TOPIC_CONFIG_KEYS }));
-  const reply = await link.send(DescribeConfigs, { resources }, deadline);
+  const reply = await link.sendAside('settings', DescribeConfigs, { resources }, deadline);
   if (reply instanceof Failure) {
     if (reply.stage === 'unsupported') return topics.map((topic) => ({ topic, reason: reply.reason }));
-    for (const topic of topics) topic.configError = reply.reason;
-    return [];
+    for (const topic of topics) topic.configError = `Retention settings could not be read: ${reply.reason}`;
+    return null;
   }
   const answers = new Map(reply.resources.map((resource) => [resource.name, resource]));
   const withheld: Withheld[] = [];

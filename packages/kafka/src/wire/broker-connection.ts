@@ -6,6 +6,7 @@ import { MalformedMessage } from './byte-reader';
 import { codecFor } from './codec';
 import { FrameGuard } from './frame-guard';
 import { type ConnectionOptions, createTransport, type Transport } from './kafkajs-seam';
+import { throttleTimeOf } from './throttle-time';
 import { closedByPeer, messageOf, socketFailure, WireError } from './wire-error';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -25,6 +26,7 @@ export class BrokerConnection {
   constructor(
     readonly address: Address,
     private readonly options: ConnectionOptions,
+    private readonly onThrottle?: (ms: number) => void,
   ) {
     const guard = new FrameGuard(address);
     this.transport = createTransport(address, options, {
@@ -93,6 +95,8 @@ export class BrokerConnection {
     const reply = await this.transport.exchange(api, version, codecFor(api.request, format).encode(request));
     this.replies += 1;
     try {
+      const throttleMs = throttleTimeOf(api, format, reply);
+      if (throttleMs > 0) this.onThrottle?.(throttleMs);
       return codecFor(api.response, format).decode(reply);
     } catch (error) {
       if (!(error instanceof MalformedMessage)) throw error;
