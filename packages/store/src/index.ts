@@ -4,7 +4,7 @@ export * from './all-pages';
 export { backUpDatabase } from './backup/backup';
 export { batches, insertRows, placeholders, type SqlRow } from './database/bulk';
 export type { Database, Dialect, Sql, SqlValue } from './database/database';
-export { DatabaseError, LeaseLostError } from './database/errors';
+export { DatabaseError, LeaseLostError, WentBackError } from './database/errors';
 export { parseDatabaseUrl } from './database/location';
 export { openDatabase } from './database/open-database';
 export { dropRepeatedEvents } from './database/repeated-events';

@@ -15,8 +15,8 @@ import { lossReads } from './read/losses';
 import { subscriptionSamples, subscriptionsSeen } from './read/replay';
 import { trendReads } from './trends/trend-reads';
 import type { Store } from './types/store';
-import { PollWriter } from './write/poll-writer';
-import { loadMemory, writeMemory } from './write/records';
+import { PollWriter, readLastPoll } from './write/poll-writer';
+import { loadMemory, loadOpenLosses, writeMemory } from './write/records';
 
 /** Opens `file:PATH` or `postgresql://…`, creating and migrating the database as needed. */
 export async function openStore(url: string): Promise<Store> {
@@ -34,9 +34,12 @@ export function storeOn(db: Database): Store {
     savePoll: (lease, poll) => writer.save(lease, poll),
     importHistory: (lease, polls) => writer.import(lease, polls),
     loadMemory: (cluster) => loadMemory(db, cluster),
+    loadOpenLosses: (lease) => loadOpenLosses(db, lease),
     saveMemory: (lease, records) => leases.fenced(lease, (tx) => writeMemory(tx, lease, records)),
+    lastPoll: (lease) => readLastPoll(db, lease),
+    rewriteIfBehind: (lease, follows, held) => writer.rewriteIfBehind(lease, follows, held),
     maintain: (lease, request) => maintainer.maintain(lease, request),
-    forgetCluster: (cluster) => maintainer.forgetCluster(cluster),
+    forgetCluster: (cluster, attemptMs = 0) => maintainer.forgetCluster(cluster, attemptMs),
     current: {
       clusters: () => readClusters(db),
       report: (cluster, options) => readReport(db, cluster, options?.partitions ?? true),

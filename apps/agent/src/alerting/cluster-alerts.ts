@@ -7,21 +7,24 @@ import {
   type Retirement,
   type TrackedAlert,
 } from '@tideline/core';
-import { newId } from '@tideline/store';
+import { type HeldState, type LatestMessage, newId } from '@tideline/store';
 import { without } from '../poll/without';
 import { type AlertingContext, policyOf } from './context';
 import { LastKnown } from './last-known';
+import { Undelivered } from './undelivered';
 
 export interface PollListener {
   /** `added` is this poll's part; `saved` is all that reached the database with it, if anything did. */
   onPoll(added: AlertBatch, saved: AlertBatch | null): void;
   onSavedLate(saved: AlertBatch): void;
   onRelease(): void;
+  messages(): Pick<HeldState, 'outbox' | 'outcomes'>;
 }
 
 /** What the database held when the cluster was taken. */
 export interface StoredAlerts {
   open: readonly TrackedAlert[];
+  latestMessages: readonly LatestMessage[];
   retirements: Retirement[];
   decisions: AlertDecisions;
 }
@@ -34,6 +37,7 @@ const EMPTY_BATCH: AlertBatch = { alerts: [], droppedAlertIds: [], timeline: [],
  */
 export class ClusterAlerts {
   open: readonly TrackedAlert[];
+  readonly undelivered: Undelivered;
   private unsaved = EMPTY_BATCH;
   private evaluation: Evaluation | null = null;
   private readonly lastRetirements: LastKnown<Retirement[]>;
@@ -45,6 +49,7 @@ export class ClusterAlerts {
     private readonly listener: PollListener,
   ) {
     this.open = stored.open;
+    this.undelivered = new Undelivered(stored.latestMessages);
     this.lastRetirements = new LastKnown(stored.retirements);
     this.lastDecisions = new LastKnown(stored.decisions);
   }
@@ -59,10 +64,12 @@ export class ClusterAlerts {
     const now = assessment.sampledAt;
     const decisions =
       decide?.(this.open, now) ?? (await this.lastDecisions.refresh(() => store.alerts.loadDecisions(now)));
+    const policy = policyOf(current());
     this.evaluation = evaluateAlerts(assessment, {
       open: this.open,
       decisions,
-      policy: policyOf(current()),
+      policy,
+      undelivered: this.undelivered.list(this.open, policy.channels, now),
       newId: this.context.newId ?? newId,
     });
     return merge(this.unsaved, this.evaluation.batch);
@@ -91,6 +98,11 @@ export class ClusterAlerts {
       outbox: without(outbox, batch.outbox),
     };
     this.listener.onSavedLate(batch);
+  }
+
+  /** As of the latest evaluation. Its own messages are not among these, but in its batch. */
+  held(): { open: readonly TrackedAlert[] } & Pick<HeldState, 'outbox' | 'outcomes'> {
+    return { open: this.evaluation?.open ?? this.open, ...this.listener.messages() };
   }
 
   release(): void {

@@ -1,10 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import {
   type Channel,
   type ChannelSummary,
   DAY,
   MINUTE,
-  type Notification,
   restateFiring,
   SECOND,
   type TrackedAlert,
@@ -21,11 +21,15 @@ import type { Outbox, Queued } from './outbox';
 /** How soon a test from the dashboard is noticed. A poll's own messages do not wait for this. */
 const SYNC_EVERY_MS = 2 * SECOND;
 const FINISH_SENDING_MS = 3 * SECOND;
+/** How long a message that any agent may send waits for one that has its channel. */
+const TEST_WAITS_MS = MINUTE;
+const END_WAITS_MS = 7 * DAY;
 const KEEP_REMINDERS_MS = 90 * DAY;
 
 /** Sends the outbox of the clusters that this agent holds. Sending never waits for a reading of the database. */
 export class DeliveryLoop {
   private readonly lanes = new Map<string, Lane>();
+  private readonly underWay = new Set<Promise<void>>();
   private readonly syncAlarm = new Alarm();
   private readonly sendAlarm = new Alarm();
   private readonly abandon = new AbortController();
@@ -40,6 +44,8 @@ export class DeliveryLoop {
     private readonly outbox: Outbox,
     private readonly held: ReadonlyMap<string, { open: readonly TrackedAlert[] }>,
   ) {
+    // Every open attempt listens, and slow ones are open side by side.
+    setMaxListeners(0, this.abandon.signal);
     this.loops = Promise.all([this.keepInStep(), this.keepSending()]);
   }
 
@@ -52,7 +58,7 @@ export class DeliveryLoop {
   async stop(): Promise<void> {
     this.stopping = true;
     this.wake();
-    const sending = Promise.all([...this.lanes.values()].map(({ busy }) => busy));
+    const sending = Promise.all(this.underWay);
     if (!(await endsWithin(sending, FINISH_SENDING_MS))) this.abandon.abort();
     const recorded = Promise.all([sending, this.loops]).then(() => this.outbox.flush());
     // What cannot be recorded is sent again after the restart, under the same id.
@@ -103,47 +109,55 @@ export class DeliveryLoop {
     for (const channel of channels) if (channel.type === 'alertmanager') this.restate(channel);
     for (const { entry, waitMs } of this.outbox.heads(Date.now())) {
       const { channel: name, cluster } = entry.notification;
-      const lane = this.laneOf(name);
-      if (lane.busy || (cluster !== null && !this.held.has(cluster))) continue;
+      if (!entry.forAnyAgent && !this.held.has(cluster ?? '')) continue;
       const channel = channels.find((candidate) => candidate.name === name);
-      const obsolete = this.whyObsolete(entry.notification, channel);
-      const dueInMs = Math.max(waitMs, lane.pauseLeftMs());
-      if (obsolete) this.occupy(lane, this.drop(entry, obsolete));
-      else if (dueInMs > 0) sleepMs = Math.min(sleepMs, dueInMs);
-      else if (channel) this.occupy(lane, lane.send(channel, entry));
+      const obsolete = this.whyObsolete(entry, channel);
+      if (obsolete) {
+        this.outbox.drop(entry, obsolete);
+        this.wake();
+        sleepMs = 0;
+      } else if (channel) {
+        const lane = this.laneOf(name);
+        const dueInMs = Math.max(waitMs, lane.waitMs(entry.notification));
+        if (dueInMs > 0) sleepMs = Math.min(sleepMs, Math.ceil(dueInMs));
+        else this.follow(lane.send(channel, entry));
+      }
     }
     return sleepMs;
   }
 
-  private whyObsolete({ reason, createdAt }: Notification, channel: Channel | undefined): string | null {
+  private whyObsolete(
+    { notification, forAnyAgent, untold }: Queued,
+    channel: Channel | undefined,
+  ): string | null {
+    const { reason, createdAt } = notification;
     const ageMs = Date.now() - createdAt;
-    // A test may be meant for another agent's channel.
-    if (!channel)
-      return reason !== 'test' || ageMs > MINUTE ? 'the channel is no longer in the config' : null;
+    if (!channel) {
+      const mayWait = forAnyAgent && ageMs <= (reason === 'test' ? TEST_WAITS_MS : END_WAITS_MS);
+      return mayWait ? null : 'the channel is no longer in the config';
+    }
+    if (untold?.length === 0) return 'a later message about its alerts was delivered';
     const isOvertaken =
       reason === 'reminder' && ageMs > Math.max(this.context.current().alerting.settings.repeatMs, MINUTE);
     return isOvertaken ? 'the next reminder is due' : null;
   }
 
-  private drop(entry: Queued, error: string): Promise<void> {
-    return this.outbox.settle(entry, { state: 'dropped', error, nextAttemptAt: null });
-  }
-
   private restate(channel: Channel): void {
     const lane = this.laneOf(channel.name);
-    if (lane.busy || !lane.isDueToRestate() || lane.pauseLeftMs() > 0) return;
+    if (!lane.isDueToRestate()) return;
     const policy = policyOf(this.context.current());
     const notifications = [...this.held].flatMap(([cluster, { open }]) =>
       restateFiring(open, channel, { cluster, now: Date.now(), policy, newId }),
     );
-    if (notifications.length > 0) this.occupy(lane, lane.restate(channel, notifications));
+    if (notifications.length > 0) this.follow(lane.restate(channel, notifications));
   }
 
-  private occupy(lane: Lane, work: Promise<void>): void {
-    lane.busy = work.finally(() => {
-      lane.busy = null;
+  private follow(work: Promise<void>): void {
+    const followed = work.finally(() => {
+      this.underWay.delete(followed);
       this.sendAlarm.ring();
     });
+    this.underWay.add(followed);
   }
 
   private laneOf(channel: string): Lane {

@@ -16,7 +16,9 @@ export interface Alerting {
 
 export function startAlerting(context: AlertingContext): Alerting {
   const held = new Map<string, ClusterAlerts>();
-  const outbox = new Outbox(context.store.alerts.outbox);
+  const outbox = new Outbox(context.store.alerts.outbox, (notification, state) =>
+    held.get(notification.cluster ?? '')?.undelivered.onAttempt(notification, state),
+  );
   const delivery = new DeliveryLoop(context, outbox, held);
   const heartbeat = new Heartbeat(context);
 
@@ -42,12 +44,14 @@ export function startAlerting(context: AlertingContext): Alerting {
     async take(cluster) {
       const stored = {
         open: await context.store.alerts.loadOpen(cluster),
+        latestMessages: await context.store.alerts.loadLatestMessages(cluster),
         retirements: await context.store.alerts.retirements(),
         decisions: await context.store.alerts.loadDecisions(Date.now()),
       };
       const alerts = new ClusterAlerts(stored, context, {
         onPoll: (added, saved) => onPoll(cluster, added, saved),
         onSavedLate,
+        messages: () => outbox.heldOf(cluster),
         onRelease: () => onRelease(cluster),
       });
       held.set(cluster, alerts);

@@ -1,24 +1,34 @@
-import { type Channel, type DeliveryUpdate, MINUTE, type Notification, SECOND } from '@tideline/core';
+import { type Channel, MINUTE, type Notification, SECOND } from '@tideline/core';
 import { deliver, type Outcome, RESTATE_EVERY_MS, type SendHttp, spacingMs } from '@tideline/notify';
 import type { Logger } from '../log';
 import { LastingFault } from '../poll/lasting-fault';
-import type { Outbox, Queued } from './outbox';
+import type { AttemptResult, Outbox, Queued } from './outbox';
+import { isPage } from './send-order';
 
 const LONGEST_BACKOFF_MS = MINUTE;
 /** So that a long queue does not hammer a service that is failing. */
 const PAUSE_AFTER_FAILURE_MS = 250;
+/** How long an attempt keeps others waiting. With the time-out, these bound how many can be open at once. */
+const PAGE_WAITS_MS = 250;
+const OTHERS_WAIT_MS = SECOND;
 
 /** Doubles from a second. The jitter keeps many messages from coming back together. */
 function backoffMs(attempts: number): number {
   return Math.min(SECOND * 2 ** (attempts - 1), LONGEST_BACKOFF_MS) * (0.5 + Math.random() / 2);
 }
 
-/** One channel's sending: one message at a time, so that a channel that hangs holds up only itself. */
+/** `startedAt` is by `performance.now()`, and infinite until the request goes out. */
+interface Turn {
+  startedAt: number;
+}
+
+/** One channel's sending: one message at a time while the service is quick, and side by side when it is slow. */
 export class Lane {
-  /** The work in progress. */
-  busy: Promise<void> | null = null;
+  /** The latest attempt, while it lasts. */
+  private turn: Turn | null = null;
   private pausedUntil = 0;
   private restateAt = 0;
+  private restating = false;
   private readonly fault: LastingFault;
 
   constructor(
@@ -30,46 +40,71 @@ export class Lane {
     this.fault = new LastingFault(log, 'the channel works again');
   }
 
-  pauseLeftMs(): number {
-    return Math.max(0, this.pausedUntil - performance.now());
+  /** How long until this may go, at most: the end of an attempt can make it sooner. */
+  waitMs(notification: Notification | null): number {
+    const now = performance.now();
+    const pages = notification !== null && isPage(notification);
+    // A restatement that lands after a resolve would fire the alert again.
+    if (this.restating && !pages) return OTHERS_WAIT_MS;
+    const heldForMs = this.turn ? Math.max(0, now - this.turn.startedAt) : Infinity;
+    return Math.max(0, this.pausedUntil - now, (pages ? PAGE_WAITS_MS : OTHERS_WAIT_MS) - heldForMs);
   }
 
   isDueToRestate(): boolean {
-    return performance.now() >= this.restateAt;
+    return performance.now() >= this.restateAt && this.waitMs(null) === 0;
   }
 
-  async send(channel: Channel, entry: Queued): Promise<void> {
-    if (!(await this.outbox.claim(entry))) return;
-    const { id, reason, title } = entry.notification;
-    const outcome = await this.attempt(channel, entry.notification);
-    if (outcome.delivered) this.log.info({ id, reason }, `sent: ${title}`);
-    await this.outbox.settle(entry, this.resultOf(outcome, entry));
+  send(channel: Channel, entry: Queued): Promise<void> {
+    return this.inTurn(async (turn) => {
+      if (!(await this.outbox.claim(entry))) return;
+      const { id, reason, title } = entry.notification;
+      const outcome = await this.attempt(channel, entry.notification, turn);
+      if (outcome.delivered) this.log.info({ id, reason }, `sent: ${title}`);
+      await this.outbox.settle(entry, this.resultOf(outcome, entry));
+    });
   }
 
   /** These bypass the outbox: the next restatement replaces one that failed. */
   async restate(channel: Channel, notifications: readonly Notification[]): Promise<void> {
     let waitMs = RESTATE_EVERY_MS;
+    this.restating = true;
     for (const notification of notifications) {
-      if ((await this.attempt(channel, notification)).delivered) continue;
+      if ((await this.inTurn((turn) => this.attempt(channel, notification, turn))).delivered) continue;
       waitMs /= 4;
       break;
     }
+    this.restating = false;
     this.restateAt = performance.now() + waitMs;
   }
 
-  private async attempt(channel: Channel, notification: Notification): Promise<Outcome> {
+  private async inTurn<T>(work: (turn: Turn) => Promise<T>): Promise<T> {
+    const turn = { startedAt: Infinity };
+    this.turn = turn;
+    try {
+      return await work(turn);
+    } finally {
+      if (this.turn === turn) this.turn = null;
+    }
+  }
+
+  private async attempt(channel: Channel, notification: Notification, turn: Turn): Promise<Outcome> {
+    turn.startedAt = performance.now();
+    this.pause(spacingMs(channel));
     const outcome = await deliver(channel, notification, this.stop, this.http);
-    const askedMs = outcome.delivered ? 0 : (outcome.retryAfterMs ?? PAUSE_AFTER_FAILURE_MS);
-    this.pausedUntil = performance.now() + Math.max(spacingMs(channel), askedMs);
+    if (!outcome.delivered) this.pause(outcome.retryAfterMs ?? 0);
+    // A row of time-outs that each began a pause would keep the channel shut.
+    if (this.turn === turn)
+      this.pause(Math.max(spacingMs(channel), outcome.delivered ? 0 : PAUSE_AFTER_FAILURE_MS));
     if (!this.stop.aborted)
       this.fault.report(outcome.delivered ? null : `a message was not delivered: ${outcome.error}`);
     return outcome;
   }
 
-  private resultOf(
-    outcome: Outcome,
-    entry: Queued,
-  ): Pick<DeliveryUpdate, 'state' | 'error' | 'nextAttemptAt'> {
+  private pause(ms: number): void {
+    this.pausedUntil = Math.max(this.pausedUntil, performance.now() + ms);
+  }
+
+  private resultOf(outcome: Outcome, entry: Queued): AttemptResult {
     if (outcome.delivered) return { state: 'delivered', error: null, nextAttemptAt: null };
     if (this.stop.aborted) return { state: 'pending', error: null, nextAttemptAt: Date.now() };
     const { error, retry, retryAfterMs = 0 } = outcome;

@@ -1,35 +1,50 @@
-import { type DeliveryUpdate, HOUR, MINUTE, type OutboxEntry, SECOND } from '@tideline/core';
+import {
+  type DeliveryState,
+  type DeliveryUpdate,
+  HOUR,
+  type Notification,
+  type OutboxEntry,
+  SECOND,
+} from '@tideline/core';
 import { ATTEMPT_TIMEOUT_MS } from '@tideline/notify';
-import type { OutboxStore } from '@tideline/store';
+import type { HeldState, OutboxStore } from '@tideline/store';
 import { Patience } from '../poll/patience';
+import { Recent } from '../poll/recent';
+import { inOrderOfSending, noteOvertaking } from './send-order';
+
+export type AttemptResult = Pick<DeliveryUpdate, 'state' | 'error' | 'nextAttemptAt'>;
 
 export interface Queued extends OutboxEntry {
-  /** Whether the database has its row. */
+  /** Whether its row was written. */
   saved: boolean;
+  /** A test, or the end of a forgotten cluster's alerts. */
+  forAnyAgent: boolean;
+  /** Its alerts that no later message has told of; null before any has overtaken it. */
+  untold: string[] | null;
   /** `unplaced` until a reading of the database has shown which older messages go before it. */
   phase: 'unplaced' | 'waiting' | 'sending' | 'finished';
   /** How its last attempt ended, until the database knows. */
   unrecorded: DeliveryUpdate | null;
   /** The reading during which it last changed here. That reading may be older than the change. */
   changedIn: number;
-  /** When its last attempt ended, by `performance.now()`. */
-  settledAt: number | null;
-  /** When the pause after that attempt ends, likewise, so that a clock that is set back does not lengthen it. */
+  /** When the pause after its last attempt ends, by `performance.now()`, which a step of the clock does not move. */
   pauseEndsAt: number;
 }
 
 /** Only a cluster's holder sends its messages, so a claim need only cover a handover, and a crash costs little. */
 const HANDOVER_CLAIM_MS = 3 * SECOND;
-/** Any agent may send a test. */
-const TEST_CLAIM_MS = ATTEMPT_TIMEOUT_MS + HANDOVER_CLAIM_MS;
+const ANY_AGENT_CLAIM_MS = ATTEMPT_TIMEOUT_MS + HANDOVER_CLAIM_MS;
 /** No wait is longer, so a time further ahead means that the clock was set back. */
 const LONGEST_WAIT_MS = HOUR;
 const ANSWER_WITHIN_MS = 2 * SECOND;
-/** A reading can find and send a message before its poll has heard of the commit, and adds it. */
-const REMEMBER_FINISHED_MS = MINUTE;
+/** Messages that have left the outbox are remembered by the ids that they hold: 5,000 small ones, or fewer large. */
+const FINISHED_IDS = 100_000;
+const MESSAGE_AS_IDS = 19;
 
-function finishedLately({ phase, settledAt }: Queued): boolean {
-  return phase === 'finished' && settledAt !== null && performance.now() - settledAt < REMEMBER_FINISHED_MS;
+interface Finished {
+  /** Without its alerts. */
+  notification: Notification;
+  outcome: DeliveryUpdate;
 }
 
 /**
@@ -38,16 +53,24 @@ function finishedLately({ phase, settledAt }: Queued): boolean {
  */
 export class Outbox {
   private entries = new Map<string, Queued>();
+  /** Keeps a message from being sent again when its poll adds it late, or the database loses its outcome. */
+  private readonly finished = new Recent<string, Finished>(
+    FINISHED_IDS,
+    ({ notification }) => MESSAGE_AS_IDS + notification.alertIds.length,
+  );
   private reading = 0;
   private readonly patience = new Patience(ANSWER_WITHIN_MS);
 
-  constructor(private readonly store: OutboxStore) {}
+  constructor(
+    private readonly store: OutboxStore,
+    private readonly onAttempt: (notification: Notification, state: DeliveryState) => void = () => {},
+  ) {}
 
   add(added: readonly OutboxEntry[], saved: boolean): void {
     for (const entry of added) {
       // A reading may have come upon the row already.
-      if (!this.entries.has(entry.notification.id))
-        this.entries.set(entry.notification.id, this.queue(entry, saved));
+      const { id } = entry.notification;
+      if (!this.entries.has(id) && !this.finished.get(id)) this.entries.set(id, this.queue(entry, saved));
     }
   }
 
@@ -66,6 +89,29 @@ export class Outbox {
     }
   }
 
+  /** What is known here of a cluster's messages, for a database that has lost them. */
+  heldOf(cluster: string): Pick<HeldState, 'outbox' | 'outcomes'> {
+    const isOfCluster = ({ notification }: Pick<Queued, 'notification'>): boolean =>
+      notification.cluster === cluster;
+    const finished = this.finished.values().filter(isOfCluster);
+    const waiting = [...this.entries.values()].filter(
+      (entry) => isOfCluster(entry) && entry.phase !== 'finished',
+    );
+    const outbox: OutboxEntry[] = [
+      ...finished.map(({ notification, outcome }) => ({
+        notification,
+        attempts: outcome.attempts,
+        nextAttemptAt: outcome.at,
+      })),
+      ...waiting.map(({ notification, attempts, nextAttemptAt }) => ({
+        notification,
+        attempts,
+        nextAttemptAt,
+      })),
+    ];
+    return { outbox: outbox, outcomes: finished.map(({ outcome }) => outcome) };
+  }
+
   /** Writes what the database has missed, and reads what it has gained. Throws if it is down or hangs. */
   async sync(clusters: readonly string[]): Promise<void> {
     const reading = ++this.reading;
@@ -82,26 +128,21 @@ export class Outbox {
     for (const entry of [...this.entries.values()]) await this.record(entry);
   }
 
-  /** Those with no earlier message to the same channel about one of their alerts, each with its wait. */
-  *heads(now: number): Generator<{ entry: Queued; waitMs: number }> {
-    const taken = new Set<string>();
-    for (const entry of this.entries.values()) {
-      if (entry.phase === 'finished') continue;
-      const { channel, alertIds, incidentKey } = entry.notification;
-      const subjects = [...alertIds, ...(incidentKey ? [incidentKey] : [])].map((id) => `${channel} ${id}`);
-      if (entry.phase === 'waiting' && !subjects.some((subject) => taken.has(subject))) {
-        const pauseMs = Math.min(entry.nextAttemptAt - now, entry.pauseEndsAt - performance.now());
-        const waitMs = entry.attempts === 0 ? 0 : pauseMs;
-        yield { entry, waitMs: waitMs > LONGEST_WAIT_MS ? 0 : Math.max(0, waitMs) };
-      }
-      for (const subject of subjects) taken.add(subject);
-    }
+  /** Those that may be tried, the most urgent first, each with its wait. */
+  heads(now: number): { entry: Queued; waitMs: number }[] {
+    return inOrderOfSending([...this.entries.values()]).map((entry) => {
+      const pauseMs = Math.min(entry.nextAttemptAt - now, entry.pauseEndsAt - performance.now());
+      // Only the end of a forgotten cluster is ever put off before its first attempt.
+      const mayBePutOff = entry.attempts > 0 || (entry.forAnyAgent && entry.notification.cluster !== null);
+      const waitMs = mayBePutOff ? pauseMs : 0;
+      return { entry, waitMs: waitMs > LONGEST_WAIT_MS ? 0 : Math.max(0, waitMs) };
+    });
   }
 
   /** False if another agent has the message. With the database down, a repeat is better than silence. */
   async claim(entry: Queued): Promise<boolean> {
     entry.phase = 'sending';
-    const until = Date.now() + (entry.notification.cluster === null ? TEST_CLAIM_MS : HANDOVER_CLAIM_MS);
+    const until = Date.now() + (entry.forAnyAgent ? ANY_AGENT_CLAIM_MS : HANDOVER_CLAIM_MS);
     const { notification, attempts } = entry;
     const ask = (): Promise<boolean> =>
       this.record(entry).then(() => this.store.claim(notification.id, attempts, until));
@@ -113,34 +154,42 @@ export class Outbox {
     return isOurs;
   }
 
-  async settle(
-    entry: Queued,
-    result: Pick<DeliveryUpdate, 'state' | 'error' | 'nextAttemptAt'>,
-  ): Promise<void> {
-    const error = result.error ?? entry.unrecorded?.error ?? null;
-    entry.unrecorded = {
-      ...result,
-      error,
-      id: entry.notification.id,
-      attempts: entry.attempts,
-      at: Date.now(),
-    };
-    entry.settledAt = performance.now();
-    entry.phase = result.state === 'pending' ? 'waiting' : 'finished';
-    entry.nextAttemptAt = result.nextAttemptAt ?? entry.nextAttemptAt;
-    entry.pauseEndsAt = entry.settledAt + entry.nextAttemptAt - Date.now();
+  async settle(entry: Queued, result: AttemptResult): Promise<void> {
+    if (result.state === 'delivered') noteOvertaking(this.entries.values(), entry);
+    // An attempt that was cut short by a shutdown says nothing of the channel.
+    if (result.state === 'delivered' || result.error !== null)
+      this.onAttempt(entry.notification, result.state);
+    this.note(entry, result);
     // The next sync tries again, and reports the fault.
     await this.patience.run(() => this.record(entry)).catch(() => {});
+  }
+
+  /** The next sync records it. */
+  drop(entry: Queued, why: string): void {
+    this.note(entry, { state: 'dropped', error: why, nextAttemptAt: null });
+  }
+
+  private note(entry: Queued, result: AttemptResult): void {
+    const { notification, attempts } = entry;
+    const error = result.error ?? entry.unrecorded?.error ?? null;
+    const outcome = { ...result, error, id: notification.id, attempts, at: Date.now() };
+    entry.unrecorded = outcome;
+    entry.phase = result.state === 'pending' ? 'waiting' : 'finished';
+    entry.nextAttemptAt = result.nextAttemptAt ?? entry.nextAttemptAt;
+    entry.pauseEndsAt = performance.now() + entry.nextAttemptAt - Date.now();
+    if (entry.phase === 'finished')
+      this.finished.set(notification.id, { notification: { ...notification, alerts: [] }, outcome });
   }
 
   private queue(entry: OutboxEntry, saved: boolean): Queued {
     return {
       ...entry,
       saved,
+      forAnyAgent: false,
+      untold: null,
       phase: saved ? 'unplaced' : 'waiting',
       unrecorded: null,
       changedIn: this.reading,
-      settledAt: null,
       pauseEndsAt: Infinity,
     };
   }
@@ -154,24 +203,38 @@ export class Outbox {
   }
 
   private async read(clusters: readonly string[], reading: number): Promise<void> {
-    const rows = await this.store.pending(clusters);
-    const unknown = rows.filter(({ id }) => !this.entries.has(id)).map(({ id }) => id);
-    const bodies = new Map((await this.store.notifications(unknown)).map((body) => [body.id, body]));
     const knowsBetter = (entry: Queued): boolean =>
       !entry.saved || entry.phase === 'sending' || entry.unrecorded !== null || entry.changedIn >= reading;
+    const rows = new Map((await this.store.pending(clusters)).map((row) => [row.id, row]));
+    for (const id of rows.keys()) {
+      const known = this.entries.get(id);
+      const finished = this.finished.get(id);
+      if (!finished || (known && knowsBetter(known))) continue;
+      await this.store.record(finished.outcome);
+      rows.delete(id);
+    }
+    const unknown = [...rows.keys()].filter((id) => !this.entries.has(id));
+    const bodies = new Map((await this.store.notifications(unknown)).map((body) => [body.id, body]));
+    const unlisted = [...this.entries].filter(
+      ([id, entry]) =>
+        !rows.has(id) && entry.phase !== 'finished' && !entry.forAnyAgent && !knowsBetter(entry),
+    );
+    const lost = new Set(await this.store.missing(unlisted.map(([id]) => id)));
+    // A poll may have written a lost row again between the two questions.
+    const relisted = unlisted.length > lost.size ? await this.store.pending(clusters) : [];
+    for (const { id } of relisted) lost.add(id);
 
     const entries = new Map<string, Queued>();
-    for (const { id, attempts, nextAttemptAt } of rows) {
+    for (const { id, ...row } of rows.values()) {
       const known = this.entries.get(id);
       const notification = bodies.get(id);
       if (known) {
-        entries.set(id, knowsBetter(known) ? known : Object.assign(known, { attempts, nextAttemptAt }));
+        entries.set(id, knowsBetter(known) ? known : Object.assign(known, row));
       } else if (notification) {
-        entries.set(id, { ...this.queue({ notification, attempts, nextAttemptAt }, true), phase: 'waiting' });
+        entries.set(id, { ...this.queue({ notification, ...row }, true), ...row, phase: 'waiting' });
       }
     }
-    for (const [id, entry] of this.entries)
-      if (knowsBetter(entry) || finishedLately(entry)) entries.set(id, entry);
+    for (const [id, entry] of this.entries) if (knowsBetter(entry) || lost.has(id)) entries.set(id, entry);
     this.entries = entries;
   }
 }

@@ -11,15 +11,18 @@ import {
 } from '@tideline/core';
 import {
   dropRepeatedEvents,
+  type HeldState,
   type Lease,
   LeaseLostError,
   type PollRecord,
   type SavedPoll,
   type Store,
   saveAlertBatch,
+  WentBackError,
 } from '@tideline/store';
 import type { Alerting, ClusterAlerts } from '../alerting';
 import { describeError } from '../cli/errors';
+import { Journal } from './journal';
 import { OverdueError, Patience } from './patience';
 import { UnsavedChanges } from './unsaved-changes';
 import { without } from './without';
@@ -44,6 +47,8 @@ export interface PollOutcome {
   pollMs: number;
   /** Why the poll is not in the database. Its alerts were then sent directly. */
   saveError: string | null;
+  /** The database had lost earlier polls, and what the agent held was written again with this one. */
+  rewritten: boolean;
 }
 
 interface Assessed {
@@ -56,6 +61,8 @@ export class HeldCluster {
   private readonly unsaved = new UnsavedChanges();
   /** False from the start of a poll until it is saved: the tracker then knows more than the database. */
   private inStep = true;
+  /** From finding that the database went back in time until all that is held has been written again. */
+  private wentBack = false;
   private readonly writes: Patience;
 
   private constructor(
@@ -63,13 +70,18 @@ export class HeldCluster {
     private readonly store: Store,
     private readonly tracker: ClusterTracker,
     private readonly alerts: ClusterAlerts,
+    private readonly journal: Journal,
+    private lastPoll: number,
   ) {
     this.writes = new Patience(STATEMENT_WITHIN_MS, () => store.leases.progress(lease));
   }
 
   static async load(lease: Lease, store: Store, alerting: Alerting): Promise<HeldCluster> {
-    const tracker = new ClusterTracker(await store.loadMemory(lease.cluster));
-    return new HeldCluster(lease, store, tracker, await alerting.take(lease.cluster));
+    const { cluster } = lease;
+    const lastPoll = await store.lastPoll(lease);
+    const tracker = new ClusterTracker(await store.loadMemory(cluster));
+    const journal = new Journal(await store.loadOpenLosses(lease));
+    return new HeldCluster(lease, store, tracker, await alerting.take(cluster), journal, lastPoll);
   }
 
   /** Reads, assesses, evaluates alerts and saves all three together. Throws if the lease is lost. */
@@ -82,14 +94,14 @@ export class HeldCluster {
       await request.afterLateSave?.();
     };
     try {
-      const { durationMs } = await this.writes.run(() => this.save(record), ifLate);
+      const { durationMs, rewritten } = await this.saveOrRewrite(record, ifLate);
       this.confirmSaved();
-      return { assessment, pollMs: durationMs, saveError: null };
+      return { assessment, pollMs: durationMs, saveError: null, rewritten };
     } catch (error) {
       if (error instanceof LeaseLostError) throw error;
       this.tracker.checkpointFailed();
       this.alerts.saveFailed();
-      return { assessment, pollMs: record.elapsedMs, saveError: describeError(error) };
+      return { assessment, pollMs: record.elapsedMs, saveError: describeError(error), rewritten: false };
     }
   }
 
@@ -105,12 +117,17 @@ export class HeldCluster {
   /** Fills a new database with polls of the past, without a transaction for each. */
   async importPast(requests: Iterable<PollRequest>): Promise<void> {
     await this.store.importHistory(this.lease, this.assessEach(requests));
+    this.lastPoll = await this.store.lastPoll(this.lease);
   }
 
   /** Saves all that the forecast has learnt, unless that would hide an unsaved loss from the next start. */
   async saveMemory(): Promise<void> {
     if (!this.inStep) return;
-    await this.writes.run(() => this.store.saveMemory(this.lease, this.tracker.checkpoint('all')));
+    const { store, lease } = this;
+    await this.writes.run(async () => {
+      if (await store.rewriteIfBehind(lease, this.lastPoll, () => this.heldState(Date.now()))) return;
+      await store.saveMemory(lease, this.tracker.checkpoint('all'));
+    });
   }
 
   release(): void {
@@ -138,6 +155,7 @@ export class HeldCluster {
     const withUnsaved = this.unsaved.add(assessment);
     const batch = await this.alerts.evaluate(assessment);
     this.tracker.notePages(batch.alerts);
+    this.journal.add(assessment, batch);
     const earlierEvents = without(withUnsaved.events, assessment.events);
     const record: PollRecord = {
       assessment: withUnsaved,
@@ -158,10 +176,38 @@ export class HeldCluster {
     while (this.tracker.prepareCheckpoint());
   }
 
+  private heldState(at: number): HeldState {
+    const { open, ...messages } = this.alerts.held();
+    return { at, memory: this.tracker.checkpoint('all'), ...this.journal.read(open), ...messages };
+  }
+
+  /** What is held is gathered outside the save, which may go on while the next poll changes it. */
+  private async saveOrRewrite(
+    record: PollRecord,
+    ifLate: () => Promise<void>,
+  ): Promise<SavedPoll & { rewritten: boolean }> {
+    if (!this.wentBack) {
+      try {
+        return { ...(await this.writes.run(() => this.save(record), ifLate)), rewritten: false };
+      } catch (error) {
+        if (!(error instanceof WentBackError)) throw error;
+      }
+    }
+    const { assessment } = record;
+    const held = this.heldState(assessment.sampledAt);
+    const events = without(assessment.events, held.events);
+    const whole = { ...record, assessment: { ...assessment, events }, memory: [], held };
+    return { ...(await this.writes.run(() => this.save(whole), ifLate)), rewritten: true };
+  }
+
   private async save(record: PollRecord): Promise<SavedPoll> {
     try {
-      return await this.store.savePoll(this.lease, record);
+      const saved = await this.store.savePoll(this.lease, { ...record, follows: this.lastPoll });
+      this.lastPoll = saved.number;
+      this.wentBack = false;
+      return saved;
     } catch (error) {
+      if (error instanceof WentBackError) this.wentBack = true;
       if (!(error instanceof LeaseLostError)) await this.assertLeaseNotLost();
       throw error;
     }

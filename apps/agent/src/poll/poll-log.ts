@@ -13,10 +13,12 @@ export class PollLog {
     this.database = new LastingFault(log, 'polls are being saved again');
   }
 
-  record({ assessment, pollMs, saveError }: PollOutcome): void {
+  record({ assessment, pollMs, saveError, rewritten }: PollOutcome): void {
     const { error, topics, subscriptions } = assessment;
     this.cluster.report(error && `cannot read the cluster, and will keep trying: ${error}`);
     this.database.report(saveError && `cannot save polls, so alerts are sent directly: ${saveError}`);
+    if (rewritten)
+      this.log.warn('the database had gone back in time; what this agent holds was written again');
     const counts = { topics: topics.length, subscriptions: subscriptions.length };
     this.log.debug({ ...counts, pollMs: Math.round(pollMs) }, 'polled');
     if (error !== null) return;

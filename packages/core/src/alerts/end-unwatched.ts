@@ -1,13 +1,28 @@
 import type { TrackedAlert } from './alert';
+import type { ChannelSummary } from './channel';
 import { evaluateObservations } from './evaluate';
 import type { AlertBatch } from './notification';
 import type { Observation } from './observe/observation';
 import { DEFAULT_ALERT_SETTINGS } from './settings';
 
-/** For a cluster that no agent watches any more, so that there is no config to send messages by. */
+/** One that is not among the `known` may be in another config. Only a pager that keeps incidents is planned apart. */
+function channelsTold(open: readonly TrackedAlert[], known: readonly ChannelSummary[]): ChannelSummary[] {
+  const notices = new Map(open.flatMap(({ notices }) => notices).map((notice) => [notice.channel, notice]));
+  return [...notices].map(
+    ([name, { incidents }]) =>
+      known.find((channel) => channel.name === name) ?? {
+        name,
+        type: incidents.length > 0 ? 'pagerduty' : 'webhook',
+        pager: false,
+      },
+  );
+}
+
+/** For alerts that no agent follows any more, so that only their notices say who must hear of the end. */
 export function endUnwatched(
   cluster: string,
   open: readonly TrackedAlert[],
+  known: readonly ChannelSummary[],
   now: number,
   newId: () => string,
 ): AlertBatch {
@@ -16,7 +31,7 @@ export function endUnwatched(
   );
   const policy = {
     settings: DEFAULT_ALERT_SETTINGS,
-    channels: [],
+    channels: channelsTold(open, known),
     routes: [],
     fallbackChannels: [],
     pollIntervalMs: 0,

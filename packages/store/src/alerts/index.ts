@@ -29,6 +29,7 @@ import {
   requestTest,
   type TestRequest,
 } from './delivery-log';
+import { type LatestMessage, loadLatestMessages } from './latest-messages';
 import { type OutboxStore, outboxStore } from './outbox';
 import { listRetirements, retire, unretire } from './retirements';
 import {
@@ -49,6 +50,7 @@ export type {
   AlertRecord,
   ChannelHealth,
   DeliveryQuery,
+  LatestMessage,
   NewSilence,
   OutboxStore,
 };
@@ -75,6 +77,7 @@ export interface AlertStore {
   requestTest(request: TestRequest): Promise<Delivery | null>;
 
   loadOpen(cluster: string): Promise<TrackedAlert[]>;
+  loadLatestMessages(cluster: string): Promise<LatestMessage[]>;
   loadDecisions(now: number): Promise<AlertDecisions>;
   readonly outbox: OutboxStore;
 }
@@ -98,6 +101,7 @@ export function alertStore(db: Database): AlertStore {
     channels: () => listChannels(db),
     requestTest: (request) => requestTest(db, request),
     loadOpen: (cluster) => loadOpenAlerts(db, cluster),
+    loadLatestMessages: (cluster) => loadLatestMessages(db, cluster),
     loadDecisions: (now) => loadDecisions(db, now),
     outbox: outboxStore(db),
   };

@@ -1,6 +1,6 @@
 import type { ChannelSummary, DeliveryUpdate, Notification } from '@tideline/core';
 import { batches, placeholders } from '../database/bulk';
-import type { Database } from '../database/database';
+import type { Database, Sql } from '../database/database';
 import { toStoredText } from '../database/text';
 import { fromVersionedJson, storedTime } from './rows';
 
@@ -8,16 +8,20 @@ export interface PendingDelivery {
   id: string;
   attempts: number;
   nextAttemptAt: number;
+  /** A test, or the end of a forgotten cluster's alerts: no lease says who sends it. */
+  forAnyAgent: boolean;
 }
 
 /** The agent's side of delivery. */
 export interface OutboxStore {
-  /** These clusters' messages and all tests, in the order of sending. */
+  /** These clusters' messages and those for any agent, oldest first. */
   pending(clusters: readonly string[]): Promise<PendingDelivery[]>;
   notifications(ids: readonly string[]): Promise<Notification[]>;
+  /** Those that have no row, as after a failover to a replica that lacks them. */
+  missing(ids: readonly string[]): Promise<string[]>;
   /**
    * Takes the right to make the attempt after `attempts`, until a time. Of several agents that ask, one gets
-   * it; should that one die, the message falls due again at that time.
+   * it; should that one die, the message falls due again at that time. Nobody else can have one that has no row.
    */
   claim(id: string, attempts: number, until: number): Promise<boolean>;
   record(update: DeliveryUpdate): Promise<void>;
@@ -26,15 +30,61 @@ export interface OutboxStore {
   prune(before: number): Promise<void>;
 }
 
+export async function pendingIds(sql: Sql, cluster: string): Promise<Set<string>> {
+  const rows = await sql.prisma.notification.findMany({
+    where: { state: 'pending', cluster: toStoredText(cluster) },
+    select: { id: true },
+  });
+  return new Set(rows.map(({ id }) => id));
+}
+
+export async function missingIds(sql: Sql, ids: readonly string[]): Promise<string[]> {
+  const missing = new Set(ids);
+  for (const some of batches(ids)) {
+    const rows = await sql.query<{ id: string }>(
+      `SELECT "id" FROM "Notification" WHERE "id" IN ${placeholders(some)}`,
+      some,
+    );
+    for (const { id } of rows) missing.delete(id);
+  }
+  return [...missing];
+}
+
+export async function recordDelivery(sql: Sql, update: DeliveryUpdate): Promise<void> {
+  const { id, state, attempts, at, nextAttemptAt, error } = update;
+  await sql.prisma.notification.updateMany({
+    where: { id, state: 'pending' },
+    data: {
+      state,
+      attempts,
+      lastAttemptAt: storedTime(at),
+      nextAttemptAt: nextAttemptAt === null ? null : storedTime(nextAttemptAt),
+      ...(error !== null && { error: toStoredText(error) }),
+      ...(state !== 'pending' && { data: null }),
+    },
+  });
+}
+
+const FORGOTTEN_CLUSTERS = 'SELECT "name" FROM "Cluster" WHERE "state" IS NULL AND "leaseHolder" IS NULL';
+
 export function outboxStore(db: Database): OutboxStore {
   return {
-    pending: (clusters) =>
-      db.query<PendingDelivery>(
-        `SELECT "id", "attempts", "nextAttemptAt" FROM "Notification"
-         WHERE "state" = 'pending' AND ("cluster" IS NULL OR "cluster" IN ${placeholders(clusters)})
+    async pending(clusters) {
+      const names = clusters.map(toStoredText);
+      const rows = await db.query<Omit<PendingDelivery, 'forAnyAgent'> & { cluster: string | null }>(
+        `SELECT "id", "cluster", "attempts", "nextAttemptAt" FROM "Notification"
+         WHERE "state" = 'pending' AND ("cluster" IS NULL OR "cluster" IN ${placeholders(clusters)}
+           OR ("reason" = 'resolved' AND "cluster" IN (${FORGOTTEN_CLUSTERS})))
          ORDER BY "number"`,
-        clusters.map(toStoredText),
-      ),
+        names,
+      );
+      return rows.map(({ cluster, ...row }) => ({
+        ...row,
+        forAnyAgent: cluster === null || !names.includes(cluster),
+      }));
+    },
+
+    missing: (ids) => missingIds(db, ids),
 
     async notifications(ids) {
       const found: Notification[] = [];
@@ -54,22 +104,10 @@ export function outboxStore(db: Database): OutboxStore {
          WHERE "id" = ? AND "state" = 'pending' AND "attempts" = ?`,
         [storedTime(until), id, attempts],
       );
-      return changed === 1;
+      return changed === 1 || (await missingIds(db, [id])).length > 0;
     },
 
-    async record({ id, state, attempts, at, nextAttemptAt, error }) {
-      await db.prisma.notification.updateMany({
-        where: { id, state: 'pending' },
-        data: {
-          state,
-          attempts,
-          lastAttemptAt: storedTime(at),
-          nextAttemptAt: nextAttemptAt === null ? null : storedTime(nextAttemptAt),
-          ...(error !== null && { error: toStoredText(error) }),
-          ...(state !== 'pending' && { data: null }),
-        },
-      });
-    },
+    record: (update) => recordDelivery(db, update),
 
     publishChannels: (channels) =>
       db.transaction(async ({ prisma }) => {
@@ -84,6 +122,11 @@ export function outboxStore(db: Database): OutboxStore {
       }),
 
     async prune(before) {
+      await db.execute(
+        `DELETE FROM "NotificationAlert" WHERE "notificationId" IN (
+           SELECT "id" FROM "Notification" WHERE "createdAt" < ? AND "reason" = 'reminder')`,
+        [storedTime(before)],
+      );
       await db.prisma.notification.deleteMany({
         where: { createdAt: { lt: storedTime(before) }, reason: { in: ['reminder', 'test'] } },
       });

@@ -1,7 +1,8 @@
-import type { AlertBatch, OutboxEntry, TimelineEntry, TrackedAlert } from '@tideline/core';
+import type { AlertBatch, Notification, OutboxEntry, TimelineEntry, TrackedAlert } from '@tideline/core';
 import { batches, insertRows, placeholders, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
+import { missingIds } from './outbox';
 import { storedTime, toVersionedJson } from './rows';
 
 /** Belongs in the poll's transaction: an alert and the messages about it are saved together or not at all. */
@@ -18,24 +19,30 @@ export async function saveAlertBatch(tx: Sql, batch: AlertBatch): Promise<void> 
     'Notification',
     messages.map((entry) => notificationRow(entry, null)),
   );
-  // Reminders are pruned, and would drown a timeline.
-  const links = messages.flatMap(({ notification: { id, reason, alertIds } }) =>
-    reason === 'reminder' ? [] : alertIds.map((alertId) => ({ alertId, notificationId: id })),
+  for (const { notification } of messages) {
+    if (notification.reason === 'reminder') await unlinkReminders(tx, notification);
+  }
+  const links = messages.flatMap(({ notification: { id, alertIds } }) =>
+    alertIds.map((alertId) => ({ alertId, notificationId: id })),
   );
   await insertRows(tx, 'NotificationAlert', links, ['alertId', 'notificationId']);
 }
 
+/** Only an alert's latest reminder to a channel is ever looked up, and there is no end of them. */
+async function unlinkReminders(tx: Sql, { channel, alertIds }: Notification): Promise<void> {
+  for (const ids of batches(alertIds)) {
+    await tx.execute(
+      `DELETE FROM "NotificationAlert" WHERE "alertId" IN ${placeholders(ids)} AND EXISTS (
+         SELECT 1 FROM "Notification" n WHERE n."id" = "notificationId" AND n."reason" = 'reminder' AND n."channel" = ?)`,
+      [...ids, channel],
+    );
+  }
+}
+
 /** A message comes again after a commit that landed unheard. Overwriting its row would make it pending once more. */
 async function notYetSaved(tx: Sql, outbox: readonly OutboxEntry[]): Promise<OutboxEntry[]> {
-  const fresh = new Map(outbox.map((entry) => [entry.notification.id, entry]));
-  for (const ids of batches([...fresh.keys()])) {
-    const rows = await tx.query<{ id: string }>(
-      `SELECT "id" FROM "Notification" WHERE "id" IN ${placeholders(ids)}`,
-      ids,
-    );
-    for (const { id } of rows) fresh.delete(id);
-  }
-  return [...fresh.values()];
+  const byId = new Map(outbox.map((entry) => [entry.notification.id, entry]));
+  return (await missingIds(tx, [...byId.keys()])).flatMap((id) => byId.get(id) ?? []);
 }
 
 function alertRow(alert: TrackedAlert): SqlRow {

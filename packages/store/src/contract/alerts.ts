@@ -174,6 +174,7 @@ function describeOutbox(open: () => Promise<Store>): void {
     expect(claims.filter(Boolean)).toHaveLength(1);
     expect((await outbox.pending(['prod']))[0]).toEqual({
       id: 'z',
+      forAnyAgent: false,
       attempts: 1,
       nextAttemptAt: SAMPLE_TIME + 5,
     });

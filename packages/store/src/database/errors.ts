@@ -10,6 +10,12 @@ export class LeaseLostError extends UserError {
   }
 }
 
+export class WentBackError extends DatabaseError {
+  constructor() {
+    super('The database lacks polls that it had saved.');
+  }
+}
+
 const PLAIN_WORDS: [RegExp, string][] = [
   [/database (table )?is locked|SQLITE_BUSY/i, 'it is locked by another process'],
   [/disk is full|SQLITE_FULL|ENOSPC|No space left/i, 'the disk is full'],

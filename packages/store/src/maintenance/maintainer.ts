@@ -44,7 +44,7 @@ export class Maintainer {
     return { done: false, warnings };
   }
 
-  async forgetCluster(cluster: string): Promise<boolean> {
+  async forgetCluster(cluster: string, attemptMs: number): Promise<boolean> {
     const known = await this.db.query('SELECT 1 FROM "Cluster" WHERE "key" = ?', [keyOf.cluster(cluster)]);
     if (known.length === 0) return true;
     const lease = await this.leases.acquire(cluster, MINUTE);
@@ -54,7 +54,7 @@ export class Maintainer {
       await breathe();
     }
     await this.leases.fenced(lease, (tx) => dropCurrentState(tx, lease.clusterId));
-    await this.leases.fenced(lease, (tx) => abandonAlerts(tx, cluster, Date.now()));
+    await this.leases.fenced(lease, (tx) => abandonAlerts(tx, cluster, Date.now(), attemptMs));
     await this.leases.release(lease);
     this.passes.delete(lease.clusterId);
     return true;

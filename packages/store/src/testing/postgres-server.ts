@@ -1,10 +1,11 @@
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { connectPostgres } from '../database/postgres-pool';
 
 export interface PostgresServer {
@@ -13,6 +14,8 @@ export interface PostgresServer {
   /** Stops the server as a crash would, keeping its data and port for `resume`. */
   halt(): Promise<void>;
   resume(): Promise<void>;
+  /** Copies the running server, as a replica that then falls behind. Gives what fails over to it, on the same port. */
+  replicate(): Promise<() => Promise<void>>;
   /** Stops the server and deletes its data. */
   stop(): Promise<void>;
 }
@@ -105,6 +108,16 @@ export async function startPostgres(): Promise<PostgresServer> {
       const name = `test_${++databases}`;
       await runStatement(urlOf('postgres'), `CREATE DATABASE ${name}`);
       return urlOf(name);
+    },
+    async replicate() {
+      const copy = ['-d', urlOf('postgres'), ...'-D replica --checkpoint fast --no-sync'.split(' ')];
+      await promisify(execFile)(postgresProgram('pg_basebackup'), copy, options);
+      return async () => {
+        await halt();
+        rmSync(join(folder, 'data'), { recursive: true });
+        renameSync(join(folder, 'replica'), join(folder, 'data'));
+        await resume();
+      };
     },
     halt,
     resume,

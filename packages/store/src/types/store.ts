@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@tideline/core';
+import type { LossIncident, MemoryRecord } from '@tideline/core';
 import type { AccessStore } from '../access/access-store';
 import type { AlertStore } from '../alerts';
 import type { Database } from '../database/database';
@@ -6,7 +6,15 @@ import type { ChartReads } from './charts';
 import type { CurrentReads } from './current';
 import type { HistoryReads, LossReads } from './history';
 import type { TrendReads } from './trends';
-import type { Lease, Leases, MaintenanceRequest, MaintenanceResult, PollRecord, SavedPoll } from './writes';
+import type {
+  HeldState,
+  Lease,
+  Leases,
+  MaintenanceRequest,
+  MaintenanceResult,
+  PollRecord,
+  SavedPoll,
+} from './writes';
 
 /** Times are epoch milliseconds. A failure of the database is a `DatabaseError`. */
 export interface Store {
@@ -21,11 +29,19 @@ export interface Store {
    */
   importHistory(lease: Lease, polls: AsyncIterable<PollRecord> | Iterable<PollRecord>): Promise<void>;
   loadMemory(cluster: string): Promise<MemoryRecord[]>;
+  loadOpenLosses(lease: Lease): Promise<LossIncident[]>;
   saveMemory(lease: Lease, records: readonly MemoryRecord[]): Promise<void>;
+  /** The number of the cluster's latest poll; 0 before the first. */
+  lastPoll(lease: Lease): Promise<number>;
+  /** Writes `held()` if the database lacks poll `follows`, and says whether it did. */
+  rewriteIfBehind(lease: Lease, follows: number, held: () => HeldState): Promise<boolean>;
   /** Seals finished hours and prunes, in short transactions. Call it after each poll. */
   maintain(lease: Lease, request: MaintenanceRequest): Promise<MaintenanceResult>;
-  /** Drops the current state of a cluster that is no longer watched; its history stays. False while it is held. */
-  forgetCluster(cluster: string): Promise<boolean>;
+  /**
+   * Drops the current state of a cluster that is no longer watched, and ends its alerts; its history stays. False
+   * while it is held. `attemptMs` is the longest that an attempt at a message can take.
+   */
+  forgetCluster(cluster: string, attemptMs?: number): Promise<boolean>;
 
   readonly current: CurrentReads;
   readonly charts: ChartReads;

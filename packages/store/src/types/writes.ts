@@ -1,4 +1,14 @@
-import { type ClusterAssessment, DAY, type MemoryRecord } from '@tideline/core';
+import {
+  type ClusterAssessment,
+  type ClusterEvent,
+  DAY,
+  type DeliveryUpdate,
+  type LossIncident,
+  type MemoryRecord,
+  type OutboxEntry,
+  type TimelineEntry,
+  type TrackedAlert,
+} from '@tideline/core';
 import type { Sql } from '../database/database';
 
 /** The right to write one cluster. */
@@ -28,6 +38,22 @@ export interface Leases {
   list(): Promise<LeaseState[]>;
 }
 
+/** All that a holder can give a database that went back in time. */
+export interface HeldState {
+  at: number;
+  /** The whole of it. */
+  memory: readonly MemoryRecord[];
+  losses: readonly LossIncident[];
+  events: readonly ClusterEvent[];
+  /** Every open one, and those that ended lately. */
+  alerts: TrackedAlert[];
+  timeline: TimelineEntry[];
+  /** Oldest first, with those that have left the outbox. */
+  outbox: OutboxEntry[];
+  /** How those ended. */
+  outcomes: readonly DeliveryUpdate[];
+}
+
 export interface PollRecord {
   assessment: ClusterAssessment;
   memory: readonly MemoryRecord[];
@@ -35,11 +61,16 @@ export interface PollRecord {
   intervalMs: number;
   /** How long reading and assessing took. The store adds the time that saving takes. */
   elapsedMs: number;
+  /** The number of the last poll that the holder knows to be saved. A database without it gives `WentBackError`. */
+  follows?: number;
+  /** The answer to that error: written before the poll, in its transaction. */
+  held?: HeldState;
   /** Further writes that commit with the poll or not at all. */
   alsoWrite?: (tx: Sql) => Promise<void>;
 }
 
 export interface SavedPoll {
+  number: number;
   /** Read, assess and save. */
   durationMs: number;
 }

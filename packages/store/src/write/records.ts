@@ -1,5 +1,7 @@
 import type { ClusterEvent, LossIncident, MemoryRecord } from '@tideline/core';
+import { unlessDamaged } from '../codec/bytes';
 import { pack } from '../codec/pack';
+import { unpack } from '../codec/unpack';
 import { batches, insertRows, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, nameKey, toStoredText } from '../database/text';
@@ -16,6 +18,14 @@ export async function loadMemory(sql: Sql, cluster: string): Promise<MemoryRecor
     [keyOf.cluster(cluster)],
   );
   return rows.map(({ name, data }) => ({ key: fromStoredText(name), data }));
+}
+
+export async function loadOpenLosses(sql: Sql, { clusterId }: Lease): Promise<LossIncident[]> {
+  const rows = await sql.query<{ data: Uint8Array }>(
+    'SELECT "data" FROM "Loss" WHERE "clusterId" = ? AND "closedAt" IS NULL',
+    [clusterId],
+  );
+  return rows.flatMap(({ data }) => unlessDamaged(() => unpack<LossIncident>(data)) ?? []);
 }
 
 export async function writeMemory(
@@ -43,7 +53,11 @@ export async function writeMemory(
   }
 }
 
-function writeEvents(tx: Sql, { cluster, clusterId }: Lease, events: readonly ClusterEvent[]): Promise<void> {
+export function writeEvents(
+  tx: Sql,
+  { cluster, clusterId }: Lease,
+  events: readonly ClusterEvent[],
+): Promise<void> {
   const rows = events.map((event) => ({
     clusterId,
     at: Math.round(event.at),
@@ -55,7 +69,7 @@ function writeEvents(tx: Sql, { cluster, clusterId }: Lease, events: readonly Cl
   return insertRows(tx, 'Event', rows);
 }
 
-function writeLosses(tx: Sql, { clusterId }: Lease, losses: readonly LossIncident[]): Promise<void> {
+export function writeLosses(tx: Sql, { clusterId }: Lease, losses: readonly LossIncident[]): Promise<void> {
   const rows = latestOfEach(losses, (loss) => loss.id).map((loss) => ({
     id: loss.id,
     clusterId,

@@ -59,5 +59,5 @@ export async function writePoll(
   await insertRows(tx, 'Head', [headRow(lease, cursor.lastPoll, sample)]);
   await insertRows(tx, 'Poll', [pollRow]);
   await cursor.writeState(tx);
-  return { durationMs };
+  return { number: cursor.lastPoll, durationMs };
 }
