@@ -1,17 +1,24 @@
 import { configJsonSchema } from '@tideline/config';
-import { UserError } from '@tideline/core';
+import { type AlertingConfig, fallbackChannelsOf, UserError } from '@tideline/core';
 import type { Command } from 'commander';
 import { configOf, withSettings } from '../cli/settings';
 import { print, printJson } from '../cli/terminal';
+
+function describeFallback(alerting: AlertingConfig): string {
+  const names = fallbackChannelsOf(alerting).map(({ name }) => name);
+  if (names.length > 0) return `to ${names.join(', ')}`;
+  return `nowhere: ${alerting.channels.length > 0 ? 'fallbackChannels is empty' : 'there is no channel'}`;
+}
 
 export function addConfigCommand(program: Command): void {
   const config = program.command('config').description('check a config file, or print its JSON Schema');
 
   const check = config.command('check').description('check a config file and the secrets that it names');
-  withSettings(check, ['config']).action(() => {
-    const { file, clusters } = configOf(check);
+  withSettings(check, ['config', 'webhook']).action(() => {
+    const { file, clusters, alerting } = configOf(check);
     if (file === null) throw new UserError('name the file to check with --config FILE');
     print(`${file} is valid. Clusters: ${clusters.map(({ name }) => name).join(', ') || 'none'}.`);
+    print(`A page that no route takes goes ${describeFallback(alerting)}.`);
   });
 
   config

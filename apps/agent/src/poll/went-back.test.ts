@@ -1,9 +1,13 @@
 import { join } from 'node:path';
+import { HOUR } from '@tideline/core';
 import { waitFor } from '@tideline/lab';
 import { temporaryFolder } from '@tideline/testing';
-import { expect, test } from 'vitest';
+import { pino } from 'pino';
+import { expect, onTestFinished, test } from 'vitest';
 import { Rig, receiving } from '../alerting/testing/rig';
 import { storedAlerts } from '../testing/stored-polls';
+import { startAlertingFor } from './agent';
+import { HeldCluster } from './held-cluster';
 
 /** Copies the database, and gives what puts that copy back under the open connection. */
 async function copyOf({ store: { db } }: Rig): Promise<() => Promise<void>> {
@@ -58,6 +62,23 @@ test('a page whose row has vanished is sent before any poll writes it again', as
   await rig.drained();
   expect((await rig.store.alerts.deliveries({ limit: 9 })).items).toMatchObject([{ state: 'delivered' }]);
   expect(receiver.accepted()).toHaveLength(1);
+});
+
+test('an agent that stops before its next poll writes what it holds as it goes', async () => {
+  const { rig } = await stage(200);
+  const putBack = await copyOf(rig);
+  await rig.stall('a');
+  await rig.drained();
+  const alerting = startAlertingFor(rig.store, pino({ enabled: false }), () => rig.config);
+  onTestFinished(alerting.stop);
+  const held = await HeldCluster.load(
+    (await rig.store.leases.acquire('default', HOUR))!,
+    rig.store,
+    alerting,
+  );
+  await putBack();
+  await held.saveMemory();
+  expect(await storedAlerts(rig.store)).toEqual(['a retention-risk firing']);
 });
 
 test('an alert that is open again, and that the agent no longer holds, is ended', async () => {

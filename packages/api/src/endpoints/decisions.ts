@@ -16,6 +16,7 @@ const match = z
   );
 
 const reason = z.string().trim().min(1, 'must not be empty').max(1000);
+const note = z.string().trim().max(1000).default('');
 const author = z
   .string()
   .trim()
@@ -28,8 +29,15 @@ export const decisionEndpoints = {
     method: 'POST',
     path: '/alerts/{id}/acknowledgement',
     summary: 'Stop repeats until the alert gets worse; this closes a loss',
-    body: z.strictObject({ note: z.string().trim().max(1000).default(''), author }),
+    body: z.strictObject({ note, author }),
     response: z.object({ alert }),
+  },
+  acknowledgeAlerts: {
+    method: 'POST',
+    path: '/acknowledgements',
+    summary: 'Acknowledge the alerts that match and are firing now; later or worse ones are not covered',
+    body: z.strictObject({ match, kind: alertKind.nullable().default(null), note, author }),
+    response: z.object({ count: z.int().describe('Leaves out those that were acknowledged already') }),
   },
   listSilences: {
     method: 'GET',

@@ -80,9 +80,18 @@ test.each([
     /not sent/,
   ],
   ['routes:\n  - channels: [nobody]', /:2\b.*no channel "nobody"/],
+  ['interval: 1m\nfallbackChannels: [nobody]', /:2\b.*no channel "nobody"/],
   ['alerts:\n  volumeCriticalUsed: 0.9', /:2\b.*90%/],
 ])('refuses %j', (yaml, message) => {
   expect(() => load(yaml)).toThrow(message);
+});
+
+test('the fallback may be off, or the channel of --webhook, without which the default applies', () => {
+  const fallbackOf = (list: string, flags?: FlagValues) =>
+    load(`fallbackChannels: ${list}`, flags).alerting.fallbackChannels;
+  expect(fallbackOf('[]')).toEqual([]);
+  expect(fallbackOf('[webhook]', { webhook: 'http://127.0.0.1/hook' })).toEqual(['webhook']);
+  expect(fallbackOf('[webhook]')).toBeNull();
 });
 
 test('--webhook does not replace a channel of the same name', () => {

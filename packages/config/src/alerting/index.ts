@@ -50,17 +50,28 @@ export function alertingSections(where: ReadContext): {
   };
 }
 
+const FLAG_CHANNEL = 'webhook';
+
 export function checkAlerting(file: AlertingFile, context: z.RefinementCtx): void {
   const names = file.channels.map(({ name }) => name);
-  file.routes.forEach(({ channels }, index) => {
+  const check = (channels: readonly string[], path: (string | number)[]): void => {
     for (const name of channels.filter((channel) => !names.includes(channel))) {
       const message = `there is no channel "${name}"; the channels are: ${names.join(', ') || 'none'}`;
-      context.addIssue({ code: 'custom', path: ['routes', index, 'channels'], message });
+      context.addIssue({ code: 'custom', path, message });
     }
-  });
+  };
+  for (const [index, { channels }] of file.routes.entries()) check(channels, ['routes', index, 'channels']);
+  // The same file serves the commands that take no `--webhook`.
+  check(file.fallbackChannels?.filter((name) => name !== FLAG_CHANNEL) ?? [], ['fallbackChannels']);
 }
 
-const FLAG_CHANNEL = 'webhook';
+/** Only `[]` turns the fallback off, and a missing `--webhook` must not. */
+function withoutFlagChannel(alerting: AlertingConfig): AlertingConfig {
+  const { channels, fallbackChannels } = alerting;
+  if (!fallbackChannels?.length) return alerting;
+  const present = fallbackChannels.filter((name) => channels.some((channel) => channel.name === name));
+  return { ...alerting, fallbackChannels: present.length > 0 ? present : null };
+}
 
 /** `--webhook` adds a channel that gets every alert. */
 export function toAlerting(
@@ -68,7 +79,7 @@ export function toAlerting(
   webhookUrl: string | undefined,
 ): { rules: Rule[]; alerting: AlertingConfig } {
   const alerting = { settings, channels, routes, fallbackChannels, heartbeat };
-  if (webhookUrl === undefined) return { rules, alerting };
+  if (webhookUrl === undefined) return { rules, alerting: withoutFlagChannel(alerting) };
   if (channels.some(({ name }) => name === FLAG_CHANNEL)) {
     throw new UserError(
       `--webhook adds a channel named "${FLAG_CHANNEL}", but the config file has one; rename it`,

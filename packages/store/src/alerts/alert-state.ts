@@ -1,4 +1,12 @@
-import { type Acknowledgement, type AlertDecisions, type TrackedAlert, UserError } from '@tideline/core';
+import {
+  type Acknowledgement,
+  type AlertDecisions,
+  type AlertKind,
+  type Matcher,
+  matches,
+  type TrackedAlert,
+  UserError,
+} from '@tideline/core';
 import { insertRows } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
@@ -33,6 +41,31 @@ export async function loadDecisions(sql: Sql, now: number): Promise<AlertDecisio
       note: fromStoredText(row.note),
     })),
   };
+}
+
+export interface MatchingAcknowledgement extends Omit<Acknowledgement, 'alertId' | 'revision'> {
+  match: Matcher;
+  /** Null takes every kind. */
+  kind: AlertKind | null;
+}
+
+/** Covers the alerts that are firing now, as they are now. Gives how many had not been acknowledged before. */
+export async function acknowledgeMatching(sql: Sql, request: MatchingAcknowledgement): Promise<number> {
+  const { match, kind, author, note, at } = request;
+  if (kind === null && Object.values(match).every((pattern) => pattern === undefined))
+    throw new UserError("Name a cluster, topic, group or kind; to acknowledge everything, use cluster '*'.");
+  if (Object.values(match).includes('')) throw new UserError('An empty pattern matches nothing.');
+  const firing = await sql.query<{ data: string }>(`SELECT "data" FROM "Alert" WHERE "state" = 'firing'`);
+  const { acknowledgements } = await loadDecisions(sql, at);
+  const given = new Set(acknowledgements.map(({ alertId, revision }) => `${alertId} ${revision}`));
+  const decision = { author: toStoredText(author), note: toStoredText(note), at: storedTime(at) };
+  const rows = firing
+    .map(({ data }) => fromVersionedJson<TrackedAlert>(data))
+    .filter((alert) => (kind === null || alert.kind === kind) && matches(match, alert))
+    .filter(({ id, revision, acknowledgement }) => !acknowledgement && !given.has(`${id} ${revision}`))
+    .map(({ id, revision }) => ({ alertId: id, revision, ...decision }));
+  await insertRows(sql, 'Acknowledgement', rows, ['alertId', 'revision']);
+  return rows.length;
 }
 
 /** False if there is no such alert. A second acknowledgement of the same revision changes nothing. */

@@ -19,7 +19,13 @@ import {
   readAlert,
   readAlertRecord,
 } from './alert-reads';
-import { acknowledge, loadDecisions, loadOpenAlerts } from './alert-state';
+import {
+  acknowledge,
+  acknowledgeMatching,
+  loadDecisions,
+  loadOpenAlerts,
+  type MatchingAcknowledgement,
+} from './alert-state';
 import {
   type ChannelHealth,
   type DeliveryQuery,
@@ -61,6 +67,7 @@ export interface AlertStore {
   get(id: string): Promise<AlertRecord | null>;
   counts(filter: AlertFilter): Promise<AlertCount[]>;
   acknowledge(request: Omit<Acknowledgement, 'revision'>): Promise<Alert | null>;
+  acknowledgeMatching(request: MatchingAcknowledgement): Promise<number>;
 
   silences(query: SilenceQuery): Promise<Page<Silence>>;
   silencesDuring(range: TimeRange): Promise<Silence[]>;
@@ -89,6 +96,7 @@ export function alertStore(db: Database): AlertStore {
     counts: (filter) => countAlerts(db, filter),
     acknowledge: async (request) =>
       (await acknowledge(db, request)) ? readAlert(db, request.alertId) : null,
+    acknowledgeMatching: (request) => db.transaction((tx) => acknowledgeMatching(tx, request)),
     silences: (query) => listSilences(db, query),
     silencesDuring: (range) => silencesDuring(db, range),
     addSilence: (silence) => addSilence(db, silence),

@@ -107,7 +107,7 @@ function describeDecisions(open: () => Promise<Store>): void {
   test('an acknowledgement shows at once, keeps its first author, and ends when the alert gets worse', async () => {
     const store = await open();
     await save(store, { alerts: [sampleAlert(), sampleAlert({ id: 'early', state: 'pending' })] });
-    const request = { alertId: 'alert-1', author: 'first', note: AWKWARD, at: SAMPLE_TIME };
+    const request = { alertId: 'alert-1', author: 'first', note: 'known', at: SAMPLE_TIME };
     await store.alerts.acknowledge(request);
     const again = await store.alerts.acknowledge({ ...request, author: 'second' });
     expect(again?.acknowledgement).toEqual({ ...request, revision: 1 });
@@ -117,6 +117,42 @@ function describeDecisions(open: () => Promise<Store>): void {
     await expect(store.alerts.acknowledge({ ...request, alertId: 'early' })).rejects.toThrow(
       'this one is pending',
     );
+  });
+
+  test('a pattern acknowledges 4,000 firing alerts as they are, and nothing later or worse', async () => {
+    const store = await open();
+    const storm = Array.from({ length: 4000 }, (_, index) =>
+      sampleAlert({ id: `s${index}`, group: `tmp-${index}` }),
+    );
+    const others = [
+      sampleAlert({ id: 'other' }),
+      sampleAlert({ id: 'pending', group: 'tmp-p', state: 'pending' }),
+      sampleAlert({ id: 'loss', group: 'tmp-l', kind: 'data-lost' }),
+    ];
+    await save(store, { alerts: [...storm, ...others] });
+    const request = {
+      match: { group: 'tmp-*' },
+      kind: 'retention-risk',
+      author: 'ops',
+      note: AWKWARD,
+      at: SAMPLE_TIME,
+    } as const;
+    expect(await store.alerts.acknowledgeMatching(request)).toBe(4000);
+    await save(store, {
+      alerts: [
+        sampleAlert({ id: 's0', group: 'tmp-0', revision: 2 }),
+        sampleAlert({ id: 'new', group: 'tmp-n' }),
+      ],
+    });
+    const authors = ['s1', 's0', 'new', 'other', 'loss'].map(
+      async (id) => (await store.alerts.get(id))?.alert.acknowledgement?.author,
+    );
+    expect(await Promise.all(authors)).toEqual(['ops', undefined, undefined, undefined, undefined]);
+    expect(await store.alerts.acknowledgeMatching(request)).toBe(2);
+    for (const match of [{}, { group: '' }])
+      await expect(store.alerts.acknowledgeMatching({ ...request, match, kind: null })).rejects.toThrow(
+        UserError,
+      );
   });
 
   test('a silence shows on its alerts at once, until someone ends it', async () => {

@@ -1,7 +1,33 @@
-import { type Alert, compareAlerts, headlineOf, printable, subjectOf, UserError } from '@tideline/core';
-import type { Command } from 'commander';
+import {
+  ALERT_KINDS,
+  type Alert,
+  type AlertKind,
+  compareAlerts,
+  headlineOf,
+  type Matcher,
+  printable,
+  subjectOf,
+  UserError,
+} from '@tideline/core';
+import type { Store } from '@tideline/store';
+import { type Command, Option } from 'commander';
 import { type Column, formatTable, print, printJson } from '../../cli/terminal';
-import { authorOf, everyItem, inStore, instantCell, storeCommand, withAuthor } from './options';
+import {
+  authorOf,
+  everyItem,
+  inStore,
+  instantCell,
+  matcherOf,
+  storeCommand,
+  withAuthor,
+  withMatcher,
+} from './options';
+
+interface AckOptions extends Matcher {
+  kind?: AlertKind;
+  author?: string;
+  note: string;
+}
 
 function stateOf({ state, acknowledgement, silenceId }: Alert): string {
   if (acknowledgement) return `acknowledged by ${acknowledgement.author}`;
@@ -19,7 +45,7 @@ const COLUMNS: Column<Alert>[] = [
 ];
 
 export function addAlertsCommand(program: Command): void {
-  const alerts = program.command('alerts').description('list open alerts, or acknowledge one');
+  const alerts = program.command('alerts').description('list open alerts, or acknowledge them');
 
   const list = storeCommand(alerts, 'list', 'list open alerts, worst first').option('--json', 'print JSON');
   list.action(async ({ json }: { json?: boolean }) => {
@@ -31,18 +57,30 @@ export function addAlertsCommand(program: Command): void {
     else print(open.length > 0 ? formatTable(COLUMNS, open) : 'No alert is open.');
   });
 
-  const ack = withAuthor(storeCommand(alerts, 'ack', 'stop the repeats of an alert until it gets worse'))
-    .argument('<ID...>', 'from `tideline alerts list`')
+  const ack = withAuthor(
+    withMatcher(storeCommand(alerts, 'ack', 'stop the repeats of alerts until they get worse')),
+  )
+    .argument('[ID...]', 'from `tideline alerts list`; or give patterns')
+    .addOption(new Option('--kind <KIND>', 'only this kind of alert').choices(ALERT_KINDS))
     .option('--note <TEXT>', 'for the timeline', '');
-  ack.action((ids: string[], options: { author?: string; note: string }) =>
-    inStore(ack, async (store) => {
-      for (const alertId of ids) {
-        const request = { alertId, author: authorOf(options), note: options.note, at: Date.now() };
-        const alert = await store.alerts.acknowledge(request);
-        if (!alert)
-          throw new UserError(`there is no alert ${printable(alertId)}; see \`tideline alerts list\``);
-        print(`Acknowledged. ${headlineOf(alert)}`);
-      }
-    }),
+  ack.action((ids: string[], options: AckOptions) =>
+    inStore(ack, (store) => acknowledge(store, ids, options)),
   );
+}
+
+async function acknowledge(store: Store, ids: readonly string[], options: AckOptions): Promise<void> {
+  const decision = { author: authorOf(options), note: options.note, at: Date.now() };
+  const pattern = { match: matcherOf(options), kind: options.kind ?? null };
+  const hasPattern = pattern.kind !== null || Object.keys(pattern.match).length > 0;
+  if (hasPattern === ids.length > 0)
+    throw new UserError('name the alerts either by their ids, or with --cluster, --group, --topic or --kind');
+  if (hasPattern) {
+    const count = await store.alerts.acknowledgeMatching({ ...pattern, ...decision });
+    print(count > 0 ? `Alerts acknowledged: ${count}.` : 'No unacknowledged alert that matches is firing.');
+  }
+  for (const alertId of ids) {
+    const alert = await store.alerts.acknowledge({ alertId, ...decision });
+    if (!alert) throw new UserError(`there is no alert ${printable(alertId)}; see \`tideline alerts list\``);
+    print(`Acknowledged. ${headlineOf(alert)}`);
+  }
 }

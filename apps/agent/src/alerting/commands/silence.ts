@@ -30,7 +30,7 @@ interface AddOptions extends Matcher {
   from?: string;
   until?: string;
   for?: number;
-  plannedWork?: boolean;
+  muteLosses?: boolean;
   author?: string;
   reason: string;
 }
@@ -56,7 +56,13 @@ export function addSilenceCommand(program: Command): void {
     .addOption(
       new Option('--for <DURATION>', 'how long it lasts').argParser(durationArgument).conflicts('until'),
     )
-    .option('--planned-work', 'break the silence, and page, if a deadline comes before its end')
+    .option(
+      '--planned-work',
+      'break the silence, and page, for a loss or a deadline before its end; the default',
+    )
+    .addOption(
+      new Option('--mute-losses', 'never break the silence, even when data is lost').conflicts('plannedWork'),
+    )
     .requiredOption('--reason <TEXT>', 'why');
   add.action((options: AddOptions) => inStore(add, (store) => addSilence(store, options)));
 
@@ -99,7 +105,7 @@ async function addSilence(store: Store, options: AddOptions): Promise<void> {
     ...(await periodOf(options, now)),
     match: matcherOf(options),
     kind: options.kind ?? null,
-    plannedWork: options.plannedWork ?? false,
+    plannedWork: !options.muteLosses,
     author: authorOf(options),
     reason: options.reason,
     createdAt: now,

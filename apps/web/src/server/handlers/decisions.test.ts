@@ -51,6 +51,21 @@ describe("people's decisions", () => {
     expect((await rowOf('stopped')).acknowledged).toBe(true);
   });
 
+  it('a pattern acknowledges what fires and matches, once, and must not be empty', async () => {
+    const unacknowledged = async (): Promise<number> =>
+      (await call('listAlerts', { query: { state: 'firing' } })).alerts.filter(
+        (alert) => !alert.acknowledgement,
+      ).length;
+    const count = await unacknowledged();
+    expect(count).toBeGreaterThan(0);
+    expect(await refusal(send('acknowledgeAlerts', { body: { match: {} } }))).toMatch(/^400.*name a cluster/);
+    expect(await call('acknowledgeAlerts', { body: { match: { group: 'nobody' } } })).toEqual({ count: 0 });
+    const body = { match: { cluster: '*' }, note: 'known' };
+    expect(await call('acknowledgeAlerts', { body })).toEqual({ count });
+    expect(await call('acknowledgeAlerts', { body })).toEqual({ count: 0 });
+    expect(await unacknowledged()).toBe(0);
+  });
+
   it('G5 a retirement can be undone', async () => {
     const query = { group: 'back\\slash*', topic: 'archive' };
     const body = { match: { group: literalPattern(query.group) }, reason: 'replaced' };

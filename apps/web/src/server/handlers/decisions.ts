@@ -13,6 +13,15 @@ export async function acknowledgeAlert(call: CallOf<'acknowledgeAlert'>): Answer
   return { alert: presentAlert(alert) };
 }
 
+export async function acknowledgeAlerts(call: CallOf<'acknowledgeAlerts'>): Answer<'acknowledgeAlerts'> {
+  const { store, body, now } = call;
+  const author = authorOf(call, body.author);
+  const count = await store.alerts.acknowledgeMatching({ ...body, author, at: now });
+  if (count > 0)
+    await recordChange(call, author, JSON.stringify({ ...body.match, kind: body.kind ?? undefined }));
+  return { count };
+}
+
 export async function listSilences({ store, query, now }: CallOf<'listSilences'>): Answer<'listSilences'> {
   const { items, nextCursor } = await store.alerts.silences({ ...query, now });
   return { silences: items.map((silence) => presentSilence(silence, now)), nextCursor };

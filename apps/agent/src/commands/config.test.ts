@@ -1,0 +1,24 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryFolder } from '@tideline/testing';
+import { expect, test } from 'vitest';
+import { runCommand } from '../alerting/testing/run-command';
+
+const URL = 'http://127.0.0.1/hook';
+const channels = [
+  { name: 'ops', type: 'slack', url: URL },
+  { name: 'pager', type: 'pagerduty', routingKey: 'key' },
+];
+
+test.for([
+  ['to pager', { channels }, []],
+  ['to ops, webhook', { channels, fallbackChannels: ['ops', 'webhook'] }, ['--webhook', URL]],
+  ['nowhere: fallbackChannels is empty', { channels, fallbackChannels: [] }, []],
+  ['nowhere: there is no channel', {}, []],
+] as const)('config check says that a page without a route goes %s', async ([where, file, flags]) => {
+  const path = join(temporaryFolder(), 'tideline.yaml');
+  writeFileSync(path, JSON.stringify(file));
+  expect(await runCommand('config', 'check', '--config', path, ...flags)).toContain(
+    `A page that no route takes goes ${where}.`,
+  );
+});
