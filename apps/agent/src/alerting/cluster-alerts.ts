@@ -18,7 +18,8 @@ export interface PollListener {
   onPoll(added: AlertBatch, saved: AlertBatch | null): void;
   onSavedLate(saved: AlertBatch): void;
   onRelease(): void;
-  messages(): Pick<HeldState, 'outbox' | 'outcomes'>;
+  /** Gives the messages to write again. */
+  onWentBack(): Pick<HeldState, 'outbox' | 'outcomes'>;
 }
 
 /** What the database held when the cluster was taken. */
@@ -102,7 +103,7 @@ export class ClusterAlerts {
 
   /** As of the latest evaluation. Its own messages are not among these, but in its batch. */
   held(): { open: readonly TrackedAlert[] } & Pick<HeldState, 'outbox' | 'outcomes'> {
-    return { open: this.evaluation?.open ?? this.open, ...this.listener.messages() };
+    return { open: this.evaluation?.open ?? this.open, ...this.listener.onWentBack() };
   }
 
   release(): void {

@@ -55,6 +55,11 @@ export class DeliveryLoop {
     this.sendAlarm.ring();
   }
 
+  /** For a database that may have lost the list of channels. */
+  publishAgain(): void {
+    this.published = null;
+  }
+
   async stop(): Promise<void> {
     this.stopping = true;
     this.wake();

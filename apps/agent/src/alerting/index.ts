@@ -51,7 +51,10 @@ export function startAlerting(context: AlertingContext): Alerting {
       const alerts = new ClusterAlerts(stored, context, {
         onPoll: (added, saved) => onPoll(cluster, added, saved),
         onSavedLate,
-        messages: () => outbox.heldOf(cluster),
+        onWentBack: () => {
+          delivery.publishAgain();
+          return outbox.heldOf(cluster);
+        },
         onRelease: () => onRelease(cluster),
       });
       held.set(cluster, alerts);

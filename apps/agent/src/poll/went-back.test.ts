@@ -49,6 +49,18 @@ test('the first poll after SQLite was put back writes the alerts and their log a
   expect(receiver.requests).toHaveLength(3);
 });
 
+test('the list of channels is written again too', async () => {
+  const { rig } = await stage(200);
+  const isListed = async (): Promise<boolean> => (await rig.store.alerts.channels()).length > 0;
+  await waitFor('the channel', isListed);
+  const putBack = await copyOf(rig);
+  await rig.poll();
+  await putBack();
+  await rig.store.alerts.outbox.publishChannels([]);
+  await rig.poll();
+  await expect.poll(isListed, { timeout: 20_000 }).toBe(true);
+});
+
 test('a page whose row has vanished is sent before any poll writes it again', async () => {
   const { receiver, rig } = await stage(503);
   const putBack = await copyOf(rig);
