@@ -11,19 +11,21 @@ interface Detail {
   /** Items shown in full; the rest get a line each, up to `listed` in all. */
   full: number;
   listed: number;
+  /** How many idle readers are named. */
+  roll: number;
   commands: boolean;
   links: boolean;
 }
 
-const FULLEST: Detail = { full: 3, listed: 30, commands: true, links: true };
-const BAREST: Detail = { full: 0, listed: 0, commands: false, links: false };
+const FULLEST: Detail = { full: 3, listed: 30, roll: Infinity, commands: true, links: true };
+const BAREST: Detail = { full: 0, listed: 0, roll: 0, commands: false, links: false };
 const STEPS_DOWN: Detail[] = [
   FULLEST,
   { ...FULLEST, full: 1 },
-  { ...FULLEST, full: 1, listed: 10 },
-  { ...FULLEST, full: 1, listed: 1 },
-  { full: 1, listed: 1, commands: false, links: true },
-  { full: 1, listed: 1, commands: false, links: false },
+  { ...FULLEST, full: 1, listed: 10, roll: 100 },
+  { ...FULLEST, full: 1, listed: 1, roll: 25 },
+  { full: 1, listed: 1, roll: 10, commands: false, links: true },
+  { full: 1, listed: 1, roll: 3, commands: false, links: false },
 ];
 
 /**
@@ -53,9 +55,25 @@ export function layOut({ items, total, link }: Message, detail: Detail = FULLEST
   for (const { headline } of listed.slice(full)) paragraphs.push({ style: 'text', text: `• ${headline}` });
   if (total > 1 && total > listed.length)
     paragraphs.push({ style: 'text', text: `… and ${total - listed.length} more.` });
+  paragraphs.push(
+    ...rollCall(
+      items.flatMap(({ roll }) => roll),
+      detail,
+    ),
+  );
   if (total > 1 && link && detail.links)
     paragraphs.push({ style: 'link', text: 'See all in Tideline', url: link });
   return paragraphs.filter((paragraph) => paragraph.style !== 'link' || paragraph.url.length <= LONGEST_TEXT);
+}
+
+function rollCall(lines: readonly string[], detail: Detail): Paragraph[] {
+  if (lines.length === 0) return [];
+  const more =
+    lines.length > detail.roll ? [`… and ${lines.length - detail.roll} more, on the alert's page.`] : [];
+  return [
+    { style: 'heading', text: "Idle since Tideline's first poll. This is the only page for these readers:" },
+    ...[...lines.slice(0, detail.roll), ...more].map((text): Paragraph => ({ style: 'text', text })),
+  ];
 }
 
 function inFull({ summary, facts, actions, links }: MessageItem, detail: Detail): Paragraph[] {

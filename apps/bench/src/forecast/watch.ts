@@ -121,6 +121,7 @@ export class Watch {
       },
       newId: () => String(this.nextId++),
     }).open;
+    this.tracker.notePages(this.openAlerts);
     for (const { id, state, revision, group, kind, severity } of this.openAlerts) {
       if (state !== 'firing' || this.revisions.get(id) === revision) continue;
       this.revisions.set(id, revision);

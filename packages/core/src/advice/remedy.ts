@@ -94,6 +94,7 @@ function notesFor({ cluster, topic, subscription }: SubscriptionInContext): stri
     notes.push('This saves what is left. Deleted records do not come back.');
   if (!subscription.sizeLimitChecked)
     notes.push('The size limit could not be checked, and may need raising too.');
+  if (subscription.sizeLimitObserved) notes.push('The size limit is judged by the deletions that were seen.');
   if (topic.config?.tiered) notes.push('The topic is tiered, so the extra data goes to remote storage.');
   if (subscription.estimated) notes.push('The unread bytes or the write rate are estimated.');
   return notes;

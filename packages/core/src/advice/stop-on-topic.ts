@@ -51,9 +51,7 @@ export function answerForTopic(
     caughtUpAt: null,
     remedy: null,
   };
-  const unread = subscription.partitions.find(
-    ({ status, committed }) => status === 'unknown' && committed !== null,
-  );
+  const unread = subscription.partitions.find(({ status }) => status === 'unknown');
   if (unread || subscription.status === 'unknown' || !topic.config) {
     return { ...unknown, reason: (unread ?? subscription).reason ?? 'The retention settings are not known.' };
   }

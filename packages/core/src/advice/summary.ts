@@ -14,8 +14,21 @@ const DOING: Record<Activity, string> = {
   'caught-up': 'is caught up',
 };
 
-/** One plain sentence: what will be lost, when, and why. */
+/** In plain words: what will be lost, when, and why. */
 export function summarizeSubscription(context: SubscriptionInContext): string {
+  const { status, reason } = context.subscription;
+  const sentence = describeOutlook(context);
+  return status === 'unknown' || reason === null ? sentence : `${sentence} ${reason}`;
+}
+
+/** For a subscription that has lost data: what goes next. */
+export function summarizeRemainder(context: SubscriptionInContext): string {
+  const { group, activity, headroomMs, reason } = context.subscription;
+  const next = headroomMs === null ? '' : `, and ${threat(context)}`;
+  return `${group} ${DOING[activity]}${next}.${reason === null ? '' : ` ${reason}`}`;
+}
+
+function describeOutlook(context: SubscriptionInContext): string {
   const { subscription } = context;
   const { group, topic, status, activity, headroomMs } = subscription;
   const caveat = subscription.sizeLimitChecked ? '' : ' (size limit not checked)';
@@ -24,7 +37,9 @@ export function summarizeSubscription(context: SubscriptionInContext): string {
   }
   if (status === 'lost') {
     const lost = `${group} has lost ${formatCount(subscription.lost ?? 0n, 'record')} of ${topic} that it had not read`;
-    return subscription.lag && headroomMs !== null ? `${lost}, and ${threat(context)}.` : `${lost}.`;
+    return subscription.lag && headroomMs !== null
+      ? `${lost}, and ${threat(context)}${caveat}.`
+      : `${lost}${caveat}.`;
   }
   if (headroomMs === null) {
     return `${group} ${DOING[activity]} on ${topic}, and no retention limit threatens its unread records${caveat}.`;
@@ -45,6 +60,7 @@ export function summarizeSubscription(context: SubscriptionInContext): string {
 function limitName({ topic, subscription }: SubscriptionInContext): string {
   const limit = subscription.limit ?? 'retention.ms';
   const value = limit === 'retention.ms' ? topic.config?.retentionMs : topic.config?.retentionBytes;
+  if (limit === 'retention.bytes' && subscription.sizeLimitObserved) return `${limit} (as observed)`;
   return value === undefined ? limit : `${limit} (${formatSetting(limit, value)})`;
 }
 

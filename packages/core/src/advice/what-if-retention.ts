@@ -106,11 +106,9 @@ function answerFor(
   proposed: Limits,
   rule: Rule,
 ): GroupAnswer {
-  const answers = subscription.partitions
-    .filter(({ committed }) => committed !== null)
-    .map((part) =>
-      partitionAnswer(part, topic.partitions[part.partition]?.peakBytesPerSecond ?? null, proposed, rule),
-    );
+  const answers = subscription.partitions.map((part) =>
+    partitionAnswer(part, topic.partitions[part.partition]?.peakBytesPerSecond ?? null, proposed, rule),
+  );
   const known = answers.filter((answer) => answer !== null);
   const recordsLost = known.reduce((sum, answer) => sum + answer.recordsLost, 0);
   // A batch job has no lag just after its run, so its worst recent lag counts too.

@@ -1,6 +1,7 @@
 import type { Remedy, RetentionCut } from '../model/advice';
 import type { LossCertainty } from '../model/loss';
 import type { Activity, Limit } from '../model/subscription';
+import type { QuietReason } from './paging';
 
 export const ALERT_KINDS = [
   'retention-risk',
@@ -8,6 +9,8 @@ export const ALERT_KINDS = [
   'commits-expiring',
   'volume-filling',
   'blind',
+  'reader-gone',
+  'reader-unguarded',
 ] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
@@ -18,8 +21,11 @@ export type Severity = (typeof SEVERITIES)[number];
 export const ALERT_STATES = ['pending', 'firing', 'resolved'] as const;
 export type AlertState = (typeof ALERT_STATES)[number];
 
-/** Why an alert ended. Only `recovered` says that all is well, and a loss never ends that way. */
-export const RESOLUTIONS = ['recovered', 'acknowledged', 'retired', 'gone'] as const;
+/**
+ * Why an alert ended. Only `recovered` says that all is well, and a loss never ends that way.
+ * `mitigated`: the deadline moved out, but the group is not reading again. `ended` claims nothing.
+ */
+export const RESOLUTIONS = ['recovered', 'mitigated', 'acknowledged', 'retired', 'gone', 'ended'] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export interface AlertSubject {
@@ -57,6 +63,12 @@ export interface AlertLoss {
   certainty: LossCertainty;
 }
 
+export interface IdleReader {
+  group: string;
+  topic: string;
+  deadlineAt: number;
+}
+
 /**
  * A subscription has one alert for its data: a `retention-risk` that ends in a loss keeps its id and turns
  * into `data-lost`. Plain JSON throughout. Times are epoch milliseconds.
@@ -75,10 +87,16 @@ export interface Alert extends AlertSubject, AlertDetails {
   updatedAt: number;
   resolvedAt: number | null;
   resolution: Resolution | null;
+  /** How it ended, in plain sentences. */
+  ending: string | null;
   /** Goes up each time that the alert gets worse, which ends an acknowledgement and calls for a message. */
   revision: number;
   /** Whether it reaches a pager by default. */
   pages: boolean;
+  /** Why it wakes nobody now, or did not when it ended. Null where it does. */
+  quietReason: QuietReason | null;
+  /** The readers that its page names, all idle since Tideline's first poll. They do not page again. */
+  idleReaders: IdleReader[];
   /** The loss incidents behind a `data-lost` alert, oldest first. */
   losses: AlertLoss[];
   acknowledgement: Acknowledgement | null;
@@ -91,8 +109,18 @@ export interface Alert extends AlertSubject, AlertDetails {
 export interface TrackedAlert extends Alert {
   /** Names the condition; unique among a cluster's open alerts. */
   key: string;
-  /** False for a dormant subscription, which reaches no pager unless its rule says so. */
-  pageable: boolean;
+  /** Why the condition itself does not page, whatever people have decided. */
+  exemption: QuietReason | null;
+  /** Its reader is idle and not yet named, so its page names the others too. */
+  callsRoll: boolean;
+  /** The last revision that was worth waking someone for. */
+  pageRevision: number;
+  /** The deadline as it stood when the alert last got worse. */
+  toldDeadlineAt: number | null;
+  /** It has covered records that can go without a loss record, so it never ends as recovered. */
+  doubted: boolean;
+  /** What was lost, without what may go next; and the partitions that it was lost from. */
+  lost: { summary: string; partitions: number[] } | null;
   /** The group is on its way back, which pauses the reminders of a risk. */
   recovering: boolean;
   blindness: Blindness | null;
@@ -169,6 +197,11 @@ export function isCertain(losses: readonly AlertLoss[]): boolean {
   return losses.some((loss) => loss.certainty === 'certain');
 }
 
+/** A notice is sent once and has then ended. */
+export function isNotice({ kind }: Pick<Alert, 'kind'>): boolean {
+  return kind === 'reader-gone' || kind === 'reader-unguarded';
+}
+
 export function isPossibleLoss({ kind, losses }: Alert): boolean {
   return kind === 'data-lost' && !isCertain(losses);
 }
@@ -183,6 +216,7 @@ export function compareAlerts(a: Alert, b: Alert): number {
 }
 
 export function withoutTracking(tracked: TrackedAlert): Alert {
-  const { key: _k, pageable: _p, recovering: _r, blindness: _b, notices: _n, ...alert } = tracked;
+  const { key, exemption, callsRoll, pageRevision, toldDeadlineAt, doubted, lost, ...rest } = tracked;
+  const { recovering, blindness, notices, ...alert } = rest;
   return alert;
 }

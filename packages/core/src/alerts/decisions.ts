@@ -1,6 +1,7 @@
 import { formatInstant } from '../text/duration';
 import type { Acknowledgement, TrackedAlert } from './alert';
 import { type Note, worsen } from './life-cycle';
+import { mayReachPager } from './paging';
 import { breaksSilence, matchingSilences, mutingSilence, type Silence } from './silence';
 
 /** One that was made before the alert got worse no longer counts. */
@@ -21,14 +22,20 @@ export function applySilences(
   alert: TrackedAlert,
   silences: readonly Silence[],
   now: number,
+  pollIntervalMs: number,
   note: Note,
 ): void {
-  const broken = matchingSilences(alert, silences, now).filter((silence) => breaksSilence(alert, silence));
+  // A page must be out two polls before the deadline, so a silence that ends any later is too long.
+  const marginMs = 2 * pollIntervalMs;
+  const broken = matchingSilences(alert, silences, now).filter((silence) =>
+    breaksSilence(alert, silence, marginMs),
+  );
+  const cause = alert.kind === 'data-lost' ? 'A new loss breaks' : 'The deadline comes before the end of';
   for (const silence of broken) {
     alert.brokenSilenceIds = [...alert.brokenSilenceIds, silence.id];
-    alert.pages = alert.pageable;
-    worsen(alert, now);
-    note('silence-broken', `The deadline comes before the end of the silence ${describe(silence)}`);
+    alert.pages ||= mayReachPager(alert);
+    worsen(alert, now, 'page');
+    note('silence-broken', `${cause} the silence ${describe(silence)}`);
   }
   const muting = mutingSilence(alert, silences, now);
   if (muting && muting.id !== alert.silenceId) note('silenced', `Silenced ${describe(muting)}`);

@@ -1,13 +1,16 @@
 import { groupBy } from '../math/group-by';
 import type { ClusterAssessment } from '../model/assessment';
 import type { ClusterEvent } from '../model/event';
-import type { TimelineEntry, TrackedAlert } from './alert';
+import { isNotice, type TimelineEntry, type TrackedAlert } from './alert';
 import { applyAcknowledgement, applySilences } from './decisions';
-import { advance, closeAcknowledgedLoss, type Note, newAlert } from './life-cycle';
+import { advance, closeAcknowledgedLoss, type Note, newAlert, resolve } from './life-cycle';
 import type { AlertBatch, UndeliveredPage } from './notification';
 import { observeCluster } from './observe/cluster';
 import type { Observation } from './observe/observation';
+import { quietReasonOf } from './paging';
 import { planNotifications } from './plan/plan';
+import { Router } from './plan/routing';
+import { callRoll, type RollEntry, rollOf } from './roll-call';
 import type { AlertPolicy } from './settings';
 import type { AlertDecisions } from './silence';
 
@@ -30,7 +33,7 @@ export interface Evaluation {
 /** One poll's step for one cluster: observe, advance, silence, then decide what to send. */
 export function evaluateAlerts(assessment: ClusterAssessment, input: EvaluationInput): Evaluation {
   const observations = observeCluster(assessment, input.open, input.policy);
-  return evaluateObservations({ ...assessment, observations }, input);
+  return evaluateObservations({ ...assessment, observations, roll: () => rollOf(assessment) }, input);
 }
 
 export interface ObservedPoll {
@@ -38,6 +41,8 @@ export interface ObservedPoll {
   sampledAt: number;
   observations: readonly Observation[];
   events: readonly ClusterEvent[];
+  /** The idle readers that no page has named yet. */
+  roll?(): RollEntry[];
 }
 
 export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput): Evaluation {
@@ -53,10 +58,9 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
   const alerts = [...input.open.map((alert) => ({ ...alert })), ...opened];
   const timeline: TimelineEntry[] = [];
 
-  for (const alert of alerts) {
-    const observation = observations.get(alert.key);
-    const commits = observation?.commits ?? null;
-    const note: Note = (type, message) =>
+  const noteOn = (alert: TrackedAlert): Note => {
+    const commits = observations.get(alert.key)?.commits ?? null;
+    return (type, message) =>
       timeline.push({
         id: newId(),
         alertId: alert.id,
@@ -66,6 +70,11 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
         message,
         commits,
       });
+  };
+
+  for (const alert of alerts) {
+    const observation = observations.get(alert.key);
+    const note = noteOn(alert);
     for (const { group, message } of events.get(alert.topic ?? '') ?? []) {
       if (group === null || group === alert.group) note('cluster-event', message);
     }
@@ -73,12 +82,19 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
     if (observation) advance(alert, observation, now, note);
     closeAcknowledgedLoss(alert, now, note);
     if (alert.state === 'pending' && !known.has(alert.key)) note('pending', alert.summary);
-    if (alert.state === 'firing') applySilences(alert, decisions.silences, now, note);
+    if (alert.state === 'firing') applySilences(alert, decisions.silences, now, policy.pollIntervalMs, note);
   }
 
   const dropped = new Set(alerts.filter(clearedWhilePending).map(({ id }) => id));
   const kept = alerts.filter(({ id }) => !dropped.has(id));
-  const notifications = planNotifications(kept, { cluster, now, policy, newId });
+  const router = new Router(policy, input.undelivered ?? []);
+  if (poll.roll) callRoll(kept, poll.roll, router);
+  for (const alert of kept) {
+    if (alert.state !== 'resolved')
+      alert.quietReason = quietReasonOf(alert, router.channelsFor(alert).length > 0);
+  }
+  const notifications = planNotifications(kept, router, { cluster, now, policy, newId });
+  for (const alert of kept.filter(isNotice)) resolve(alert, 'ended', now, noteOn(alert));
   const before = new Map(input.open.map((alert) => [alert.id, alert]));
   return {
     open: kept.filter(({ state }) => state !== 'resolved'),

@@ -1,17 +1,18 @@
-import { isWorse, type Resolution, type TimelineEntryType, type TrackedAlert } from './alert';
+import { type AlertKind, isWorse, type Resolution, type TimelineEntryType, type TrackedAlert } from './alert';
 import type { Active, Observation } from './observe/observation';
+import { mayReachPager } from './paging';
 
 /** Adds an entry to the timeline of the alert that is being changed. */
 export type Note = (type: TimelineEntryType, message: string) => void;
 
 export function newAlert(id: string, observation: Active, now: number): TrackedAlert {
-  const { key, subject, details, kind, severity, pageable } = observation;
+  const { key, subject, details, paging, severity } = observation;
   return {
     id,
     key,
     ...subject,
     ...details,
-    kind,
+    ...paging,
     severity,
     peakSeverity: severity,
     state: 'pending',
@@ -21,9 +22,15 @@ export function newAlert(id: string, observation: Active, now: number): TrackedA
     updatedAt: now,
     resolvedAt: null,
     resolution: null,
+    ending: null,
     revision: 0,
+    pageRevision: 0,
     pages: false,
-    pageable,
+    quietReason: null,
+    idleReaders: [],
+    toldDeadlineAt: null,
+    doubted: false,
+    lost: null,
     losses: [],
     acknowledgement: null,
     silenceId: null,
@@ -39,10 +46,11 @@ export function advance(alert: TrackedAlert, observation: Observation, now: numb
   if (observation.state === 'active') {
     activate(alert, observation, now, note);
   } else if (observation.state === 'cleared') {
-    resolve(alert, observation.resolution, now, note);
+    resolve(alert, observation.resolution, now, note, observation.ending);
   } else if (observation.state === 'settled') {
     // Frees the subscription's key, so that a loss nobody has acknowledged cannot hide a new danger.
-    Object.assign(alert, { key: settledKey(alert), remedy: null, activity: null, lag: null });
+    const over = { remedy: null, activity: null, lag: null, deadlineAt: null, expectedAt: null };
+    Object.assign(alert, over, { key: settledKey(alert), summary: alert.lost?.summary ?? alert.summary });
   } else if (observation.recovering && alert.state === 'pending') {
     resolve(alert, 'recovered', now, note);
   } else {
@@ -61,46 +69,92 @@ export function isSettled(alert: TrackedAlert): boolean {
 }
 
 export function closeAcknowledgedLoss(alert: TrackedAlert, now: number, note: Note): void {
-  if (isSettled(alert) && alert.acknowledgement) resolve(alert, 'acknowledged', now, note);
+  if (alert.state !== 'resolved' && isSettled(alert) && alert.acknowledgement)
+    resolve(alert, 'acknowledged', now, note);
 }
 
-export function worsen(alert: TrackedAlert, now: number): void {
+/** Ends an acknowledgement, and calls for a message: with `page`, on pagers too. */
+export function worsen(alert: TrackedAlert, now: number, callsFor: 'page' | 'message'): void {
   alert.revision += 1;
   alert.worsenedAt = now;
+  alert.toldDeadlineAt = alert.deadlineAt;
   alert.acknowledgement = null;
+  if (callsFor === 'page' && alert.pages && mayReachPager(alert)) alert.pageRevision = alert.revision;
 }
 
 function activate(alert: TrackedAlert, observation: Active, now: number, note: Note): void {
-  const { kind, severity, pageable, details } = observation;
-  const before = alert.severity;
-  Object.assign(alert, details, { kind, severity, pageable, updatedAt: now, recovering: false });
-  alert.pages = pageable && (observation.pages || alert.brokenSilenceIds.length > 0);
+  const { paging, severity, details } = observation;
+  const { severity: before, pages: paged, exemption: exempted } = alert;
+  Object.assign(alert, details, paging, {
+    severity,
+    updatedAt: now,
+    recovering: observation.recovering ?? false,
+  });
+  // The page that named the idle readers stays open until someone deals with it.
+  const heldOpen = paging.exemption === 'named' && alert.idleReaders.length > 0 && paged;
+  const brokeSilence = alert.brokenSilenceIds.length > 0 && mayReachPager(alert);
+  alert.pages = paging.exemption === null || brokeSilence || heldOpen;
+  alert.doubted ||= paging.exemption === 'markers' || paging.exemption === 'no-commit';
   alert.losses = observation.losses ?? [];
+  alert.lost = observation.lost ?? null;
   alert.blindness = observation.blindness ?? null;
 
+  const isLoss = alert.kind === 'data-lost';
   if (alert.state === 'pending') {
     alert.peakSeverity = severity;
     if (!observation.ripe(alert.activeAt)) return;
     Object.assign(alert, { state: 'firing', firedAt: now });
-    worsen(alert, now);
-    note(kind === 'data-lost' ? 'lost' : 'fired', details.summary);
-  } else if (isWorse(severity, before) || observation.worse) {
+    worsen(alert, now, 'page');
+    note(isLoss ? 'lost' : 'fired', details.summary);
+    return;
+  }
+  const beganToPage = alert.pages && (!paged || (exempted !== null && paging.exemption === null));
+  // Whoever was paged for the risk is paged again only for a certain loss, which the observation says.
+  const bySeverity = isWorse(severity, before) ? (isLoss ? 'message' : 'page') : undefined;
+  const callsFor = beganToPage || bySeverity === 'page' ? 'page' : (observation.worse ?? bySeverity);
+  if (callsFor) {
     if (isWorse(severity, alert.peakSeverity)) alert.peakSeverity = severity;
-    worsen(alert, now);
-    note(kind === 'data-lost' ? 'lost' : 'escalated', details.summary);
+    worsen(alert, now, callsFor);
+    note(isLoss ? 'lost' : 'escalated', details.summary);
   } else if (isWorse(before, severity)) {
     note('eased', details.summary);
   }
 }
 
-export const RESOLUTION_SENTENCES: Record<Resolution, string> = {
-  recovered: 'The danger is over.',
+const RECOVERIES: Partial<Record<AlertKind, string>> = {
+  'retention-risk': 'The danger is over.',
+  'commits-expiring': 'The commits are no longer about to expire.',
+  'volume-filling': 'The volume is no longer about to fill.',
+  blind: 'Tideline can read the cluster again.',
+};
+
+const ENDINGS: Partial<Record<Resolution, string>> = {
   acknowledged: 'The loss was acknowledged, and stays on record.',
   retired: 'The subscription was retired.',
   gone: 'It no longer exists, or is no longer watched.',
 };
 
-function resolve(alert: TrackedAlert, resolution: Resolution, now: number, note: Note): void {
-  Object.assign(alert, { state: 'resolved', resolution, resolvedAt: now, updatedAt: now, silenceId: null });
-  note('resolved', RESOLUTION_SENTENCES[resolution]);
+export function usualEnding(kind: AlertKind, resolution: Resolution): string {
+  return (
+    (resolution === 'recovered' ? RECOVERIES[kind] : ENDINGS[resolution]) ?? 'There is nothing to follow.'
+  );
+}
+
+export function resolve(
+  alert: TrackedAlert,
+  resolution: Resolution,
+  now: number,
+  note: Note,
+  ending = usualEnding(alert.kind, resolution),
+): void {
+  Object.assign(alert, {
+    state: 'resolved',
+    resolution,
+    ending,
+    resolvedAt: now,
+    updatedAt: now,
+    silenceId: null,
+  });
+  if (resolution === 'retired') alert.quietReason = 'retired';
+  note('resolved', ending);
 }

@@ -43,10 +43,10 @@ export function matchingSilences(alert: Alert, silences: readonly Silence[], now
 }
 
 /** Planned work was planned to end before anything is lost. A loss from before the plan is no news. */
-export function breaksSilence(alert: Alert, silence: Silence): boolean {
+export function breaksSilence(alert: Alert, silence: Silence, marginMs = 0): boolean {
   if (!silence.plannedWork) return false;
   if (alert.kind === 'data-lost') return alert.worsenedAt >= silence.createdAt;
-  return alert.deadlineAt !== null && alert.deadlineAt < silence.endsAt;
+  return alert.deadlineAt !== null && alert.deadlineAt < silence.endsAt + marginMs;
 }
 
 export function mutingSilence(alert: Alert, silences: readonly Silence[], now: number): Silence | null {

@@ -105,8 +105,8 @@ function earliestByTime(view: PartitionView, { below }: Bracket): number {
 }
 
 function earliestBySize(view: PartitionView, position: number, unreadBytes: number | null): number {
-  if (view.sizeLimitBytes === Infinity || !view.ledger || unreadBytes === null) return Infinity;
-  const missingBytes = view.sizeLimitBytes - unreadBytes - slackAt(view.ledger, position);
+  if (view.sizeLimitBytes === Infinity || unreadBytes === null) return Infinity;
+  const missingBytes = view.sizeLimitBytes - unreadBytes - (view.ledger ? slackAt(view.ledger, position) : 0);
   return view.now + msToWrite(missingBytes, view.peakBytesPerSecond);
 }
 
@@ -115,7 +115,8 @@ function unreadBytesAt(
   position: number,
   onDisk: ScheduledSegment | null,
 ): number | null {
-  const { ledger, log } = view;
+  const { ledger, log, observedRecordBytes } = view;
+  if (observedRecordBytes !== null) return (log.end - position) * observedRecordBytes;
   if (!ledger || view.config?.tiered) return null;
   if (!onDisk?.sizeBytes)
     return Math.min(bytesBetween(ledger, position, log.end), view.sizeBytes ?? Infinity);

@@ -16,6 +16,11 @@ export function sizeLimitBytes(config: TopicConfig | null): number {
   return config?.deletes ? limitValue(config.retentionBytes) : Infinity;
 }
 
+/** Settings that are assumed may leave out a size limit that the service has. */
+export function mayLimitSize(config: TopicConfig | null): boolean {
+  return sizeLimitBytes(config) < Infinity || config?.source === 'config';
+}
+
 /** How long it takes to write so many bytes: no time for none, and for ever without writes. */
 export function msToWrite(bytes: number, bytesPerSecond: number | null): number {
   if (bytes <= 0) return 0;

@@ -19,8 +19,10 @@ export class PartitionView {
   /** Null where the sizes were not read. */
   readonly ledger: Ledger | null;
   readonly timeLimitMs: number;
-  /** Infinity also where the limit cannot be checked: no sizes, or a tiered topic. */
-  readonly sizeLimitBytes: number;
+  /** Infinity also where the limit cannot be checked: no sizes or a tiered topic, and nothing observed. */
+  sizeLimitBytes: number;
+  /** Where the limit is only observed: the record size that makes it hold as many records as it was seen to. */
+  observedRecordBytes: number | null = null;
   /** Why a timestamp probe failed in this poll. */
   probeError: string | null = null;
 
@@ -44,6 +46,23 @@ export class PartitionView {
     this.measuredBytesPerSecond = trailPerSecond(log.rates.recent, settings.recentRateMs);
     this.measuredPeakBytesPerSecond =
       RATE_MARGIN * Math.max(this.measuredBytesPerSecond ?? 0, busiestBytesPerSecond(log.rates));
+  }
+
+  useObservedLimit(keptRecords: number): void {
+    const limitBytes = sizeLimitBytes(this.config);
+    this.sizeLimitBytes = limitBytes < Infinity ? limitBytes : keptRecords;
+    this.observedRecordBytes = this.sizeLimitBytes / keptRecords;
+  }
+
+  /** An observed limit whose size is not known: a record then stands for a byte, which is no figure to show. */
+  get countsInRecords(): boolean {
+    return this.observedRecordBytes !== null && sizeLimitBytes(this.config) === Infinity;
+  }
+
+  /** The bytes that count against the size limit. */
+  get limitedBytes(): number | null {
+    const { observedRecordBytes, log } = this;
+    return observedRecordBytes === null ? this.sizeBytes : (log.end - log.start) * observedRecordBytes;
   }
 
   get now(): number {
@@ -80,6 +99,10 @@ export class PartitionView {
 
   /** Never under the log's own mean: writers that pause have not gone, and a nearly full backlog is still at risk. */
   get peakBytesPerSecond(): number | null {
+    if (this.observedRecordBytes !== null) {
+      const mean = this.meanPerSecond(this.log.end - this.log.start) ?? 0;
+      return RATE_MARGIN * Math.max(this.recordsPerSecond ?? 0, mean) * this.observedRecordBytes;
+    }
     if (this.sizeBytes === null) return null;
     const mean = this.meanPerSecond(this.sizeBytes);
     if (mean === null && this.measuredBytesPerSecond === null) return null;

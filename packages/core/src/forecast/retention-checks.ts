@@ -10,6 +10,8 @@ export interface RetentionChecks {
   intervalMs: number;
   /** The time of one check, where a deletion has given it away. */
   seenAt: number | null;
+  /** How far off that time may be. */
+  slackMs: number;
 }
 
 /** A deletion that fell between two polls. */
@@ -23,12 +25,20 @@ export function retentionChecks(
   leader: BrokerSnapshot | undefined,
   deletion: SeenDeletion | undefined,
 ): RetentionChecks {
-  if (config?.tiered) return { intervalMs: REMOTE_TASK_INTERVAL_MS, seenAt: null };
+  if (config?.tiered) return { intervalMs: REMOTE_TASK_INTERVAL_MS, seenAt: null, slackMs: 0 };
   if (config?.compacts)
-    return { intervalMs: leader?.cleanerBackoffMs ?? DEFAULT_CLEANER_BACKOFF_MS, seenAt: null };
+    return { intervalMs: leader?.cleanerBackoffMs ?? DEFAULT_CLEANER_BACKOFF_MS, seenAt: null, slackMs: 0 };
   const intervalMs = leader?.retentionCheckIntervalMs ?? DEFAULT_CHECK_INTERVAL_MS;
-  const telling = deletion && deletion.by - deletion.after < intervalMs / 2;
-  return { intervalMs, seenAt: telling ? (deletion.after + deletion.by) / 2 : null };
+  if (!deletion || deletion.by - deletion.after >= intervalMs / 2)
+    return { intervalMs, seenAt: null, slackMs: 0 };
+  const slackMs = (deletion.by - deletion.after) / 2;
+  return { intervalMs, seenAt: deletion.after + slackMs, slackMs };
+}
+
+/** The earliest that a check after a time can come: at once, where the broker's phase is not known. */
+export function soonestCheckAfter(checks: RetentionChecks, at: number): number {
+  if (checks.seenAt === null || at === Infinity) return at;
+  return Math.max(at, nextCheckAfter(checks, at - checks.slackMs) - checks.slackMs);
 }
 
 /** The first check after a time; half an interval on where the broker's phase is not known. */

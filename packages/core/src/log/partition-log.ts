@@ -32,6 +32,8 @@ export interface PartitionLog {
   newest: Survey | null;
   /** A probe found the newest record stamped with the time of its arrival. */
   followsClock: boolean;
+  /** How many records a size limit that cannot be read was seen to keep, at the least. */
+  keptRecords: number | null;
 }
 
 /** A probe of one end of the log. */
@@ -77,6 +79,7 @@ function newLog(at: number, start: bigint): PartitionLog {
     oldest: null,
     newest: null,
     followsClock: false,
+    keptRecords: null,
   };
 }
 
@@ -124,6 +127,17 @@ function observeSize(
   if (config && freesBytesUnforeseen(config, log)) {
     log.floor = followFloor(log.floor, at, sizeBytes, FLOOR_PERIOD_IN_PEAK_SPANS * settings.peakSpanMs);
   }
+}
+
+export function forgetTimestamps(log: PartitionLog): void {
+  Object.assign(log, {
+    timeline: [],
+    rolls: [],
+    ceiling: null,
+    oldest: null,
+    newest: null,
+    followsClock: false,
+  });
 }
 
 /** Compaction, tiering, or an application that purges what it has read: only that moves an unlimited log's start. */

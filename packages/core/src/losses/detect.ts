@@ -1,98 +1,93 @@
+import { mayLimitSize } from '../forecast/limits';
 import type { PartitionView } from '../forecast/partition-view';
 import type { LossCause, LossRange } from '../model/loss';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
-import { type Cursor, isStandingStill, type PreviousLook } from '../subscription/cursor';
-import { SECOND } from '../text/duration';
-
-const LEAP_FACTOR = 3;
+import { type Cursor, isStandingStill, isWaitingForCommit, type PreviousLook } from '../subscription/cursor';
+import { isUsualGap } from '../subscription/markers';
 
 export interface FoundLoss {
   range: LossRange;
-  /** The gap was the log's last offsets, and small enough to hold only transaction markers. */
-  markers: boolean;
+  /** Set where the offsets may hold no record for the group. `usual` ones are listed, and nobody is told. */
+  markers: 'usual' | 'doubted' | null;
+  /** The commit has since moved past it. */
+  isJump: boolean;
 }
 
 export interface LossInput {
   view: PartitionView;
   cursor: Cursor;
   start: bigint;
-  end: bigint;
   assessed: SubscriptionPartitionAssessment;
   hasMembers: boolean | null;
+  markerTolerance: number;
   /** The broker moves a share group's start offset up to the log start by itself. */
   shareGroup: boolean;
-  /** This same gap was already filed as possible markers. */
-  knownAsMarkers: boolean;
+  /** The group had no commits at the poll before. */
+  commitIsNew: boolean;
 }
 
 /** The unread offsets of one partition that are gone, or went since the previous poll. */
 export function detectLosses(input: LossInput): FoundLoss[] {
   const { cursor, start } = input;
-  if (cursor.commit < start) return [standingLoss(input)];
+  if (cursor.commit < start) return standingLosses(input);
   const { previous } = cursor;
-  if (!previous || previous.commit >= start) return [];
-  return lossesBehindAJump(input, previous).map((range) => ({ range, markers: false }));
+  if (!previous || previous.commit >= cursor.commit) return [];
+  if (previous.commit < start) return lossesBehindAJump(input, previous);
+  return input.commitIsNew ? skippedByReset(input, previous, previous.commit) : [];
 }
 
-function standingLoss(input: LossInput): FoundLoss {
-  const { view, cursor, start, end, assessed, shareGroup, knownAsMarkers } = input;
-  const trailing = knownAsMarkers || start === cursor.markersEnd || start >= (cursor.previous?.end ?? end);
-  const markers = trailing && cursor.commit > 0n && start - cursor.commit <= view.settings.markerTolerance;
+function standingLosses(input: LossInput): FoundLoss[] {
+  const { view, cursor, start, assessed, shareGroup, markerTolerance } = input;
+  const { commit, markersEnd, uncommitted } = cursor;
+  const deleted = (from: bigint, to: bigint, certain: boolean, markers: FoundLoss['markers']): FoundLoss[] =>
+    from < to
+      ? [{ range: { ...deletedRange(view, cursor, from, certain), to }, markers, isJump: false }]
+      : [];
+  const mayBeOneMarker = commit > 0n && start - commit <= markerTolerance;
+  const doubtedTo = mayBeOneMarker ? start : (markersEnd ?? uncommitted?.arrivalsFrom ?? commit);
+  const split = doubtedTo < commit ? commit : doubtedTo < start ? doubtedTo : start;
+  const asMarkers = mayBeOneMarker || markersEnd !== null;
+  const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
   // A live consumer reads ahead of its commit, so it may have got these records before they went.
-  const certain = !markers && (shareGroup || isStandingStill(assessed.activity));
-  return { range: deletedRange(input, cursor.commit, certain), markers };
+  const certain = shareGroup || isStandingStill(assessed.activity);
+  return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
 }
 
 /** The commit was behind what is now the start, and no longer is: it was either read on in time, or reset. */
-function lossesBehindAJump(input: LossInput, previous: PreviousLook): LossRange[] {
-  const { view, cursor, start, hasMembers, shareGroup } = input;
-  const wasLost = previous.commit < previous.start;
-  const gap = start - previous.commit;
-  if (gap <= view.settings.markerTolerance && previous.commit > 0n) return [];
-
-  const deadlinePassed = previous.earliestLossAt !== null && previous.earliestLossAt <= view.now;
-  const wasBehind =
-    isStandingStill(previous.activity) ||
-    previous.activity === 'falling-behind' ||
-    outranItsPace(input, previous);
+function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[] {
+  const { view, cursor, start, hasMembers, shareGroup, markerTolerance } = input;
   const pushedUp = shareGroup && cursor.commit === start && previous.commit < previous.end;
-  if (!wasLost && !pushedUp && !(deadlinePassed && wasBehind)) return [];
-
-  const unattended = hasMembers === false && previous.activity === 'stopped';
-  const ranges = [
-    deletedRange(
-      input,
-      previous.commit,
-      wasLost ? isStandingStill(previous.activity) : pushedUp && unattended,
-    ),
-  ];
-  if (cursor.commit >= previous.end && cursor.commit > start) {
-    ranges.push({
-      ...deletedRange(input, start, wasLost && unattended),
-      to: cursor.commit,
-      cause: 'skipped-by-reset',
-      recordsFrom: view.oldestRecordAt,
-      recordsTo: view.newestPoint.timestamp,
-    });
-  }
-  return ranges;
+  if (!previous.troubled && !pushedUp) return [];
+  const unattended = pushedUp && hasMembers === false && previous.activity === 'stopped';
+  const mayBeMarkers = start - previous.commit <= markerTolerance;
+  const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
+  const byALimit = range.cause === 'retention.ms' || range.cause === 'retention.bytes';
+  if (cursor.purges && !byALimit) return [];
+  if (isUsualGap(cursor, previous.commit, start, markerTolerance))
+    return [{ range, markers: 'usual', isJump: true }];
+  return [{ range, markers: null, isJump: true }, ...skippedByReset(input, previous, start)];
 }
 
-/** A reader that is only just too slow counts as keeping up, but a leap far beyond its pace is a reset. */
-function outranItsPace({ view, cursor }: LossInput, previous: PreviousLook): boolean {
-  const wasNearTheEdge = (previous.earliestLossAt ?? Infinity) - previous.at < view.windowMs / 2;
-  const readingMs = Math.max(view.now - previous.at, cursor.progress.waitsMs[0] ?? 0);
-  const likelyRead = ((previous.readRecordsPerSecond ?? Infinity) * readingMs) / SECOND;
-  return wasNearTheEdge && Number(cursor.commit - previous.commit) > LEAP_FACTOR * likelyRead;
+/** Never certain: it may as well have read all of it between two polls. */
+function skippedByReset({ view, cursor }: LossInput, previous: PreviousLook, from: bigint): FoundLoss[] {
+  if (!previous.troubled || cursor.commit < previous.end || cursor.commit <= from) return [];
+  const range: LossRange = {
+    ...deletedRange(view, cursor, from, false),
+    to: cursor.commit,
+    cause: 'skipped-by-reset',
+    recordsFrom: from === previous.commit ? previous.firstUnreadAt : view.oldestRecordAt,
+    recordsTo: view.newestPoint.timestamp,
+  };
+  return [{ range, markers: null, isJump: true }];
 }
 
-function deletedRange({ view, cursor, start }: LossInput, from: bigint, certain: boolean): LossRange {
+function deletedRange(view: PartitionView, cursor: Cursor, from: bigint, certain: boolean): LossRange {
   const { log } = view;
   const survivorAt = log.oldest?.edge === log.start ? view.oldestRecordAt : null;
   return {
     partition: view.snapshot.partition,
     from,
-    to: start,
+    to: view.snapshot.start ?? from,
     cause: causeOf(view, cursor.previous),
     certainty: certain ? 'certain' : 'possible',
     detectedAt: view.now,
@@ -106,34 +101,45 @@ function causeOf(view: PartitionView, previous: PreviousLook | null): LossCause 
   if (!previous || !view.config) return 'unknown';
   const expired = previous.firstUnreadAt !== null && previous.firstUnreadAt + view.timeLimitMs <= view.now;
   // The size limit leaves at least `retention.bytes` behind.
-  const full = view.sizeBytes !== null && view.sizeBytes >= view.sizeLimitBytes;
+  const full = (view.limitedBytes ?? 0) >= view.sizeLimitBytes;
   if (full && (!expired || previous.limit === 'retention.bytes')) return 'retention.bytes';
   if (expired) return 'retention.ms';
-  const sizeUnchecked = view.config.retentionBytes !== 'unlimited' && view.sizeLimitBytes === Infinity;
+  const sizeUnchecked = mayLimitSize(view.config) && view.sizeLimitBytes === Infinity;
   return sizeUnchecked || (previous.firstUnreadAt === null && view.timeLimitMs < Infinity)
     ? 'unknown'
     : 'records-deleted';
 }
 
-/** What was unread when its topic was deleted. */
+/** What went from under a troubled reader in the same poll as its group. */
+export function lossBeforeLeaving(view: PartitionView, cursor: Cursor): FoundLoss[] {
+  if (!cursor.previous?.troubled || isWaitingForCommit(cursor)) return [];
+  const range = deletedRange(view, cursor, cursor.commit, false);
+  return range.from < range.to && range.to > cursor.previous.start
+    ? [{ range, markers: null, isJump: false }]
+    : [];
+}
+
+/** What was unread when its topic was deleted. `seenLately` is false where the group had time to catch up unseen. */
 export function lossWithTopic(
   partition: number,
   cursor: Cursor,
-  at: number,
-  markerTolerance: number,
+  { at, markerTolerance, seenLately }: { at: number; markerTolerance: number; seenLately: boolean },
 ): FoundLoss[] {
   const { previous } = cursor;
   if (!previous || previous.commit >= previous.end) return [];
-  const markers = previous.commit > 0n && previous.end - previous.commit <= markerTolerance;
+  const from = isWaitingForCommit(cursor) ? (cursor.uncommitted?.arrivalsFrom ?? 0n) : previous.commit;
+  if (from >= previous.end) return [];
+  const isUsual = isUsualGap(cursor, from, previous.end, markerTolerance);
+  const inDoubt = isUsual || cursor.markersEnd === previous.end;
   const range: LossRange = {
     partition,
-    from: previous.commit,
+    from,
     to: previous.end,
     cause: 'topic-deleted',
-    certainty: !markers && isStandingStill(previous.activity) ? 'certain' : 'possible',
+    certainty: seenLately && !inDoubt && isStandingStill(previous.activity) ? 'certain' : 'possible',
     detectedAt: at,
     recordsFrom: previous.firstUnreadAt,
     recordsTo: null,
   };
-  return [{ range, markers }];
+  return [{ range, markers: isUsual ? 'usual' : null, isJump: false }];
 }

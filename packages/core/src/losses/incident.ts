@@ -1,6 +1,6 @@
 import { stableId } from '../math/hashes';
 import type { LossIncident, LossRange } from '../model/loss';
-import { isDormant, type SubscriptionMemory } from '../subscription/subscription-memory';
+import { knownCommits, type SubscriptionMemory, standingOf } from '../subscription/subscription-memory';
 import type { FoundLoss } from './detect';
 
 /** Files losses in the subscription's open incident, or in a new one. Says whether anything changed. */
@@ -29,13 +29,6 @@ export function closeIncident(memory: SubscriptionMemory, now: number): LossInci
   return closed;
 }
 
-export function isKnownAsMarkers(incident: LossIncident | null, partition: number, start: bigint): boolean {
-  return (
-    incident?.markersOnly === true &&
-    incident.ranges.some((range) => range.partition === partition && range.to === start)
-  );
-}
-
 function openIncident(
   memory: SubscriptionMemory,
   { range }: FoundLoss,
@@ -51,13 +44,11 @@ function openIncident(
     openedAt: now,
     updatedAt: now,
     closedAt: null,
-    atFirstSight: !memory.cursors[range.partition]?.previous,
+    atFirstSight: memory.cursors.every((cursor) => !cursor?.previous),
     certainty: 'possible',
     markersOnly: true,
     ranges: [],
-    commitsBefore: memory.cursors.flatMap((cursor, partition) =>
-      cursor ? [{ partition, offset: cursor.previous?.commit ?? cursor.commit }] : [],
-    ),
+    commitsBefore: knownCommits(memory, 'before'),
   };
 }
 
@@ -77,19 +68,22 @@ function addLoss(incident: LossIncident, { range, markers }: FoundLoss, memory: 
   }
   if (!grew && !confirmed) return false;
 
-  incident.markersOnly &&= markers;
+  incident.markersOnly &&= markers === 'usual';
   if (range.certainty === 'certain') incident.certainty = 'certain';
-  // Another partition's first loss is news if the group is alive, or was alerted on for it.
-  const cursor = memory.cursors[range.partition];
-  const expected = Boolean(cursor?.previous) && (!isDormant(memory) || Boolean(cursor?.alarm.held));
-  if (expected && !markers && earlier.length === 0) incident.atFirstSight = false;
+  // A dormant group goes on as it was found.
+  const wasWatched = Boolean(memory.cursors[range.partition]?.previous) && standingOf(memory) !== 'dormant';
+  if (grew && wasWatched && markers !== 'usual') incident.atFirstSight = false;
   return true;
 }
 
 /** A possible loss becomes certain once the group is seen to stand still at its first offset. */
 function confirmRanges(earlier: readonly LossRange[], certain: LossRange): boolean {
   const doubted = earlier.filter(
-    (known) => known.certainty === 'possible' && known.to > certain.from && known.to <= certain.to,
+    (known) =>
+      known.certainty === 'possible' &&
+      known.to > certain.from &&
+      known.to <= certain.to &&
+      known.cause !== 'skipped-by-reset',
   );
   for (const known of doubted) known.certainty = 'certain';
   return doubted.length > 0;

@@ -24,6 +24,18 @@ export interface ClusterAssessment extends ClusterSummary {
   losses: ReportedLoss[];
   /** What happened since the poll before. */
   events: ClusterEvent[];
+  notices: ReaderNotice[];
+}
+
+/** Something that people should hear once, without a page. */
+export interface ReaderNotice {
+  kind: 'reader-gone' | 'reader-unguarded';
+  topic: string;
+  /** Null where it is about several groups. */
+  group: string | null;
+  message: string;
+  /** The last known ones, of a reader that is gone. */
+  commits: { partition: number; offset: bigint }[] | null;
 }
 
 export interface ClusterSummary {

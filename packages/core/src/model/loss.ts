@@ -1,3 +1,5 @@
+import type { Standing } from './subscription';
+
 export type LossCause =
   | 'retention.ms'
   | 'retention.bytes'
@@ -23,11 +25,11 @@ export interface LossIncident {
   /** When it last grew. */
   updatedAt: number;
   closedAt: number | null;
-  /** The data was gone before Tideline first saw the subscription: listed, and nobody is notified. */
+  /** The data was gone before Tideline first saw the subscription. */
   atFirstSight: boolean;
   /** `certain` if any range is. */
   certainty: LossCertainty;
-  /** Only trailing gaps that may be transaction markers: listed, and nobody is notified. */
+  /** Only single offsets, for a reader that always stays one short of the end: listed, and nobody is notified. */
   markersOnly: boolean;
   ranges: LossRange[];
   /** Every partition's commit when the incident opened. */
@@ -50,5 +52,5 @@ export interface LossRange {
 /** An incident as a poll reports it. */
 export interface ReportedLoss extends LossIncident {
   /** Set when the subscription went with its topic, so that the assessment no longer has it to look up. */
-  lastKnown?: { dormant: boolean; retired: boolean };
+  lastKnown?: { standing: Standing; retired: boolean };
 }

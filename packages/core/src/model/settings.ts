@@ -90,7 +90,7 @@ export interface ForecastSettings {
   forgetAfterMs: number;
   /** The time that a remedy buys. */
   remedyBuysMs: number;
-  /** A trailing gap of at most this many offsets may be transaction markers, which nobody reads. */
+  /** A reader that always stays this many offsets short of the end is behind transaction markers. 0: there are none. */
   markerTolerance: number;
   /** Timestamp probes in a warm poll. */
   probeBudget: number;

@@ -16,6 +16,22 @@ export const ACTIVITIES = [
 ] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 
+/**
+ * What Tideline knows of whether anyone is behind a subscription.
+ * - `alive`: seen with a member or a moving commit.
+ * - `idle`: neither, since the first poll that could have listed it. It may have crashed an hour ago.
+ * - `named`: idle, and a page has named it with its deadline.
+ * - `dormant`: neither, and it was already losing data at first sight, or it appeared later.
+ */
+export type Standing = 'alive' | 'idle' | 'named' | 'dormant';
+
+/**
+ * Why unread offsets may be nothing that the group would read, which keeps their status at a warning.
+ * - `markers`: they may be transaction markers or aborted records.
+ * - `no-commit`: they lie on a partition without a commit, from before first sight.
+ */
+export type Doubt = 'markers' | 'no-commit';
+
 export type Limit = 'retention.ms' | 'retention.bytes';
 
 /**
@@ -65,7 +81,8 @@ export interface SubscriptionAssessment extends Exposure {
   worstLagAgeMs: number | null;
   /** Members that hold partitions of this topic. */
   members: number | null;
-  /** Never seen with a member or a moving commit. */
+  standing: Standing;
+  /** Its standing is `dormant`. */
   dormant: boolean;
   retired: boolean;
   /**
@@ -73,11 +90,15 @@ export interface SubscriptionAssessment extends Exposure {
    * that lost data long ago in one partition be alerted on for another.
    */
   risk: Exclude<Status, 'lost'>;
+  /** Set when the risk is a warning only because of it. */
+  doubt: Doubt | null;
   rule: AppliedRule;
   /** The totals cover this many of the topic's partitions. */
   partitionsCovered: number;
-  /** False where the topic has a size limit that cannot be checked: sizes are withheld, or it is tiered. */
+  /** False where sizes are withheld or the topic is tiered, until its size limit has been seen to delete. */
   sizeLimitChecked: boolean;
+  /** The size limit is judged by how much the log kept when its start last moved. */
+  sizeLimitObserved: boolean;
   commitExpiry: CommitExpiry | null;
   /** When the commits were found gone. The figures then rest on the last known ones. */
   commitsGoneAt: number | null;
@@ -100,9 +121,9 @@ export interface AppliedRule {
 /** The broker does not say since when a group has been idle. */
 export interface CommitExpiry {
   at: number;
-  /** False when the group was idle at first sight, so that its commits may expire sooner. */
+  /** False when the group was idle at first sight or the retention is assumed, so that its commits may expire sooner. */
   exact: boolean;
-  /** The broker's `offsets.retention.minutes`. */
+  /** The broker's `offsets.retention.minutes`, or Kafka's default where it is withheld. */
   retentionMs: number;
 }
 
@@ -114,6 +135,8 @@ export interface SubscriptionPartitionAssessment extends Exposure {
   owner: { clientId: string; host: string } | null;
   /** The commit stands at the last stable offset, short of the end. */
   blockedByTransaction: boolean;
+  /** All that is unread may be transaction markers or aborted records. */
+  mayBeMarkers: boolean;
   /** Set for the subscription's three most endangered partitions. */
   segmentMap: SegmentMap | null;
 }

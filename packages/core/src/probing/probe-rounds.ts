@@ -1,6 +1,8 @@
 import type { ClusterSource, TimestampQuery } from '../model/source';
 import { byUrgency, type PartitionProbes, type Probe } from './partition-probes';
 
+type Searches = Pick<ClusterSource, 'findOffsets'>;
+
 export interface ProbeAllowance {
   /** Probes that only sharpen a figure. Those that a verdict needs are sent on top. */
   budget: number;
@@ -31,7 +33,7 @@ export function planProbes(partitions: readonly PartitionProbes[], allowance: Pr
 
 /** Probes all partitions together, the most endangered first. Once warm, a round is one request per broker. */
 export async function probeInRounds(
-  source: ClusterSource,
+  source: Searches,
   planned: readonly Probe[],
   allowance: ProbeAllowance,
 ): Promise<void> {
@@ -98,7 +100,7 @@ function toQuery({ owner: { view }, timestamp }: Probe): TimestampQuery {
   return { topic: view.topic, partition: view.snapshot.partition, timestamp };
 }
 
-async function ask(source: ClusterSource, probes: readonly Probe[], timeoutMs: number): Promise<void> {
+async function ask(source: Searches, probes: readonly Probe[], timeoutMs: number): Promise<void> {
   const answers = await source.findOffsets(probes.map(toQuery), timeoutMs);
   for (const [index, probe] of probes.entries()) {
     probe.owner.learn(probe, answers[index] ?? { kind: 'error', reason: 'the broker gave no answer' });

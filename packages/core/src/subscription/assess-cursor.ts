@@ -2,13 +2,15 @@ import { type Deadline, forecastDeadline, retentionUsed } from '../forecast/dead
 import type { PartitionView } from '../forecast/partition-view';
 import { positionOf } from '../log/partition-log';
 import { wholeOrNull } from '../math/numbers';
-import type { SubscriptionPartitionAssessment } from '../model/subscription';
+import type { Doubt, SubscriptionPartitionAssessment } from '../model/subscription';
+import { uncertaintyMs } from '../probing/bracket';
 import type { Schedule } from '../segments/schedule';
-import { judge, type Verdict } from './alarm';
-import type { Cursor } from './cursor';
+import { type Cursor, isWaitingForCommit } from './cursor';
 import type { Lines } from './lines';
+import { followMarkers, isUsualGap } from './markers';
 import { type Outlook, outlookOf } from './outlook';
 import { recordAdvance, startProgress } from './pace';
+import { verdictFor } from './verdict';
 
 export interface CursorInput {
   view: PartitionView;
@@ -19,12 +21,21 @@ export interface CursorInput {
   hasMembers: boolean | null;
   lines: Lines;
   once: boolean;
+  intervalMs: number;
   sizeLimitChecked: boolean;
+  /** 0 on a cluster without transactions. */
+  markerTolerance: number;
+  /** Set by the assessment, where the status is a warning only because of it. */
+  doubt: Doubt | null;
 }
 
 /** The first unread record that still exists. An old marker must not date the new records behind it. */
-export function readPosition(view: PartitionView, commit: bigint, markersEnd: bigint | null): number {
-  const pastMarkers = markersEnd !== null && positionOf(view.log, markersEnd) < view.log.end;
+export function readPosition(view: PartitionView, cursor: Cursor): number {
+  const { commit, markersEnd } = cursor;
+  const pastMarkers =
+    markersEnd !== null &&
+    positionOf(view.log, markersEnd) < view.log.end &&
+    isUsualGap(cursor, commit, markersEnd, view.settings.markerTolerance);
   return Math.max(positionOf(view.log, pastMarkers ? markersEnd : commit), view.log.start);
 }
 
@@ -57,6 +68,7 @@ export function blankPartition(partition: number, reason: string): SubscriptionP
     neededRecordsPerSecond: null,
     owner: null,
     blockedByTransaction: false,
+    mayBeMarkers: false,
     segmentMap: null,
   };
 }
@@ -66,29 +78,35 @@ export function assessCursor(
   input: CursorInput,
   missingInput: string | null,
 ): SubscriptionPartitionAssessment {
-  const { view, schedule, cursor, start, end, hasMembers } = input;
+  const { view, schedule, cursor, start, end, hasMembers, intervalMs } = input;
   const { commit } = cursor;
-  const position = readPosition(view, commit, cursor.markersEnd);
+  const position = readPosition(view, cursor);
   const deadline = forecastDeadline(view, schedule, position, cursor.bracket);
   followProgress(input, deadline);
-  const outlook = outlookOf({ view, schedule, cursor, position, deadline, hasMembers });
+  followMarkers(input, deadline.lagAgeMs);
+  const outlook = outlookOf({ view, schedule, cursor, position, deadline, hasMembers, intervalMs });
 
   const result = blankPartition(view.snapshot.partition, '');
-  result.committed = commit;
+  result.committed = cursor.uncommitted ? null : commit;
   result.start = start;
   result.end = end;
   result.activity = outlook.activity;
   result.lag = end - (commit > start ? commit : start);
   result.lost = commit < start ? start - commit : 0n;
   result.lagAgeMs = wholeOrNull(deadline.lagAgeMs);
-  result.unreadBytes = wholeOrNull(deadline.unreadBytes);
+  result.unreadBytes = view.countsInRecords ? null : wholeOrNull(deadline.unreadBytes);
   result.timeToCatchUpMs = wholeOrNull(outlook.timeToCatchUpMs);
   result.readRecordsPerSecond = outlook.readRecordsPerSecond;
   result.writeRecordsPerSecond = view.recordsPerSecond;
   result.blockedByTransaction = view.snapshot.lastStable === commit && commit < end;
 
+  result.mayBeMarkers = cursor.markersEnd === end;
+
   const unknownReason =
-    missingInput ?? missingTimestamp(view, deadline) ?? missingSize(input, outlook, position);
+    missingInput ??
+    missingTimestamp(view, deadline) ??
+    unfinishedSearch(input, deadline, position) ??
+    missingSize(input, outlook, position);
   if (unknownReason) {
     result.reason = unknownReason;
     return result;
@@ -103,9 +121,8 @@ export function assessCursor(
 }
 
 const OPEN_TRANSACTION = 'An open transaction blocks the group if it reads only committed records.';
-const ONLY_MARKERS = 'What is unread may be a transaction marker, which no consumer reads.';
 
-function joinReasons(first: string | null, second: string): string {
+export function joinReasons(first: string | null, second: string): string {
   return first ? `${first} ${second}` : second;
 }
 
@@ -114,6 +131,22 @@ function missingTimestamp(view: PartitionView, deadline: Deadline): string | nul
   const cause =
     view.probeError ?? (view.log.oldest ? 'the broker found no timestamp' : 'the poll ran out of time');
   return `The age of the first unread record is not known: ${cause.replace(/\.$/, '')}.`;
+}
+
+/** The safe side of a search that ran out of time is the oldest record, which would page for every group. */
+function unfinishedSearch(
+  { view, cursor, lines }: CursorInput,
+  deadline: Deadline,
+  position: number,
+): string | null {
+  const headroomMs = deadline.bareAt - view.now;
+  if (headroomMs >= lines.warningMs || deadline.limit !== 'retention.ms' || cursor.alarm.held) return null;
+  const mayBeWell =
+    headroomMs + uncertaintyMs(cursor.bracket, view.log, position) >= lines.warningMs + lines.criticalMs;
+  const isEarly = view.now - cursor.firstSeenAt < view.settings.settleMs;
+  return mayBeWell && isEarly && position < view.log.end
+    ? `The age of the first unread record is not known: ${view.probeError?.replace(/\.$/, '') ?? 'the search for it has not finished'}.`
+    : null;
 }
 
 function missingSize(
@@ -127,15 +160,17 @@ function missingSize(
   // Sizes that are withheld are no reason for alarm, but neither do they end one.
   const alarmedBySize = cursor.alarm.held !== null && cursor.previous?.limit === 'retention.bytes';
   return alarmedBySize && !sizeLimitChecked && activity !== 'keeping-up'
-    ? 'The group was at risk from retention.bytes, which can no longer be checked.'
+    ? 'The group was at risk from retention.bytes (size limit not checked any more).'
     : null;
 }
 
 function followProgress({ view, cursor, end }: CursorInput, deadline: Deadline): void {
+  if (isWaitingForCommit(cursor)) return;
   const { now } = view;
   const before = cursor.previous?.commit ?? cursor.commit;
   if (cursor.commit < before) cursor.progress = startProgress(now, true);
-  if (cursor.commit > before) {
+  // A rewind is the first point of the new pace, so that the next poll can tell a replay from a stop.
+  if (cursor.commit !== before) {
     const { lagAgeMs, unreadBytes } = deadline;
     const position = positionOf(view.log, cursor.commit);
     recordAdvance(cursor.progress, { at: now, position, lagAgeMs, unreadBytes }, view.settings);
@@ -167,32 +202,4 @@ const LAST_PRINTABLE_MOMENT = Date.UTC(9999, 0, 1);
 /** A trickle under a size limit, or a wild timestamp, can put a deadline past what RFC 3339 can write. */
 function momentOrNull(at: number): number | null {
   return at < LAST_PRINTABLE_MOMENT ? Math.floor(at) : null;
-}
-
-function verdictFor(
-  { view, cursor, lines, once, end }: CursorInput,
-  result: SubscriptionPartitionAssessment,
-  outlook: Outlook,
-): Verdict {
-  const lag = result.lag ?? 0n;
-  const input = {
-    now: view.now,
-    warningMs: lines.warningMs,
-    criticalMs: lines.criticalMs,
-    windowMs: view.windowMs,
-    headroomMs: result.headroomMs ?? Infinity,
-    bareHeadroomMs: result.bareHeadroomMs ?? Infinity,
-    hasLag: lag > 0n,
-    retentionUsed: result.retentionUsed ?? 0,
-    gaining: outlook.gaining,
-    settling: outlook.settling && !once,
-  };
-  // A marker follows a record, so a group that has read nothing is not stuck behind one.
-  const onlyMarkers = lag > 0n && end - cursor.commit <= view.settings.markerTolerance && cursor.commit > 0n;
-  if (onlyMarkers && input.headroomMs <= lines.warningMs) {
-    cursor.alarm.held = null;
-    cursor.markersEnd = end;
-    return { status: 'ok', reason: ONLY_MARKERS };
-  }
-  return judge(cursor.alarm, input, view.settings);
 }

@@ -1,22 +1,34 @@
 import { detectLosses, type FoundLoss } from '../losses/detect';
-import { isKnownAsMarkers } from '../losses/incident';
-import type { SubscriptionPartitionAssessment } from '../model/subscription';
+import { followPurges } from '../losses/purges';
+import type { Doubt, SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
 import type { Poll } from '../tracker/poll';
-import { assessCursor, blankPartition } from './assess-cursor';
-import { type Cursor, rememberLook } from './cursor';
+import { assessCursor, blankPartition, type CursorInput, joinReasons } from './assess-cursor';
+import { type Cursor, isStandingStill, rememberLook } from './cursor';
 import { linesFor } from './lines';
-import type { SubscriptionMemory } from './subscription-memory';
+import { stallWaitMs } from './pace';
 import type { SubscriptionView } from './subscription-view';
+import { describeUncommitted } from './uncommitted';
 
-const NO_COMMIT = 'No commit.';
-const POSSIBLE_MARKERS = 'A possible loss of the last offset, which may be a transaction marker.';
+const MARKERS_WENT =
+  'The last offsets went unread, but may have been only transaction markers or aborted records.';
 
-/** Adds to `found` what the partition has lost. */
+/** What a subscription's partitions show beside their figures. */
+export interface Findings {
+  losses: FoundLoss[];
+  /** Of each partition, for what it still holds. */
+  risks: SubscriptionAssessment['risk'][];
+  doubts: Doubt[];
+}
+
+export function markerToleranceOf({ snapshot, policy }: Poll): number {
+  return snapshot.transactionsPossible ? policy.forecast.markerTolerance : 0;
+}
+
 export function assessPartition(
   subscription: SubscriptionView,
   partition: number,
   poll: Poll,
-  found: FoundLoss[],
+  findings: Findings,
 ): SubscriptionPartitionAssessment {
   const { memory, topic, membership, error } = subscription;
   const cursor = memory.cursors[partition];
@@ -26,38 +38,48 @@ export function assessPartition(
   const end = start !== null && seenEnd !== null && start > seenEnd ? start : seenEnd;
   const owner = membership?.owners.get(partition) ?? null;
   if (!cursor || error || !view || start === null || end === null || cursor.commit > end) {
-    const committed = error ? null : (cursor?.commit ?? null);
+    const committed = error || cursor?.uncommitted ? null : (cursor?.commit ?? null);
     const blank = blankPartition(partition, whyUnassessed(subscription, partition, end));
+    // It keeps the level that it had, so that it cannot lower an alert.
+    findings.risks.push(cursor?.alarm.held ?? 'unknown');
     return Object.assign(blank, { start, end, owner, committed });
   }
 
   if (topic.configChanges.limitsChanged) forgetDips(cursor);
   const { held, pastDips } = cursor.alarm;
-  const hasMembers = membership && membership.count > 0;
-  const lines = linesFor(subscription.rule, view.windowMs);
-  const input = {
+  const input: CursorInput = {
     view,
-    schedule: topic.scheduleOf(view),
+    // An observed limit says nothing of where the segments end.
+    schedule: view.observedRecordBytes === null ? topic.scheduleOf(view) : null,
     cursor,
     start,
     end,
-    hasMembers,
-    lines,
+    hasMembers: membership && membership.count > 0,
+    lines: linesFor(subscription.rule, view.windowMs),
     once: poll.policy.once,
+    intervalMs: poll.policy.intervalMs,
     sizeLimitChecked: topic.sizeLimitChecked,
+    markerTolerance: markerToleranceOf(poll),
+    doubt: null,
   };
   const assessed = assessCursor(input, topic.missingInput(view));
   assessed.owner = owner;
+  const { status } = assessed;
+  findings.risks.push(status === 'unknown' || status === 'lost' ? (cursor.alarm.held ?? 'unknown') : status);
+  if (input.doubt) findings.doubts.push(input.doubt);
 
-  if (cursor.commit < start || (cursor.previous?.commit ?? start) < start) {
+  if (followPurges(cursor, view, start, poll)) poll.markUrgent(memory);
+  if (cursor.commit < start || (cursor.previous?.commit ?? start) < start || subscription.commitsAreNew) {
     const shareGroup = subscription.group?.type === 'share';
-    const knownAsMarkers = isKnownAsMarkers(memory.openLoss, partition, start);
-    const losses = detectLosses({ ...input, assessed, shareGroup, knownAsMarkers });
-    found.push(...losses);
-    if (cursor.commit < start) markLost(assessed, cursor, held, losses[0]?.markers ?? false);
+    const losses = detectLosses({ ...input, assessed, shareGroup, commitIsNew: subscription.commitsAreNew });
+    findings.losses.push(...losses);
+    if (cursor.commit < start) markLost(assessed, losses);
     // The commit jumped over what was lost, which is no measure of how fast the group reads.
-    else if (losses.length > 0) cursor.progress.advances.splice(0, cursor.progress.advances.length - 1);
+    else if (losses.some(({ isJump }) => isJump))
+      cursor.progress.advances.splice(0, cursor.progress.advances.length - 1);
   }
+  if (cursor.uncommitted && (assessed.lag || assessed.lost))
+    assessed.reason = joinReasons(assessed.reason, describeUncommitted(assessed, cursor.uncommitted));
   if (cursor.alarm.held !== held || cursor.alarm.pastDips !== pastDips) poll.markUrgent(memory);
   return assessed;
 }
@@ -67,33 +89,38 @@ function whyUnassessed(
   partition: number,
   end: bigint | null,
 ): string {
+  if (error) return error;
   const cursor = memory.cursors[partition];
-  if (!cursor || error) return error ?? NO_COMMIT;
-  if (!topic.viewOf(partition)) return topic.whyUnreadable(partition);
+  if (!cursor || !topic.viewOf(partition)) return topic.whyUnreadable(partition);
   return `Commit beyond the end: ${cursor.commit} on a log that ends at ${end}.`;
 }
 
 /** Call it after the losses are filed: they rest on the look before. */
 export function rememberLooks(
-  memory: SubscriptionMemory,
-  committed: readonly SubscriptionPartitionAssessment[],
-  now: number,
+  { memory }: SubscriptionView,
+  partitions: readonly SubscriptionPartitionAssessment[],
+  poll: Poll,
 ): void {
-  for (const seen of committed) {
-    const { start, end, lag, lagAgeMs, activity } = seen;
+  const { now, policy } = poll;
+  for (const seen of partitions) {
+    const { start, end, lag, lagAgeMs, activity, status } = seen;
     const cursor = memory.cursors[seen.partition];
     if (!cursor || lag === null || start === null || end === null) continue;
-    // A poll that could give no deadline leaves the last one standing.
-    const deadline = seen.status === 'unknown' && seen.limit === null ? (cursor.previous ?? seen) : seen;
+    const isBehind = (lagAgeMs ?? 0) > stallWaitMs(0, seen.windowMs ?? Infinity, policy.forecast);
+    const troubled =
+      cursor.commit < end &&
+      (status !== 'ok' || isBehind || isStandingStill(activity) || activity === 'falling-behind');
+    // A restart must not take the reader for well, and so miss what goes from under it in the meantime.
+    if (troubled && !cursor.previous?.troubled) poll.markUrgent(memory);
     rememberLook(cursor, {
       at: now,
       commit: cursor.commit,
       start,
       end,
       activity,
-      readRecordsPerSecond: seen.readRecordsPerSecond,
-      earliestLossAt: deadline.earliestLossAt,
-      limit: deadline.limit,
+      troubled,
+      // A poll that could give no deadline leaves the last limit standing.
+      limit: seen.limit ?? (status === 'unknown' ? (cursor.previous?.limit ?? null) : null),
       firstUnreadAt: lag > 0n && lagAgeMs !== null ? now - lagAgeMs : null,
     });
   }
@@ -105,20 +132,13 @@ function forgetDips({ alarm }: Cursor): void {
   alarm.pastDips = [];
 }
 
-function markLost(
-  assessed: SubscriptionPartitionAssessment,
-  cursor: Cursor,
-  heldBefore: Cursor['alarm']['held'],
-  markers: boolean,
-): void {
-  if (markers) {
+function markLost(assessed: SubscriptionPartitionAssessment, losses: readonly FoundLoss[]): void {
+  if (losses.every(({ markers }) => markers !== null)) {
     assessed.lost = 0n;
-    assessed.reason ??= POSSIBLE_MARKERS;
+    assessed.reason ??= MARKERS_WENT;
     if (assessed.lag === 0n) assessed.activity = 'caught-up';
     return;
   }
   assessed.status = 'lost';
   assessed.reason = null;
-  // A loss neither raises nor releases the alarm: what is left of such a log is always about to go.
-  cursor.alarm.held = heldBefore;
 }

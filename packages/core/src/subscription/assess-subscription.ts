@@ -4,12 +4,12 @@ import type { Status, SubscriptionAssessment, SubscriptionPartitionAssessment } 
 import { segmentMapOf } from '../segments/segment-map';
 import { type Poll, reportEvent } from '../tracker/poll';
 import { readPosition } from './assess-cursor';
-import { assessPartition, rememberLooks } from './assess-partition';
+import { assessPartition, type Findings, rememberLooks } from './assess-partition';
 import { commitExpiryOf } from './commit-expiry';
 import { isStandingStill } from './cursor';
 import { linesFor } from './lines';
 import { compareByTimeLeft, worstStatus } from './ranking';
-import { followWorstLagAge, isDormant, isRetired, type SubscriptionMemory } from './subscription-memory';
+import { followWorstLagAge, isRetired, type SubscriptionMemory, standingOf } from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
 import { nearestDeadline, totalExposure } from './totals';
 
@@ -17,21 +17,22 @@ const MAPPED_PARTITIONS = 3;
 
 export function assessSubscription(view: SubscriptionView, poll: Poll): SubscriptionAssessment {
   const { memory, topic, group, membership, rule } = view;
-  const found: FoundLoss[] = [];
-  const partitions = topic.partitions.map((_, partition) => assessPartition(view, partition, poll, found));
-  const committed = partitions.filter(({ partition }) => memory.cursors[partition]);
-  const exposure = totalExposure(committed);
-  const risk = riskOf(memory, committed);
+  const findings: Findings = { losses: [], risks: [], doubts: [] };
+  const partitions = topic.partitions.map((_, partition) => assessPartition(view, partition, poll, findings));
+  const exposure = totalExposure(partitions);
+  const risk = riskOf(findings, partitions);
   const members = membership?.count ?? null;
 
-  followLosses(memory, found, exposure.status, poll);
-  rememberLooks(memory, committed, poll.now);
+  if (memory.unproven === 'idle' && partitions.some((seen) => wasLostAtFirstSight(memory, seen)))
+    memory.unproven = 'dormant';
+  followLosses(memory, findings.losses, exposure.status, poll);
+  rememberLooks(view, partitions, poll);
   followActivity(memory, exposure.activity, poll);
-  drawSegmentMaps(view, committed);
+  drawSegmentMaps(view, partitions);
 
-  const nearest = nearestDeadline(committed);
+  const nearest = nearestDeadline(partitions);
   const lines = nearest ? linesFor(rule, nearest.windowMs ?? Infinity) : null;
-  const retentionMs = poll.commitRetentionMs;
+  const standing = standingOf(memory);
   return Object.assign(exposure, {
     group: memory.group,
     topic: memory.topic,
@@ -40,9 +41,11 @@ export function assessSubscription(view: SubscriptionView, poll: Poll): Subscrip
     lastProgressAt: memory.lastProgressAt,
     worstLagAgeMs: followWorstLagAge(memory, exposure.lagAgeMs, poll),
     members: view.error ? null : members,
-    dormant: isDormant(memory),
+    standing,
+    dormant: standing === 'dormant',
     retired: isRetired(memory, poll.policy),
     risk,
+    doubt: risk === 'warning' ? doubtOf(findings) : null,
     rule: {
       name: rule.name,
       labels: rule.labels,
@@ -51,11 +54,18 @@ export function assessSubscription(view: SubscriptionView, poll: Poll): Subscrip
       warningMs: lines && Math.floor(lines.warningMs),
       criticalMs: lines && Math.floor(lines.criticalMs),
     },
-    partitionsCovered: committed.filter((partition) => partition.lag !== null).length,
+    partitionsCovered: partitions.filter((partition) => partition.lag !== null).length,
     sizeLimitChecked: topic.sizeLimitChecked,
+    sizeLimitObserved: topic.sizeLimitObserved,
     commitExpiry:
       group && !view.error
-        ? commitExpiryOf({ memory, group, members, activity: exposure.activity, retentionMs })
+        ? commitExpiryOf({
+            memory,
+            group,
+            members,
+            activity: exposure.activity,
+            retention: poll.commitRetention,
+          })
         : null,
     commitsGoneAt: memory.commitsGoneAt,
     lossId: memory.openLoss?.id ?? null,
@@ -64,15 +74,19 @@ export function assessSubscription(view: SubscriptionView, poll: Poll): Subscrip
 }
 
 function riskOf(
-  memory: SubscriptionMemory,
-  committed: readonly SubscriptionPartitionAssessment[],
+  { risks }: Findings,
+  partitions: readonly SubscriptionPartitionAssessment[],
 ): SubscriptionAssessment['risk'] {
-  // An unreadable or lost partition keeps the level that it had, so that it cannot lower an alert.
-  const risks = committed.map(({ status, partition }) =>
-    status === 'lost' || status === 'unknown' ? (memory.cursors[partition]?.alarm.held ?? 'unknown') : status,
-  );
   const worst = worstStatus(risks);
-  return worst === 'lost' || committed.every(({ status }) => status === 'unknown') ? 'unknown' : worst;
+  return worst === 'lost' || partitions.every(({ status }) => status === 'unknown') ? 'unknown' : worst;
+}
+
+function doubtOf({ risks, doubts }: Findings): SubscriptionAssessment['doubt'] {
+  return risks.filter((risk) => risk === 'warning').length === doubts.length ? (doubts[0] ?? null) : null;
+}
+
+function wasLostAtFirstSight(memory: SubscriptionMemory, seen: SubscriptionPartitionAssessment): boolean {
+  return seen.status === 'lost' && seen.committed !== null && !memory.cursors[seen.partition]?.previous;
 }
 
 /** An incident stays open while the group is in danger, so that a slow reader's repeated losses are one. */
@@ -87,7 +101,7 @@ function followLosses(
   const safe = memory.openLoss?.atFirstSight
     ? status !== 'lost' && status !== 'unknown'
     : status === 'ok' || status === 'recovering';
-  const stillMarked = found.some((loss) => loss.markers);
+  const stillMarked = found.some((loss) => loss.markers !== null && !loss.isJump);
   const changed = safe && !stillMarked ? closeIncident(memory, poll.now) : grew && memory.openLoss;
   if (!changed) return;
   poll.losses.push(copyIncident(changed));
@@ -112,14 +126,15 @@ function followActivity(
 }
 
 function drawSegmentMaps(
-  { topic }: SubscriptionView,
-  committed: readonly SubscriptionPartitionAssessment[],
+  { topic, memory }: SubscriptionView,
+  partitions: readonly SubscriptionPartitionAssessment[],
 ): void {
-  const readable = committed.filter((partition) => partition.lag !== null);
+  const readable = partitions.filter((partition) => partition.lag !== null);
   for (const partition of readable.sort(compareByTimeLeft).slice(0, MAPPED_PARTITIONS)) {
     const view = topic.viewOf(partition.partition);
     const schedule = view && topic.scheduleOf(view);
-    if (!view || !schedule || partition.committed === null) continue;
-    partition.segmentMap = segmentMapOf(schedule, view.log, readPosition(view, partition.committed, null));
+    const cursor = memory.cursors[partition.partition];
+    if (!view || !schedule || !cursor) continue;
+    partition.segmentMap = segmentMapOf(schedule, view.log, readPosition(view, cursor));
   }
 }

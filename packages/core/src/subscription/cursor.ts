@@ -5,20 +5,37 @@ import { type Progress, startProgress } from './pace';
 
 /** All that is remembered of one group on one partition. */
 export interface Cursor {
-  /** The last known commit; it stays when the broker's expires. */
+  /** The last known commit; it stays when the broker's expires. Without one, where the group's debt begins. */
   commit: bigint;
+  /** Set until the group commits on this partition. */
+  uncommitted: Uncommitted | null;
   firstSeenAt: number;
   /** The last poll in which the commit had moved. */
   movedAt: number | null;
   /** The last poll in which a member owned the partition. */
   ownedAt: number | null;
-  /** Where the offsets end that were let pass as transaction markers, for as long as the commit is before it. */
+  /** Where the offsets end that may be markers or aborted records, until the commit moves. */
   markersEnd: bigint | null;
+  /** The last poll in which the log still ended there. */
+  markersAt: number | null;
+  /** It has been seen with nothing unread, so it is not one of those that stay a marker short. */
+  reachedEnd: boolean;
+  /** The log start follows its commit: it deletes what it has read. */
+  purges: boolean;
   bracket: Bracket;
   progress: Progress;
   alarm: Alarm;
   /** Null until the first assessment. */
   previous: PreviousLook | null;
+}
+
+export interface Uncommitted {
+  /** The end at first sight. Later records have arrived while Tideline watched. */
+  arrivalsFrom: bigint;
+  /** The last poll before any had. */
+  quietAt: number;
+  /** Arrivals have stayed uncommitted for the stall wait, so the partition is assessed like any other. */
+  counts: boolean;
 }
 
 /** What the last assessment saw, which the next needs in order to tell what was lost in between. */
@@ -28,8 +45,8 @@ export interface PreviousLook {
   start: bigint;
   end: bigint;
   activity: Activity;
-  readRecordsPerSecond: number | null;
-  earliestLossAt: number | null;
+  /** Stalled, behind or at risk: records that went from under it may not have been read. */
+  troubled: boolean;
   limit: Limit | null;
   /** The timestamp of the first unread record that still existed. */
   firstUnreadAt: number | null;
@@ -38,15 +55,24 @@ export interface PreviousLook {
 export function newCursor(commit: bigint, at: number): Cursor {
   return {
     commit,
+    uncommitted: null,
     firstSeenAt: at,
     movedAt: null,
     ownedAt: null,
     markersEnd: null,
+    markersAt: null,
+    reachedEnd: false,
+    purges: false,
     bracket: emptyBracket(),
     progress: startProgress(at, false),
     alarm: quietAlarm(),
     previous: null,
   };
+}
+
+/** A partition without a commit, whose records the group may never have been meant to read. */
+export function isWaitingForCommit({ uncommitted }: Cursor): boolean {
+  return uncommitted !== null && !uncommitted.counts;
 }
 
 export function isStandingStill(activity: Activity): boolean {
@@ -61,8 +87,7 @@ export function rememberLook(cursor: Cursor, look: PreviousLook): void {
   kept.start = look.start;
   kept.end = look.end;
   kept.activity = look.activity;
-  kept.readRecordsPerSecond = look.readRecordsPerSecond;
-  kept.earliestLossAt = look.earliestLossAt;
+  kept.troubled = look.troubled;
   kept.limit = look.limit;
   kept.firstUnreadAt = look.firstUnreadAt;
   cursor.previous = kept;

@@ -1,10 +1,11 @@
 import { type Deadline, retentionUsed } from '../forecast/deadline';
 import { shareUsed } from '../forecast/limits';
 import type { PartitionView } from '../forecast/partition-view';
+import { soonestCheckAfter } from '../forecast/retention-checks';
 import type { Activity } from '../model/subscription';
 import type { Schedule } from '../segments/schedule';
 import { SECOND } from '../text/duration';
-import { type Cursor, isStandingStill } from './cursor';
+import { type Cursor, isStandingStill, isWaitingForCommit } from './cursor';
 import { isOverdue, type Pace, paceOf } from './pace';
 
 /** Where a group is heading at its present pace. Infinity stands for never. */
@@ -26,11 +27,17 @@ export interface OutlookInput {
   deadline: Deadline;
   /** Null when the members could not be read. */
   hasMembers: boolean | null;
+  intervalMs: number;
 }
+
+/** A deletion this many polls away may come before the page of the next poll. */
+export const LAST_CALL_POLLS = 1.5;
 
 /** Lag that grows by less than this share of the time, or of the bytes written, is jitter. */
 const SLIP_TOLERANCE = 0.02;
 const JITTER_MS = 5 * SECOND;
+/** How much of the time until its segment goes a reader may need to leave it. */
+const SPARE_SHARE = 0.9;
 
 export function outlookOf(input: OutlookInput): Outlook {
   const { view, cursor, position, deadline } = input;
@@ -62,6 +69,7 @@ export function outlookOf(input: OutlookInput): Outlook {
 function activityOf({ view, cursor, position, hasMembers }: OutlookInput, pace: Pace | null): Activity {
   const { progress } = cursor;
   if (position >= view.log.end && cursor.commit >= (view.snapshot.start ?? 0n)) return 'caught-up';
+  if (isWaitingForCommit(cursor)) return 'unknown';
   if (isOverdue(progress, view.now, view.windowMs, view.settings))
     return hasMembers === false ? 'stopped' : 'stalled';
   if (progress.rewoundAt !== null && !pace) return 'rewound';
@@ -96,23 +104,38 @@ function usedFell({ view, deadline }: OutlookInput, pace: Pace): boolean {
 }
 
 /** A commit that is already past its limit is safe only if it gets out of its segment with time to spare. */
-function leavesSegmentInTime({ view, position, deadline }: OutlookInput, pace: Pace): boolean {
+function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
+  const { view, cursor, position, deadline } = input;
+  const lastCall = isLastCall(input);
+  // Its pace is what it did up to its last commit, and there is no time left to find out that it has hung since.
+  if (lastCall && cursor.movedAt !== view.now) return false;
   if (deadline.bareAt > view.now) return true;
   if (!deadline.segment) return false;
   const leavesInMs = ((deadline.segment.to - position) * SECOND) / pace.recordsPerSecond;
-  return leavesInMs <= (deadline.expectedAt - view.now) / 2;
+  return leavesInMs <= (segmentGoesAt(input) - view.now) * (lastCall ? 1 : SPARE_SHARE);
 }
 
-function isSettling({ view, cursor, deadline, hasMembers }: OutlookInput): boolean {
-  const alive = hasMembers === true || cursor.movedAt !== null;
-  const since = cursor.progress.rewoundAt ?? (alive ? cursor.firstSeenAt : null);
-  if (since === null) return false;
-  const settledAt = since + view.settings.settleMs;
+/** The first check that can delete the commit's segment. */
+function segmentGoesAt({ view, deadline }: OutlookInput): number {
   // The active segment lasts only as long as the writers go on, which is nothing to stake a loss on.
   const { segment } = deadline;
   const closed = segment !== null && segment.to < view.log.end;
-  const goesAt = closed ? segment.deletableAt : (segment?.earliestAt ?? deadline.earliestAt);
-  return view.now < settledAt && goesAt > settledAt;
+  const deletableAt = closed ? segment.deletableAt : (segment?.earliestAt ?? deadline.earliestAt);
+  return soonestCheckAfter(view.checks, Math.max(deletableAt, view.now));
+}
+
+function isLastCall(input: OutlookInput): boolean {
+  return segmentGoesAt(input) - input.view.now < LAST_CALL_POLLS * input.intervalMs;
+}
+
+function isSettling(input: OutlookInput): boolean {
+  const { view, cursor, hasMembers } = input;
+  if (cursor.uncommitted) return false;
+  const alive = hasMembers === true || cursor.movedAt !== null;
+  const since = cursor.progress.rewoundAt ?? (alive ? cursor.firstSeenAt : null);
+  if (since === null || view.now >= since + view.settings.settleMs) return false;
+  // Seeking to the start is how every replay begins, and one poll cannot tell it from a stop.
+  return view.now === cursor.progress.rewoundAt || !isLastCall(input);
 }
 
 function timeToLossAtPace({ view, deadline }: OutlookInput, pace: Pace): number {

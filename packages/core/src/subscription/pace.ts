@@ -77,14 +77,18 @@ export function paceOf({ advances }: Progress): Pace | null {
 }
 
 /** A short window cuts the least patience short, or the data would be gone before the group counted as stalled. */
+export function stallWaitMs(usualWaitMs: number, windowMs: number, settings: ForecastSettings): number {
+  const leastMs = Math.min(settings.stallMinMs, windowMs * PATIENT_SHARE_OF_WINDOW);
+  return clamp(2 * usualWaitMs, leastMs, settings.stallMaxMs);
+}
+
 export function isOverdue(
   progress: Progress,
   now: number,
   windowMs: number,
   settings: ForecastSettings,
 ): boolean {
-  const leastMs = Math.min(settings.stallMinMs, windowMs * PATIENT_SHARE_OF_WINDOW);
-  return now - progress.waitingSince > clamp(2 * (progress.waitsMs[0] ?? 0), leastMs, settings.stallMaxMs);
+  return now - progress.waitingSince > stallWaitMs(progress.waitsMs[0] ?? 0, windowMs, settings);
 }
 
 /** The shorter of the last two waits, so that one outage is not taken for the group's habit. */

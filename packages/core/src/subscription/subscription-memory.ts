@@ -1,5 +1,7 @@
+import { greaterKnown } from '../math/aggregate';
 import type { LossIncident } from '../model/loss';
 import type { AssessmentPolicy } from '../model/settings';
+import type { Standing } from '../model/subscription';
 import { matches } from '../text/pattern';
 import type { Poll } from '../tracker/poll';
 import type { Cursor } from './cursor';
@@ -10,6 +12,8 @@ export interface SubscriptionMemory {
   topic: string;
   topicId: string;
   firstSeenAt: number;
+  /** Its standing for as long as it has not been seen alive. */
+  unproven: Exclude<Standing, 'alive'>;
   lastProgressAt: number | null;
   /** The last poll in which the group had members on this topic, and on any topic. */
   lastMemberAt: number | null;
@@ -19,14 +23,15 @@ export interface SubscriptionMemory {
   standingStill: boolean | null;
   /** The worst lag age of this period of the peak memory, and of the one before. */
   worstLagAge: { since: number; ms: number; previousMs: number } | null;
-  /** By partition. */
+  /** By partition; null where one has no commit and could not be read yet. Any beyond it were added since. */
   cursors: (Cursor | null)[];
   openLoss: LossIncident | null;
   lossCount: number;
 }
 
 export function newSubscriptionMemory(
-  names: Pick<SubscriptionMemory, 'group' | 'topic' | 'topicId'>,
+  names: Pick<SubscriptionMemory, 'group' | 'topic' | 'topicId' | 'unproven'>,
+  partitions: number,
   at: number,
 ): SubscriptionMemory {
   return {
@@ -38,14 +43,29 @@ export function newSubscriptionMemory(
     commitsGoneAt: null,
     standingStill: null,
     worstLagAge: null,
-    cursors: [],
+    cursors: Array.from({ length: partitions }, () => null),
     openLoss: null,
     lossCount: 0,
   };
 }
 
-export function isDormant(memory: SubscriptionMemory): boolean {
-  return memory.lastMemberAt === null && memory.lastProgressAt === null;
+export function lastAliveAt({ lastMemberAt, lastProgressAt }: SubscriptionMemory): number | null {
+  return greaterKnown(lastMemberAt, lastProgressAt);
+}
+
+export function standingOf(memory: SubscriptionMemory): Standing {
+  return lastAliveAt(memory) === null ? memory.unproven : 'alive';
+}
+
+/** Every partition's commit, as last known or as it was before this poll. */
+export function knownCommits(
+  { cursors }: SubscriptionMemory,
+  when: 'now' | 'before',
+): { partition: number; offset: bigint }[] {
+  return cursors.flatMap((cursor, partition) => {
+    if (!cursor || cursor.uncommitted) return [];
+    return { partition, offset: ((when === 'before' && cursor.previous) || cursor).commit };
+  });
 }
 
 export function isRetired(

@@ -4,10 +4,11 @@ import type { TopicView } from '../topic/topic-view';
 import { type Poll, reportEvent } from '../tracker/poll';
 import { WARNING_RELEASE } from './alarm';
 import { readPosition } from './assess-cursor';
-import { newCursor } from './cursor';
+import { isWaitingForCommit, newCursor } from './cursor';
 import { linesFor, ruleFor } from './lines';
 import type { Membership } from './membership';
 import type { SubscriptionMemory } from './subscription-memory';
+import { followUncommitted } from './uncommitted';
 
 /** A subscription during one poll. */
 export interface SubscriptionView {
@@ -19,11 +20,13 @@ export interface SubscriptionView {
   /** Why its commits could not be read. */
   error: string | null;
   rule: Rule;
+  /** The commits were gone at the poll before, so these began from `auto.offset.reset`. */
+  commitsAreNew: boolean;
 }
 
 /** Takes this poll's commits and members into the subscription's memory, and asks for the probes that it needs. */
 export function observeSubscription(
-  seen: Omit<SubscriptionView, 'rule'>,
+  seen: Omit<SubscriptionView, 'rule' | 'commitsAreNew'>,
   commits: readonly Commit[],
   poll: Poll,
 ): SubscriptionView {
@@ -34,10 +37,12 @@ export function observeSubscription(
     group: memory.group,
   });
   const { topic, group, membership, error } = seen;
-  const view = { memory, topic, group, membership, error, rule };
+  const commitsAreNew = memory.commitsGoneAt !== null && commits.length > 0;
+  const view = { memory, topic, group, membership, error, rule, commitsAreNew };
   if (view.error) return view;
   followMembers(view, poll);
   followCommits(view, commits, poll);
+  followUncommitted(view, poll);
   requestProbes(view, poll);
   return view;
 }
@@ -72,7 +77,14 @@ function followCommits(
   for (const { partition, offset } of commits) {
     if (partition >= topic.partitions.length) continue;
     while (memory.cursors.length <= partition) memory.cursors.push(null);
-    const cursor = memory.cursors[partition] ?? newCursor(offset, now);
+    const known = memory.cursors[partition];
+    const cursor = known && !isWaitingForCommit(known) ? known : newCursor(offset, now);
+    if (known?.uncommitted) {
+      memory.lastProgressAt = now;
+      cursor.movedAt = now;
+      cursor.uncommitted = null;
+      poll.markUrgent(memory);
+    }
     memory.cursors[partition] = cursor;
     if (membership?.owners.has(partition)) cursor.ownedAt = now;
     if (offset === cursor.commit) continue;
@@ -98,7 +110,7 @@ function requestProbes({ memory, topic, rule }: SubscriptionView, poll: Poll): v
   memory.cursors.forEach((cursor, partition) => {
     const probes = topic.probes[partition];
     if (!cursor || !probes) return;
-    const position = readPosition(probes.view, cursor.commit, cursor.markersEnd);
+    const position = readPosition(probes.view, cursor);
     if (position >= probes.view.log.end) return;
     probes.addTarget({
       position,

@@ -23,7 +23,7 @@ export function nearestDeadline<T extends Exposure>(parts: readonly T[]): T | un
   return nearest;
 }
 
-/** A subscription's figures from those of its partitions with a commit. */
+/** A subscription's figures from those of its partitions. */
 export function totalExposure(parts: readonly Exposure[]): Exposure {
   const worst = parts.reduce<Exposure | null>((a, b) => (a && compareByTimeLeft(a, b) <= 0 ? a : b), null);
   const nearest = nearestDeadline(parts);

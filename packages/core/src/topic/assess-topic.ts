@@ -79,7 +79,7 @@ function assessPartition(topic: TopicView, partition: number): TopicPartitionAss
     segments: listing?.count ?? (estimate && sumKnown(estimate.segments, countOf)),
     segmentsSource: listing?.source ?? estimate?.source ?? null,
     writeBytesPerSecond: rateOrIdle(view, view?.bytesPerSecond),
-    peakBytesPerSecond: rateOrIdle(view, view?.peakBytesPerSecond),
+    peakBytesPerSecond: view?.countsInRecords ? null : rateOrIdle(view, view?.peakBytesPerSecond),
     writeRecordsPerSecond: rateOrIdle(view, view?.recordsPerSecond),
     oldestRecordAt: view?.oldestRecordAt ?? null,
     windowMs: wholeOrNull(view?.windowMs ?? null),

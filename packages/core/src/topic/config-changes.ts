@@ -39,13 +39,14 @@ export interface Reversal {
 }
 
 export interface ConfigChanges {
+  any: boolean;
   limitsChanged: boolean;
   reversals: Reversal[];
 }
 
 /** Reports each changed setting as an event, and remembers the new ones. */
 export function followConfig(memory: TopicMemory, config: TopicConfig | null, poll: Poll): ConfigChanges {
-  const changes: ConfigChanges = { limitsChanged: false, reversals: [] };
+  const changes: ConfigChanges = { any: false, limitsChanged: false, reversals: [] };
   const before = memory.config;
   memory.config = config ?? before;
   if (!before || !config || before === config) return changes;
@@ -53,6 +54,7 @@ export function followConfig(memory: TopicMemory, config: TopicConfig | null, po
   for (const [setting, read] of SETTINGS) {
     const [from, to] = [read(before), read(config)];
     if (from === to) continue;
+    changes.any = true;
     const message = `${setting} changed from ${formatSetting(setting, from)} to ${formatSetting(setting, to)}.`;
     reportEvent(poll, 'config-changed', memory, message, {
       setting,

@@ -14,6 +14,8 @@ export interface TopicMemory {
   /** Each limit's value before its last raise. */
   raises: Partial<Record<Limit, { at: number; from: number }>>;
   reverted: { at: number; message: string } | null;
+  /** Since when groups have read it without committing, and whether people have had the one notice of that. */
+  unguarded: { since: number; told: boolean } | null;
   /** By partition. */
   logs: (PartitionLog | null)[];
 }

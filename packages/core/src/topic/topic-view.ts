@@ -1,4 +1,4 @@
-import { sizeLimitBytes } from '../forecast/limits';
+import { mayLimitSize, sizeLimitBytes } from '../forecast/limits';
 import { PartitionView } from '../forecast/partition-view';
 import { retentionChecks, type SeenDeletion } from '../forecast/retention-checks';
 import { leaderSize, observeLog, type PartitionLog, positionOf } from '../log/partition-log';
@@ -7,6 +7,7 @@ import { PartitionProbes } from '../probing/partition-probes';
 import { type Schedule, scheduleOf } from '../segments/schedule';
 import { type Poll, reportEvent } from '../tracker/poll';
 import { type ConfigChanges, followConfig } from './config-changes';
+import { type Trim, trimOf } from './observed-limit';
 import type { TopicMemory } from './topic-memory';
 
 /** Partitions are never removed, so one that is missing from a snapshot still counts. */
@@ -19,6 +20,8 @@ export class TopicView {
   readonly partitions: (PartitionSnapshot | null)[] = [];
   readonly probes: (PartitionProbes | null)[] = [];
   readonly configChanges: ConfigChanges;
+  /** By partition, on a topic with a size limit. */
+  readonly trims = new Map<number, Trim>();
   private readonly sizesAreWithheld: boolean;
   private readonly schedules: (Schedule | null)[] = [];
 
@@ -77,13 +80,22 @@ export class TopicView {
   missingInput(view: PartitionView): string | null {
     const { config, configError } = this.snapshot;
     if (!config) return configError ?? "The topic's retention settings could not be read.";
-    if (view.sizeBytes !== null || sizeLimitBytes(config) === Infinity || !this.sizeLimitChecked) return null;
+    if (view.sizeBytes !== null || sizeLimitBytes(config) === Infinity || !this.sizeLimitIsReadable)
+      return null;
     return "The partition's size could not be read, and the topic has a size limit.";
   }
 
   get sizeLimitChecked(): boolean {
+    return this.sizeLimitIsReadable || this.sizeLimitObserved;
+  }
+
+  get sizeLimitObserved(): boolean {
+    return !this.sizeLimitIsReadable && this.memory.logs.some((log) => log && log.keptRecords !== null);
+  }
+
+  get sizeLimitIsReadable(): boolean {
     const { config } = this.snapshot;
-    if (sizeLimitBytes(config) === Infinity) return true;
+    if (sizeLimitBytes(config) === Infinity) return !mayLimitSize(config);
     return (
       !config?.tiered &&
       !(this.sizesAreWithheld && this.probes.some((probes) => probes?.view.sizeBytes === null))
@@ -102,6 +114,8 @@ export class TopicView {
     if (known && checked && leader !== null && wasTrimmed(known, partition, start)) {
       deletions.set(leader, { after: known.seenAt, by: now });
     }
+    const trim = known && mayLimitSize(config) ? trimOf(known, start) : null;
+    if (trim) this.trims.set(partition.partition, trim);
     // Start and end come from two requests, so a deletion in between can put the start past the end.
     const log = observeLog(
       known,

@@ -2,9 +2,11 @@ import type { ClusterAssessment, GroupAssessment, TopicAssessment } from '../mod
 import type { SubscriptionAssessment } from '../model/subscription';
 import { formatAddress } from '../text/address';
 import { assessTopicOnce } from './assess-observed-topic';
+import { clockProblems } from './clock-skew';
 import type { ClusterMemory } from './cluster-memory';
 import type { ObservedCluster } from './observe-cluster';
 import type { Poll } from './poll';
+import { unguardedProblems } from './unguarded';
 
 export function assessCluster(
   cluster: ClusterMemory,
@@ -28,7 +30,11 @@ export function assessCluster(
     simulated,
     sampledAt: poll.now,
     error: snapshot.error,
-    problems: snapshot.problems,
+    problems: [
+      ...snapshot.problems,
+      ...clockProblems(cluster.facts.clockBehindMs),
+      ...unguardedProblems(cluster.unguarded),
+    ],
     brokers: snapshot.brokers,
     volumes: volumes.assess(),
     tooling: {
@@ -42,6 +48,7 @@ export function assessCluster(
     subscriptions,
     losses: poll.losses,
     events: poll.events,
+    notices: poll.notices,
   };
 }
 

@@ -1,15 +1,21 @@
+import type { Alert } from '../alerts/alert';
 import { leastKnown } from '../math/aggregate';
 import type { ClusterAssessment } from '../model/assessment';
 import type { MemoryRecord } from '../model/memory-record';
 import type { AssessmentPolicy } from '../model/settings';
 import { type ClusterSnapshot, failedSnapshot } from '../model/snapshot';
+import type { ClusterSource } from '../model/source';
+import { WEEK } from '../text/duration';
 import type { TopicView } from '../topic/topic-view';
 import { assessCluster } from './assess-cluster';
 import { Checkpoints } from './checkpoints';
+import { adoptClockSkew, measureClockSkew } from './clock-skew';
 import type { ClusterMemory } from './cluster-memory';
 import { restoreMemory } from './memory-codec';
 import { type ObservedCluster, observeCluster } from './observe-cluster';
 import type { Poll } from './poll';
+
+const DEFAULT_COMMIT_RETENTION_MS = WEEK;
 
 /** Carries what the forecast has learnt about one cluster from poll to poll, and across restarts. */
 export class ClusterTracker {
@@ -38,6 +44,18 @@ export class ClusterTracker {
     return [...groups];
   }
 
+  /** Call it before `observe`. Gives how far the agent's clock is behind the records'. */
+  async followClock(
+    source: ClusterSource,
+    snapshot: ClusterSnapshot,
+    timing: Parameters<typeof measureClockSkew>[3],
+  ): Promise<number> {
+    this.checkpoints.stopPreparing();
+    const behindMs = await measureClockSkew(source, snapshot, this.memory, timing);
+    for (const changed of adoptClockSkew(this.memory, behindMs)) this.checkpoints.markUrgent(changed);
+    return behindMs;
+  }
+
   /** The first half of a poll. Timestamps are probed between this and `assess`. */
   observe(read: ClusterSnapshot, policy: AssessmentPolicy): ObservedCluster {
     this.checkpoints.stopPreparing();
@@ -50,9 +68,13 @@ export class ClusterTracker {
       snapshot,
       policy,
       cold: this.cold,
-      commitRetentionMs: facts.commitRetentionMs,
+      commitRetention: {
+        ms: facts.commitRetentionMs ?? DEFAULT_COMMIT_RETENTION_MS,
+        assumed: facts.commitRetentionMs === null,
+      },
       events: [],
       losses: [],
+      notices: [],
       markUrgent: (memory) => this.checkpoints.markUrgent(memory),
     };
     if (!snapshot.error) this.cold = false;
@@ -65,7 +87,15 @@ export class ClusterTracker {
     return assessCluster(this.memory, observed, simulated);
   }
 
-  notePages(_alerts: readonly object[]): void {}
+  /** Takes the open alerts after a poll. The idle readers that a page has named do not page again. */
+  notePages(alerts: readonly Pick<Alert, 'idleReaders'>[]): void {
+    for (const { group, topic } of alerts.flatMap(({ idleReaders }) => idleReaders)) {
+      const memory = this.memory.topics.get(topic)?.subscriptions.get(group);
+      if (memory?.unproven !== 'idle') continue;
+      memory.unproven = 'named';
+      this.checkpoints.markUrgent(memory);
+    }
+  }
 
   /** Does a little of the next checkpoint's work, for a poll that waits for the brokers. False when none is left. */
   prepareCheckpoint(): boolean {

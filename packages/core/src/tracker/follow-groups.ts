@@ -5,8 +5,10 @@ import { observeSubscription, type SubscriptionView } from '../subscription/subs
 import { passesFilter } from '../text/pattern';
 import { partitionCountOf, type TopicView } from '../topic/topic-view';
 import type { ClusterMemory, TrackedTopic } from './cluster-memory';
+import { endDeleted, wasDeletedOnPurpose } from './deleted-groups';
 import { type CurrentTopic, endSubscription } from './follow-topics';
 import type { Poll } from './poll';
+import { appearedSince, sightOf } from './sight';
 
 interface GroupIndex {
   group: GroupSnapshot;
@@ -24,8 +26,9 @@ export function followGroups(
   poll: Poll,
 ): Map<string, GroupIndex> {
   const groups = new Map(poll.snapshot.groups.map((group) => [group.id, indexGroup(group)]));
-  for (const index of groups.values()) trackNewSubscriptions(index, topics, poll);
+  for (const index of groups.values()) trackNewSubscriptions(cluster, index, topics, poll);
   forgetSubscriptions(cluster, groups, poll);
+  cluster.sight = sightOf(poll);
   return groups;
 }
 
@@ -35,16 +38,27 @@ export function observeReaders(
   groups: ReadonlyMap<string, GroupIndex>,
   poll: Poll,
 ): SubscriptionView[] {
-  return [...subscriptions.values()].map((memory) => {
+  const readers: SubscriptionView[] = [];
+  for (const memory of subscriptions.values()) {
     const index = groups.get(memory.group);
     const membership = (index?.membership ?? withoutMembers)(name);
-    const error = whyCommitsAreUnknown(index?.group, topic, poll);
-    return observeSubscription(
-      { memory, topic, group: index?.group, membership, error },
-      index?.commits.get(name) ?? [],
-      poll,
+    const commits = index?.commits.get(name) ?? [];
+    let error = whyCommitsAreUnknown(index?.group, topic, poll);
+    if (!error && commits.length === 0 && wasDeletedOnPurpose(memory, poll)) {
+      // A topic takes its commits with it, and that is a loss. It is still there if all its offsets could be read.
+      const unreadable = topic.probes.indexOf(null);
+      if (unreadable < 0) {
+        endDeleted(memory, topic, poll);
+        subscriptions.delete(memory.group);
+        continue;
+      }
+      error = topic.whyUnreadable(unreadable);
+    }
+    readers.push(
+      observeSubscription({ memory, topic, group: index?.group, membership, error }, commits, poll),
     );
-  });
+  }
+  return readers;
 }
 
 function indexGroup(group: GroupSnapshot): GroupIndex {
@@ -58,6 +72,7 @@ function indexGroup(group: GroupSnapshot): GroupIndex {
 }
 
 function trackNewSubscriptions(
+  { sight, unguarded }: ClusterMemory,
   { group, commits }: GroupIndex,
   topics: ReadonlyMap<string, CurrentTopic>,
   poll: Poll,
@@ -68,10 +83,10 @@ function trackNewSubscriptions(
     const { tracked, snapshot } = current;
     const partitions = partitionCountOf(tracked.memory, snapshot);
     if (!onTopic.some(({ partition }) => partition < partitions)) continue;
-    const memory = newSubscriptionMemory(
-      { group: group.id, topic, topicId: tracked.memory.topicId },
-      poll.now,
-    );
+    const unproven = appearedSince(sight, group.id, topic, poll) ? 'dormant' : 'idle';
+    const names = { group: group.id, topic, topicId: tracked.memory.topicId };
+    const memory = newSubscriptionMemory({ ...names, unproven }, partitions, poll.now);
+    if (unguarded.get(topic)?.includes(group.id)) memory.lastMemberAt = poll.now;
     tracked.subscriptions.set(group.id, memory);
     poll.markUrgent(memory);
   }

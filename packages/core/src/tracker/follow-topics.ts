@@ -2,11 +2,12 @@ import { positionOf } from '../log/partition-log';
 import { lossWithTopic } from '../losses/detect';
 import { closeIncident, fileLosses } from '../losses/incident';
 import type { TopicSnapshot } from '../model/snapshot';
-import { isDormant, isRetired, type SubscriptionMemory } from '../subscription/subscription-memory';
+import { markerToleranceOf } from '../subscription/assess-partition';
+import { isRetired, type SubscriptionMemory, standingOf } from '../subscription/subscription-memory';
 import { passesFilter } from '../text/pattern';
 import type { TopicMemory } from '../topic/topic-memory';
 import type { ClusterMemory, TrackedTopic } from './cluster-memory';
-import { type Poll, reportEvent } from './poll';
+import { isRecent, type Poll, reportEvent } from './poll';
 
 const UNLISTED = 'The broker no longer lists this topic, but has not said that it was deleted.';
 
@@ -54,7 +55,7 @@ export function followTopics(cluster: ClusterMemory, poll: Poll): Map<string, Cu
 /** Closes the open loss of a subscription that leaves the current state. */
 export function endSubscription(subscription: SubscriptionMemory, poll: Poll): void {
   const closed = closeIncident(subscription, poll.now);
-  const lastKnown = { dormant: isDormant(subscription), retired: isRetired(subscription, poll.policy) };
+  const lastKnown = { standing: standingOf(subscription), retired: isRetired(subscription, poll.policy) };
   if (closed) poll.losses.push({ ...closed, lastKnown });
 }
 
@@ -68,6 +69,7 @@ function trackTopic(cluster: ClusterMemory, topic: TopicSnapshot, poll: Poll): T
     config: null,
     raises: {},
     reverted: null,
+    unguarded: null,
     logs: [],
   };
   cluster.topics.set(topic.name, { memory, subscriptions: new Map() });
@@ -78,9 +80,15 @@ function trackTopic(cluster: ClusterMemory, topic: TopicSnapshot, poll: Poll): T
 function endTopic(cluster: ClusterMemory, { memory, subscriptions }: TrackedTopic, poll: Poll): void {
   const { now, policy } = poll;
   for (const subscription of subscriptions.values()) {
-    const unread = subscription.cursors.flatMap((cursor, partition) =>
-      cursor ? lossWithTopic(partition, cursor, now, policy.forecast.markerTolerance) : [],
-    );
+    const unread = subscription.cursors.flatMap((cursor, partition) => {
+      if (!cursor?.previous) return [];
+      const seenLately = isRecent(cursor.previous.at, poll);
+      return lossWithTopic(partition, cursor, {
+        at: now,
+        markerTolerance: markerToleranceOf(poll),
+        seenLately,
+      });
+    });
     fileLosses(subscription, unread, { cluster: policy.cluster.name, now });
     endSubscription(subscription, poll);
   }

@@ -4,9 +4,10 @@ import type { SubscriptionMemory } from '../subscription/subscription-memory';
 import type { TopicMemory } from '../topic/topic-memory';
 import { type ClusterFacts, type ClusterMemory, emptyClusterMemory } from './cluster-memory';
 import { joinColumns } from './memory-format-1';
+import { fromFormat2 } from './memory-format-2';
 
 /** Raise it with any change to the stored shapes, and convert the older ones in `decode`. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
 export type Remembered = ClusterFacts | TopicMemory | SubscriptionMemory;
 
@@ -30,14 +31,21 @@ function withWrappedOffsets(memory: SubscriptionMemory): object {
   const openLoss: unknown = JSON.parse(JSON.stringify(memory.openLoss, (_, value) => wrapOffset(value)));
   const cursors = memory.cursors.map((cursor) => {
     if (!cursor) return null;
-    const { commit, markersEnd, previous: look } = cursor;
+    const { commit, markersEnd, uncommitted: waiting, previous: look } = cursor;
+    const uncommitted = waiting && { ...waiting, arrivalsFrom: wrapOffset(waiting.arrivalsFrom) };
     const previous = look && {
       ...look,
       commit: wrapOffset(look.commit),
       start: wrapOffset(look.start),
       end: wrapOffset(look.end),
     };
-    return { ...cursor, commit: wrapOffset(commit), markersEnd: wrapOffset(markersEnd), previous };
+    return {
+      ...cursor,
+      commit: wrapOffset(commit),
+      markersEnd: wrapOffset(markersEnd),
+      uncommitted,
+      previous,
+    };
   });
   return { ...memory, cursors, openLoss };
 }
@@ -49,28 +57,34 @@ function unwrapOffsets(_key: string, value: unknown): unknown {
 }
 
 /** Null for a damaged record. What it held is learnt again from the cluster. */
-function decode({ key, data }: MemoryRecord): Remembered | null {
+function decode({ key, data }: MemoryRecord): { memory: Remembered; format: number } | null {
   const [header, version, sum] = /^(\d+) (\w+) /.exec(data ?? '') ?? [];
   const json = data?.slice(header?.length) ?? '';
   if (Number(version) > FORMAT_VERSION || sum !== checksum(json)) return null;
-  if (key.startsWith('subscription:')) return JSON.parse(json, unwrapOffsets);
-  return JSON.parse(json, version === '1' ? joinColumns : undefined);
+  const format = Number(version);
+  const ofTopic = format === 1 ? joinColumns : undefined;
+  const memory: Remembered = JSON.parse(json, key.startsWith('subscription:') ? unwrapOffsets : ofTopic);
+  return { memory: format < 3 ? fromFormat2(memory) : memory, format };
 }
 
 export function restoreMemory(records: readonly MemoryRecord[]): ClusterMemory {
   const cluster = emptyClusterMemory();
-  const subscriptions: SubscriptionMemory[] = [];
+  const subscriptions: [SubscriptionMemory, number][] = [];
   for (const record of records) {
-    const memory = decode(record);
-    if (!memory) continue;
-    if ('group' in memory) subscriptions.push(memory);
+    const decoded = decode(record);
+    if (!decoded) continue;
+    const { memory, format } = decoded;
+    if ('group' in memory) subscriptions.push([memory, format]);
     else if ('topic' in memory) cluster.topics.set(memory.topic, { memory, subscriptions: new Map() });
     else cluster.facts = memory;
   }
-  for (const subscription of subscriptions) {
+  for (const [subscription, format] of subscriptions) {
     const topic = cluster.topics.get(subscription.topic);
-    if (topic?.memory.topicId === subscription.topicId)
-      topic.subscriptions.set(subscription.group, subscription);
+    if (topic?.memory.topicId !== subscription.topicId) continue;
+    // Before format 3 the list ended at the last commit, and the rest would pass for added partitions.
+    while (format < 3 && subscription.cursors.length < topic.memory.logs.length)
+      subscription.cursors.push(null);
+    topic.subscriptions.set(subscription.group, subscription);
   }
   return cluster;
 }

@@ -3,12 +3,14 @@ import type { TopicAssessment } from '../model/assessment';
 import type { SubscriptionAssessment } from '../model/subscription';
 import type { PartitionProbes } from '../probing/partition-probes';
 import type { SubscriptionView } from '../subscription/subscription-view';
+import { observeSizeLimit } from '../topic/observed-limit';
 import { TopicView } from '../topic/topic-view';
 import type { ClusterMemory } from './cluster-memory';
 import { followGroups, observeReaders } from './follow-groups';
 import { followTopics } from './follow-topics';
 import { followVolumes } from './follow-volumes';
 import type { Poll } from './poll';
+import { findUnguarded, noticeUnguarded } from './unguarded';
 
 export interface AssessedTopic {
   topic: TopicAssessment;
@@ -43,6 +45,7 @@ export function observeCluster(cluster: ClusterMemory, poll: Poll): ObservedClus
   for (const { tracked, snapshot } of current.values()) {
     const view = new TopicView(tracked.memory, snapshot, poll, cluster.deletions);
     const readers = observeReaders(tracked, view, groups, poll);
+    observeSizeLimit(view, readers, poll);
     for (const probes of view.probes) {
       if (!probes) continue;
       probes.planFirst();
@@ -50,6 +53,8 @@ export function observeCluster(cluster: ClusterMemory, poll: Poll): ObservedClus
     }
     topics.push({ view, readers, assessed: null });
   }
+  cluster.unguarded = findUnguarded(cluster, poll);
+  for (const { view } of topics) noticeUnguarded(view, cluster.unguarded.get(view.memory.topic), poll);
   const volumes = new VolumeLoads(followVolumes(cluster, poll), poll.policy.forecast.peakSpanMs);
   return { poll, topics, partitions, volumes, allGroupsKnown: knowsAllGroups(poll) };
 }

@@ -1,3 +1,4 @@
+import type { ReaderNotice } from '../model/assessment';
 import type { ClusterEvent } from '../model/event';
 import type { ReportedLoss } from '../model/loss';
 import type { AssessmentPolicy } from '../model/settings';
@@ -10,12 +11,18 @@ export interface Poll {
   policy: AssessmentPolicy;
   /** The first since Tideline started. */
   cold: boolean;
-  /** The brokers' `offsets.retention.minutes`, as last read. */
-  commitRetentionMs: number | null;
+  /** The brokers' `offsets.retention.minutes` as last read, or else Kafka's default. */
+  commitRetention: { ms: number; assumed: boolean };
   events: ClusterEvent[];
   losses: ReportedLoss[];
+  notices: ReaderNotice[];
   /** Memory that must be saved with this poll, because a restart would otherwise misjudge or repeat something. */
   markUrgent(memory: object): void;
+}
+
+/** Whether a look at that time was the poll before this one, give or take a slow or a missed poll. */
+export function isRecent(at: number, { now, policy }: Poll): boolean {
+  return now - at <= 2.5 * policy.intervalMs;
 }
 
 export function reportEvent(

@@ -4,8 +4,10 @@ import type { ClusterSource } from '../model/source';
 import type { Probe } from '../probing/partition-probes';
 import { type ProbeAllowance, planProbes, probeInRounds } from '../probing/probe-rounds';
 import { assessTopicOnce } from './assess-observed-topic';
+import { onAgentClock } from './clock-skew';
 import type { ClusterTracker } from './cluster-tracker';
 import type { ObservedCluster } from './observe-cluster';
+import { refreshStaleCommits } from './stale-commits';
 
 export interface PollClock {
   now(): number;
@@ -17,6 +19,8 @@ export interface PollClock {
 
 /** The rest is kept for the timestamp probes, without which a first poll has no deadlines. */
 const READ_SHARE = 0.7;
+/** Of the time that is left then, for a second look at odd commits and at the clock. */
+const RECHECK_SHARE = 0.4;
 /** About half a millisecond's work, which is as long as a reply then waits. */
 const PARTITIONS_PER_TURN = 64;
 
@@ -34,14 +38,25 @@ export async function sampleCluster(
     knownTopics,
     knownGroups,
   });
+  const msLeft = (): number => Math.min(endsAt - clock.now(), clock.timeoutMs);
+  const timeoutMs = Math.max(1, Math.ceil(msLeft() * RECHECK_SHARE));
+  const [clockBehindMs] = await Promise.all([
+    tracker.followClock(source, snapshot, {
+      intervalMs: policy.intervalMs,
+      timeoutMs,
+      now: () => clock.now(),
+    }),
+    refreshStaleCommits(source, snapshot, timeoutMs),
+  ]);
+  const searches = onAgentClock(source, snapshot, clockBehindMs);
   const observed = tracker.observe(snapshot, policy);
   const allowance: ProbeAllowance = {
     budget: policy.forecast.probeBudget,
     cold: observed.poll.cold,
-    msLeft: () => Math.min(endsAt - clock.now(), clock.timeoutMs),
+    msLeft,
   };
   const planned = planProbes(observed.partitions, allowance);
-  await Promise.all([probeInRounds(source, planned, allowance), assessUnprobed(observed, planned, clock)]);
+  await Promise.all([probeInRounds(searches, planned, allowance), assessUnprobed(observed, planned, clock)]);
   return tracker.assess(observed, source.simulated);
 }
 

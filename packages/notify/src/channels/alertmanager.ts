@@ -21,6 +21,8 @@ const ALERT_NAMES: Record<AlertKind, string> = {
   'commits-expiring': 'TidelineCommitsExpiring',
   'volume-filling': 'TidelineVolumeFilling',
   blind: 'TidelineBlind',
+  'reader-gone': 'TidelineReaderGone',
+  'reader-unguarded': 'TidelineReaderUnguarded',
 };
 
 /** One replica is enough: a replica that missed a change hears it in the next restatement, or lets it expire. */
@@ -86,7 +88,8 @@ function labelsOf({
     severity: severity === 'warning' ? 'warning' : 'critical',
     page: String(pages),
     cluster,
-    ...(group !== null && topic !== null && { group, topic }),
+    ...(group !== null && { group }),
+    ...(topic !== null && { topic }),
     ...(volume && { broker: String(volume.broker), path: volume.path }),
   };
 }

@@ -40,13 +40,15 @@ function webhookBody({ reason, createdAt, cluster, title, link, alerts }: Notifi
       cluster,
       title,
       link,
-      alerts: alerts.map((alert, index) => present(alert, index < ALERTS_IN_FULL)),
+      alerts: alerts.map((alert, index) =>
+        present(alert, index < ALERTS_IN_FULL || alert.idleReaders.length > 0),
+      ),
     },
   };
 }
 
 function present(alert: NotifiedAlert, inFull: boolean): object {
-  const { id, cluster, group, topic, kind, severity, state, resolution } = alert;
+  const { id, cluster, group, topic, kind, severity, state, resolution, pages, quietReason } = alert;
   const brief = {
     id,
     cluster,
@@ -56,6 +58,8 @@ function present(alert: NotifiedAlert, inFull: boolean): object {
     severity,
     state,
     resolution,
+    pages,
+    quietReason,
     deadlineAt: instant(alert.deadlineAt),
   };
   return { ...brief, details: inFull ? detailsOf(alert) : null };
@@ -76,6 +80,7 @@ function detailsOf(alert: NotifiedAlert): object {
     actions,
     pages,
     dormant,
+    idleReaders: alert.idleReaders.map((idle) => ({ ...idle, deadlineAt: instant(idle.deadlineAt) })),
     rule,
     labels,
     runbookUrl,

@@ -5,6 +5,7 @@ import {
   type Delivery,
   matches,
   mutingSilence,
+  quietByDecision,
   type Severity,
   type Silence,
   type TimelineEntry,
@@ -78,6 +79,8 @@ async function withDecisions(sql: Sql, saved: TrackedAlert[]): Promise<Alert[]> 
   for (const alert of firing) {
     alert.acknowledgement ??= byRevision.get(`${alert.id} ${alert.revision}`) ?? null;
     alert.silenceId = mutingSilence(alert, silences, now)?.id ?? null;
+    alert.quietReason =
+      quietByDecision(alert) ?? (alert.quietReason === 'silenced' ? null : alert.quietReason);
   }
   return alerts;
 }

@@ -13,7 +13,8 @@ const WORDS = `
   error config segmentsSource readers findings segmentBytes segmentMs deletes compacts tiered leader replicas
   broker path peakBytesPerSecond oldestRecordAt kind severity message type state id assignment stepMs values
   critical warning unknown recovering ok stopped stalled falling-behind rewound keeping-up caught-up
-  retention.ms retention.bytes disk wire jmx estimate unlimited default classic Stable Empty`
+  retention.ms retention.bytes disk wire jmx estimate unlimited default classic Stable Empty
+  standing alive idle named doubt mayBeMarkers sizeLimitObserved`
   .trim()
   .split(/\s+/);
 

@@ -13,6 +13,7 @@ import type {
 } from '../types/current';
 import { clusterNames } from './cluster-names';
 import { Filter } from './filter';
+import { upgradeSubscription } from './subscription-format-1';
 
 const CLUSTER_NAME = '(SELECT "name" FROM "Cluster" WHERE "id" = s."clusterId")';
 const NAMES = new Set([CLUSTER_NAME, 's."groupName"', 's."topic"']);
@@ -118,7 +119,7 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
     counts,
     total: statuses.reduce((total, status) => total + counts[status], 0),
     items: rows.map(({ clusterId, partitionCount, summary, recent }) => ({
-      ...unpack<SubscriptionRow>(summary),
+      ...upgradeSubscription(unpack<SubscriptionRow>(summary)),
       cluster: clusters.get(clusterId) ?? '',
       partitionCount,
       sparkline: toSparkline(recent),

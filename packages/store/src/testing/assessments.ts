@@ -116,6 +116,9 @@ export function aSubscription(
     },
     partitionsCovered: 2,
     sizeLimitChecked: true,
+    sizeLimitObserved: false,
+    standing: 'alive',
+    doubt: null,
     commitExpiry: null,
     commitsGoneAt: null,
     worstLagAgeMs: null,
@@ -128,6 +131,7 @@ export function aSubscription(
       end: 9100n,
       owner: partition === 0 ? { clientId: 'reader', host: '/10.0.0.1' } : null,
       blockedByTransaction: false,
+      mayBeMarkers: false,
       segmentMap: partition === 0 ? { source: 'disk', spans: [span] } : null,
     })),
     ...fields,
@@ -173,6 +177,7 @@ export function anAssessment(sampledAt: number, fields: Partial<ClusterAssessmen
     subscriptions,
     losses: [],
     events: [],
+    notices: [],
     ...fields,
   };
 }

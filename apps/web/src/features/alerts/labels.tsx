@@ -8,6 +8,8 @@ export const KIND_LABELS: Record<AlertKind, string> = {
   'retention-risk': 'Retention risk',
   'data-lost': 'Data lost',
   'commits-expiring': 'Commits expiring',
+  'reader-gone': 'Reader deleted',
+  'reader-unguarded': 'Not guarded',
   'volume-filling': 'Volume filling',
   blind: 'Tideline blind',
 };
@@ -17,6 +19,8 @@ export const KIND_OPTIONS = ALERT_KINDS.map((value) => ({ value, label: KIND_LAB
 const RESOLUTION_LABELS: Record<Resolution, string> = {
   recovered: 'Recovered',
   acknowledged: 'Acknowledged',
+  mitigated: 'Mitigated',
+  ended: 'Ended',
   retired: 'Retired',
   gone: 'Subject gone',
 };

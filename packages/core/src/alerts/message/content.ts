@@ -5,7 +5,6 @@ import { formatBytes } from '../../text/bytes';
 import { formatDuration, formatInstant } from '../../text/duration';
 import { printable } from '../../text/printable';
 import type { AlertKind, Severity } from '../alert';
-import { RESOLUTION_SENTENCES } from '../life-cycle';
 import type { Notification, NotifiedAlert } from '../notification';
 import { headlineOf, shortName } from './title';
 
@@ -26,6 +25,8 @@ export interface MessageItem {
   facts: { label: string; value: string }[];
   actions: { purpose: string; command: string }[];
   links: { label: string; url: string }[];
+  /** A line for each idle reader that this page names. */
+  roll: string[];
 }
 
 const TEST_ITEM: MessageItem = {
@@ -34,7 +35,11 @@ const TEST_ITEM: MessageItem = {
   facts: [],
   actions: [],
   links: [],
+  roll: [],
 };
+
+const KEEP_OR_RETIRE =
+  'It was never seen alive, so nobody is paged for it. To keep it, start its consumer or give it a rule with pageDormant. Otherwise retire it.';
 
 export function messageOf({ title, link, alerts, alertIds, reason }: Notification): Message {
   if (reason === 'test') return { title, tone: 'calm', link, items: [TEST_ITEM], total: 1 };
@@ -50,21 +55,25 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
   ];
   if (alert.resolution) {
     const lasted = formatDuration((alert.resolvedAt ?? 0) - (alert.firedAt ?? 0));
-    const summary = `${RESOLUTION_SENTENCES[alert.resolution]} The alert lasted ${lasted}.`;
-    return { headline, summary, facts: [], actions: [], links };
+    const summary = printable(`${alert.ending} The alert lasted ${lasted}.`);
+    return { headline, summary, facts: [], actions: [], links, roll: [] };
   }
   const actions = [...(alert.remedy ? [remedyAction(alert.remedy)] : []), ...alert.cuts.map(cutAction)];
   const { group, summary } = alert;
   const shortened = group ? summary.replace(group, () => shortName(group)) : summary;
-  return { headline, summary: printable(shortened), facts: factsOf(alert), actions, links };
+  const advice = alert.quietReason === 'dormant' ? ` ${KEEP_OR_RETIRE}` : '';
+  const roll = alert.idleReaders.map(
+    (idle) =>
+      `${shortName(idle.group)} on ${idle.topic}: can lose data from ${formatInstant(idle.deadlineAt)}`,
+  );
+  return { headline, summary: printable(shortened) + advice, facts: factsOf(alert), actions, links, roll };
 }
 
-const DEADLINE_LABELS: Record<AlertKind, string> = {
+const DEADLINE_LABELS: Partial<Record<AlertKind, string>> = {
   'retention-risk': 'Earliest loss',
-  'data-lost': 'Earliest loss',
+  'data-lost': 'Next loss',
   'commits-expiring': 'Commits expire',
   'volume-filling': 'Full',
-  blind: 'Deadline',
 };
 
 const ACTIVITY_WORDS: Record<Activity, string> = {
@@ -80,15 +89,12 @@ const ACTIVITY_WORDS: Record<Activity, string> = {
 function factsOf(alert: NotifiedAlert): MessageItem['facts'] {
   const { deadlineAt, expectedAt, activity, lag } = alert;
   const facts: [string, string | null][] = [
-    [DEADLINE_LABELS[alert.kind], deadlineAt === null ? null : formatInstant(deadlineAt)],
+    [DEADLINE_LABELS[alert.kind] ?? 'Deadline', deadlineAt === null ? null : formatInstant(deadlineAt)],
     ['Expected loss', expectedAt === null ? null : formatInstant(expectedAt)],
     ['Limit', alert.limit],
     ['Consumer', activity && `${ACTIVITY_WORDS[activity]}${alert.dormant ? ' (dormant)' : ''}`],
     ['Unread records', lag && BigInt(lag).toLocaleString('en-US')],
-    [
-      'Silence',
-      alert.brokenSilenceIds.length > 0 ? 'broken: the planned work ends after the deadline' : null,
-    ],
+    ['Silence', alert.brokenSilenceIds.length > 0 ? 'broken: records go before the planned work ends' : null],
     ...Object.entries(alert.labels),
   ];
   return facts.flatMap(([label, value]) => (value ? { label, value: printable(value) } : []));

@@ -1,5 +1,5 @@
 import { DAY, MINUTE } from '../../text/duration';
-import type { Alert } from '../alert';
+import { type Alert, isNotice } from '../alert';
 
 function pageUrl(publicUrl: string, path: string, query: Record<string, string | number>): string {
   const parameters = Object.entries(query).map(([name, value]): [string, string] => [name, String(value)]);
@@ -19,6 +19,8 @@ export function alertLink(publicUrl: string | null, alert: Alert, now: number): 
   if (publicUrl === null) return null;
   const { cluster, group, topic } = alert;
   const range = rangeOf(alert, now);
+  // Its subscription has no page.
+  if (isNotice(alert)) return pageUrl(publicUrl, '/alert', { id: alert.id });
   if (group !== null && topic !== null) {
     return pageUrl(publicUrl, '/subscription', { cluster, group, topic, ...range });
   }

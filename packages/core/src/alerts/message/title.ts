@@ -1,6 +1,6 @@
 import { formatInstant } from '../../text/duration';
 import { printable } from '../../text/printable';
-import { type Alert, isPossibleLoss, type Resolution, type Severity } from '../alert';
+import { type Alert, isNotice, isPossibleLoss, type Resolution, type Severity } from '../alert';
 import type { NotificationReason } from '../notification';
 
 const SEVERITY_WORDS: Record<Severity, string> = {
@@ -11,6 +11,8 @@ const SEVERITY_WORDS: Record<Severity, string> = {
 
 const RESOLUTION_WORDS: Record<Resolution, string> = {
   recovered: 'Resolved',
+  mitigated: 'Mitigated',
+  ended: 'Ended',
   acknowledged: 'Loss acknowledged',
   retired: 'Retired',
   gone: 'No longer watched',
@@ -27,6 +29,7 @@ export function shortName(name: string): string {
 }
 
 function wordFor(alert: Alert): string {
+  if (isNotice(alert)) return alert.kind === 'reader-gone' ? 'Deleted with unread records' : 'Not guarded';
   if (alert.resolution) return RESOLUTION_WORDS[alert.resolution];
   return isPossibleLoss(alert) ? 'Possible loss' : SEVERITY_WORDS[alert.severity];
 }
@@ -34,17 +37,18 @@ function wordFor(alert: Alert): string {
 /** What an alert is about, in a few words. */
 export function subjectOf({ kind, group, topic, volume }: Alert): string {
   if (volume) return `${shortName(volume.path)} on broker ${volume.broker}`;
-  if (group === null) return 'Tideline is blind';
+  if (group === null) return topic === null ? 'Tideline is blind' : `readers of ${topic}`;
   return `${kind === 'commits-expiring' ? 'commits of ' : ''}${shortName(group)} on ${topic}`;
 }
 
-function outlookOf({ kind, deadlineAt, severity, resolution }: Alert): string {
+function outlookOf({ kind, deadlineAt, resolution }: Alert): string {
   if (resolution) return '';
+  if (deadlineAt === null && kind === 'commits-expiring') return ' are gone';
   if (deadlineAt === null) return kind === 'volume-filling' ? ' is nearly full' : '';
   const at = formatInstant(deadlineAt);
   if (kind === 'volume-filling') return ` will be full by ${at}`;
-  if (kind === 'commits-expiring') return severity === 'warning' ? ` expire by ${at}` : ' are gone';
-  return ` can lose data from ${at}`;
+  if (kind === 'commits-expiring') return ` expire by ${at}`;
+  return ` can lose ${kind === 'data-lost' ? 'more' : 'data'} from ${at}`;
 }
 
 /** One alert in one line. */
@@ -59,6 +63,10 @@ export function titleOf(reason: NotificationReason, alerts: readonly Alert[]): s
   const [worst] = alerts;
   if (!worst) return 'No alerts';
   const prefix = `[${shortName(worst.cluster)}] ${reason === 'reminder' ? 'Still open. ' : ''}`;
+  if (reason === 'firing' && alerts.every(({ quietReason }) => quietReason === 'dormant')) {
+    const more = alerts.length > 1 ? ` (and ${alerts.length - 1} more)` : '';
+    return `${prefix}Dormant, keep or retire. ${headlineOf(worst)}${more}`;
+  }
   if (alerts.length === 1) return `${prefix}${headlineOf(worst)}`;
   const groups = new Set(alerts.flatMap(({ group }) => group ?? [])).size;
   const count = `${alerts.length} alerts${groups > 1 ? ` for ${groups} groups` : ''}`;

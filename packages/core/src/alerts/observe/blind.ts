@@ -1,8 +1,9 @@
 import type { ClusterAssessment } from '../../model/assessment';
 import { formatDuration } from '../../text/duration';
 import type { Blindness, TrackedAlert } from '../alert';
+import { decidePaging } from '../paging';
 import type { AlertSettings } from '../settings';
-import { NO_DETAILS, type Observation } from './observation';
+import { type Active, NO_DETAILS, type Observation } from './observation';
 
 export const BLIND_KEY = 'blind';
 /** Bounds the saved state when a broker takes thousands of partitions with it. */
@@ -15,15 +16,13 @@ export function observeBlindness(
 ): Observation | null {
   const before = open?.blindness ?? { failedPolls: 0, partsSince: [] };
   const { cluster, error, sampledAt: now } = assessment;
-  const active = (blindness: Blindness, critical: boolean, ripe: boolean, summary: string): Observation => ({
+  const active = (blindness: Blindness, critical: boolean, ripe: boolean, summary: string): Active => ({
     key: BLIND_KEY,
     commits: null,
     state: 'active',
     subject: { cluster, group: null, topic: null, volume: null },
-    kind: 'blind',
+    paging: decidePaging({ kind: 'blind', urgent: critical }),
     severity: critical ? 'critical' : 'warning',
-    pages: critical,
-    pageable: true,
     ripe: () => ripe,
     blindness,
     details: { ...NO_DETAILS, summary },
@@ -34,7 +33,9 @@ export function observeBlindness(
     const ripe = failedPolls >= settings.blindPolls;
     const summary = `Tideline cannot read cluster ${cluster}, so nothing guards its consumers: ${error}`;
     const critical = ripe || open?.state !== 'firing' || open.severity === 'critical';
-    return active({ ...before, failedPolls }, critical, ripe, summary);
+    // Losing sight of everything is news, whatever part had been out of sight before.
+    const worse = failedPolls === settings.blindPolls ? 'page' : undefined;
+    return { ...active({ ...before, failedPolls }, critical, ripe, summary), worse };
   }
 
   const parts = unseenParts(assessment);
@@ -43,7 +44,7 @@ export function observeBlindness(
   const partsSince = [...parts.keys()]
     .map((part): [string, number] => [part, Math.min(since.get(part) ?? now, now)])
     .sort((a, b) => a[1] - b[1])
-    .slice(0, PARTS_TRACKED);
+    .filter(([part], index) => index < PARTS_TRACKED || part.startsWith('broker '));
   const [oldest] = partsSince;
   if (!oldest)
     return open ? { key: BLIND_KEY, commits: null, state: 'cleared', resolution: 'recovered' } : null;
@@ -60,7 +61,18 @@ export function observeBlindness(
   const causes = [...new Set(counted.map((part) => part.cause))];
   const more = causes.length > 2 ? ` (and ${causes.length - 2} more)` : '';
   const summary = `Tideline has not seen part of cluster ${cluster} for ${formatDuration(now - oldest[1])}: ${causes.slice(0, 2).join('; ')}${more}`;
-  return active({ failedPolls: 0, partsSince }, critical, overdue.length > 0, summary);
+  // What a dead broker serves goes with it, so only another broker is then news.
+  const brokerIsDown = assessment.brokers.some((broker) => broker.error !== null);
+  const grew = overdue.some(
+    ([part, at]) =>
+      (open?.updatedAt ?? now) - at < settings.blindPartMs &&
+      parts.get(part)?.pages &&
+      (!brokerIsDown || part.startsWith('broker ')),
+  );
+  return {
+    ...active({ failedPolls: 0, partsSince }, critical, overdue.length > 0, summary),
+    worse: grew ? 'page' : undefined,
+  };
 }
 
 interface Part {

@@ -1,12 +1,13 @@
 import { groupBy } from '../../math/group-by';
 import type { SubscriptionInContext } from '../../model/advice';
-import type { ClusterAssessment } from '../../model/assessment';
+import type { ClusterAssessment, ReaderNotice } from '../../model/assessment';
 import type { TrackedAlert } from '../alert';
+import { decidePaging } from '../paging';
 import type { AlertPolicy } from '../settings';
 import { BLIND_KEY, observeBlindness } from './blind';
 import { observeCommitExpiry } from './commit-expiry';
 import { isNews, observeAftermath, observeLoss } from './loss';
-import { type Observation, subscriptionKey } from './observation';
+import { commitsOf, NO_DETAILS, type Observation, subscriptionKey } from './observation';
 import { observeRisk, readRisk } from './risk';
 import { observeVolumes } from './volume';
 
@@ -38,31 +39,70 @@ function observeSubscriptions(
   const observations: (Observation | null)[] = [];
 
   for (const [key, incidents] of losses) {
-    const context = contexts.get(key) ?? null;
+    const context = contexts.get(key);
     if (context?.subscription.retired ?? incidents[0].lastKnown?.retired) losses.delete(key);
-    else observations.push(observeLoss(incidents, context, open.get(key), policy));
+    else
+      observations.push(
+        observeLoss(incidents, context ? readRisk(context, policy) : null, open.get(key), policy),
+      );
   }
   for (const [key, context] of contexts) {
-    const expiryIsOpen = open.has(subscriptionKey('commits', context.subscription));
-    observations.push(observeCommitExpiry(context, expiryIsOpen, policy));
-    if (losses.has(key)) continue;
+    const { subscription } = context;
+    observations.push(
+      observeCommitExpiry(context, open.get(subscriptionKey('commits', subscription)), policy),
+    );
+    if (losses.has(key) || subscription.retired) continue;
     const alert = open.get(key);
     const reading = readRisk(context, policy);
     observations.push(
       alert?.kind === 'data-lost'
-        ? observeAftermath(reading, alert)
-        : observeRisk(reading, alert !== undefined, policy),
+        ? observeAftermath(reading, alert, policy)
+        : observeRisk(reading, alert, policy),
     );
   }
-  if (listsEverything(assessment)) {
-    for (const { key, group, topic, kind } of open.values()) {
-      if (group === null || topic === null || losses.has(key)) continue;
-      if (contexts.has(subscriptionKey('data', { group, topic }))) continue;
-      const ending = kind === 'data-lost' ? { state: 'settled' as const } : GONE;
-      observations.push({ key, commits: null, ...ending });
+
+  const notices = new Set(assessment.notices);
+  const farewells = new Map(
+    assessment.notices.flatMap((notice) =>
+      notice.kind === 'reader-gone' ? [[`${notice.topic} ${notice.group}`, notice] as const] : [],
+    ),
+  );
+  const isWhole = listsEverything(assessment);
+  for (const { key, group, topic, kind, notices: told } of open.values()) {
+    if (group === null || topic === null || losses.has(key)) continue;
+    const subscription = contexts.get(subscriptionKey('data', { group, topic }))?.subscription;
+    const farewell = farewells.get(`${topic} ${group}`);
+    if (subscription?.retired) {
+      observations.push({ key, commits: commitsOf(subscription), state: 'cleared', resolution: 'retired' });
+    } else if (subscription || !(isWhole || farewell)) {
+    } else if (kind === 'data-lost') {
+      observations.push({ key, commits: null, state: 'settled' });
+    } else {
+      // Those who heard of the alert get the news with its end, and need no second message.
+      observations.push({
+        key,
+        commits: farewell?.commits ?? null,
+        ...GONE,
+        ...(farewell && { ending: farewell.message }),
+      });
+      if (farewell && told.length > 0) notices.delete(farewell);
     }
   }
+  for (const notice of notices) observations.push(observeNotice(assessment.cluster, notice));
   return observations.filter((observation) => observation !== null);
+}
+
+function observeNotice(cluster: string, { kind, group, topic, message, commits }: ReaderNotice): Observation {
+  return {
+    key: `${kind} ${topic} ${group}`,
+    commits,
+    state: 'active',
+    subject: { cluster, group, topic, volume: null },
+    paging: decidePaging({ kind }),
+    severity: 'warning',
+    ripe: () => true,
+    details: { ...NO_DETAILS, summary: message },
+  };
 }
 
 const GONE = { state: 'cleared', resolution: 'gone' } as const;

@@ -1,11 +1,14 @@
 import type { SubscriptionInContext } from '../../model/advice';
+import { DEFAULT_RULE } from '../../model/settings';
 import type { SubscriptionAssessment } from '../../model/subscription';
+import { linesFor } from '../../subscription/lines';
 import { formatDuration, formatInstant } from '../../text/duration';
+import type { TrackedAlert } from '../alert';
+import { decidePaging } from '../paging';
 import type { AlertPolicy } from '../settings';
 import {
   commitsOf,
   hasWaited,
-  isPageable,
   NO_DETAILS,
   type Observation,
   ruleDetails,
@@ -18,7 +21,7 @@ const LARGEST_SHARE = 0.5;
 
 export function observeCommitExpiry(
   { cluster, subscription }: SubscriptionInContext,
-  isOpen: boolean,
+  open: TrackedAlert | undefined,
   policy: AlertPolicy,
 ): Observation | null {
   const { commitExpiry: expiry, commitsGoneAt, status, retired } = subscription;
@@ -27,7 +30,7 @@ export function observeCommitExpiry(
     expiry !== null &&
     expiry.at - now < Math.min(policy.settings.commitExpiryWarningMs, expiry.retentionMs * LARGEST_SHARE);
   // A group that has lost data either has an alert for that, or was dead before Tideline first saw it.
-  if (!isOpen && (!isNear || retired || status === 'lost' || commitsGoneAt !== null)) return null;
+  if (!open && (!isNear || retired || status === 'lost' || commitsGoneAt !== null)) return null;
 
   const observed = { key: subscriptionKey('commits', subscription), commits: commitsOf(subscription) };
   if (retired) return { ...observed, state: 'cleared', resolution: 'retired' };
@@ -36,25 +39,34 @@ export function observeCommitExpiry(
       ? { ...observed, state: 'held', recovering: false, details: {} }
       : { ...observed, state: 'cleared', resolution: 'recovered' };
   }
-  const deadlineAt = commitsGoneAt ?? expiry?.at ?? now;
+  const leftMs = (commitsGoneAt ?? expiry?.at ?? now) - now;
+  // A reader that starts again without commits may skip whatever it had not read.
+  const urgent =
+    hasUnreadRecords(subscription) &&
+    leftMs < linesFor(DEFAULT_RULE, expiry?.retentionMs ?? Infinity).criticalMs;
   return {
     ...observed,
     state: 'active',
     subject: subscriptionSubject(cluster.cluster, subscription),
-    kind: 'commits-expiring',
-    severity: commitsGoneAt === null ? 'warning' : 'critical',
-    pages: false,
-    pageable: isPageable(subscription),
-    ripe: (activeAt) => hasWaited(now - activeAt, policy.settings.pendingMs, deadlineAt - now, policy),
+    paging: decidePaging({ kind: 'commits-expiring', reader: subscription, urgent }),
+    severity: urgent || commitsGoneAt !== null ? 'critical' : 'warning',
+    worse: commitsGoneAt !== null && open?.deadlineAt !== null ? 'message' : undefined,
+    ripe: (activeAt) => urgent || hasWaited(now - activeAt, policy.settings.pendingMs, leftMs, policy),
     details: {
       ...NO_DETAILS,
       ...ruleDetails(subscription.rule, subscription.dormant),
-      summary: describe(subscription, deadlineAt - now),
-      deadlineAt,
+      summary: describe(subscription, leftMs),
+      deadlineAt: commitsGoneAt === null ? now + leftMs : null,
       activity: subscription.activity,
       lag: subscription.lag?.toString() ?? null,
     },
   };
+}
+
+function hasUnreadRecords({ partitions }: SubscriptionAssessment): boolean {
+  return partitions.some(
+    ({ lag, committed, mayBeMarkers }) => Boolean(lag) && committed !== null && !mayBeMarkers,
+  );
 }
 
 function describe(subscription: SubscriptionAssessment, leftMs: number): string {

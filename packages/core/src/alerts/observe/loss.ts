@@ -1,29 +1,27 @@
-import type { SubscriptionInContext } from '../../model/advice';
 import type { LossCause, LossIncident, LossRange, ReportedLoss } from '../../model/loss';
 import { formatCount } from '../../text/count';
 import { formatInstant } from '../../text/duration';
 import { type AlertDetails, type AlertLoss, isCertain, type TrackedAlert } from '../alert';
+import { decidePaging, type Reader } from '../paging';
 import type { AlertPolicy } from '../settings';
 import {
   type Active,
-  commitsOf,
-  isPageable,
   NO_DETAILS,
   type Observation,
   subscriptionKey,
   subscriptionSubject,
 } from './observation';
-import { type RiskReading, riskDetails } from './risk';
+import { cameMuchCloser, type RiskReading } from './risk';
 
 /** An incident that only closes says nothing new, and its alert may have ended by then. */
-export function isNews({ atFirstSight, markersOnly, updatedAt, closedAt }: LossIncident): boolean {
-  return !atFirstSight && !markersOnly && (closedAt === null || closedAt === updatedAt);
+export function isNews({ markersOnly, updatedAt, closedAt }: LossIncident): boolean {
+  return !markersOnly && (closedAt === null || closedAt === updatedAt);
 }
 
-/** For incidents of one subscription that opened or grew. The context is null if it is gone. */
+/** For incidents of one subscription that opened or grew. The reading is null if it is gone. */
 export function observeLoss(
   incidents: readonly [ReportedLoss, ...ReportedLoss[]],
-  context: SubscriptionInContext | null,
+  reading: RiskReading | null,
   open: TrackedAlert | undefined,
   policy: AlertPolicy,
 ): Active {
@@ -32,54 +30,102 @@ export function observeLoss(
   const losses = [
     ...new Map([...before, ...incidents.map(toAlertLoss)].map((loss) => [loss.id, loss])).values(),
   ];
-  const turnedCertain = isCertain(losses) && !isCertain(before);
-  const lostAgain = Boolean(open?.acknowledgement && (open.recovering || losses.length > before.length));
-  // A possible loss is no reason to page, but it must not take a critical risk off the pager.
-  const standsForRisk = open?.pages === true || context?.subscription.risk === 'critical';
-  return {
-    key: subscriptionKey('data', latest),
-    commits: context ? commitsOf(context.subscription) : latest.commitsBefore,
-    state: 'active',
-    subject: subscriptionSubject(latest.cluster, latest),
-    kind: 'data-lost',
-    severity: 'lost',
-    pages: isCertain(losses) || standsForRisk,
-    pageable: context ? isPageable(context.subscription) : (open?.pageable ?? !latest.lastKnown?.dormant),
-    ripe: () => true,
-    worse: turnedCertain || lostAgain,
-    losses,
-    details: {
-      ...NO_DETAILS,
-      ...(open && { rule: open.rule, labels: open.labels, runbookUrl: open.runbookUrl }),
-      ...(context && afterLoss(riskDetails(context, policy))),
-      summary: describeLoss(latest, losses),
-    },
-  };
+  const known = open?.lost?.partitions ?? [];
+  const partitions = [
+    ...new Set([...known, ...incidents.flatMap(({ ranges }) => ranges.map(({ partition }) => partition))]),
+  ];
+  const lost = { summary: describeLoss(latest, losses), partitions };
+  const certain = incidents.some(({ certainty, atFirstSight }) => certainty === 'certain' && !atFirstSight);
+  const reader = reading?.facts ?? lastKnownReader(latest, open);
+  const active = lossAlert({ subject: latest, losses, lost, certain, reader }, reading, open, policy);
+
+  const isMore = partitions.length > known.length || losses.length > before.length;
+  const wasPutAside = Boolean(open?.acknowledgement) && (isMore || open?.recovering === true);
+  if (certain && (!isCertain(before) || wasPutAside)) active.worse = 'page';
+  else if (isMore || wasPutAside) active.worse ??= 'message';
+  active.commits ??= latest.commitsBefore;
+  return active;
+}
+
+function lastKnownReader({ lastKnown }: ReportedLoss, open: TrackedAlert | undefined): Reader {
+  const standing = lastKnown?.standing ?? 'alive';
+  return { standing, doubt: null, rule: { pageDormant: open?.exemption === null } };
 }
 
 /**
  * For a loss that did not change in this poll. It stands for the subscription all the way back to safety, so
- * that the way back opens no warning that would then be called recovered. A relapse is a new alert.
+ * that the way back opens no warning that would then be called recovered.
  */
-export function observeAftermath(reading: RiskReading, open: TrackedAlert): Observation {
-  const { status, retired } = reading.facts;
+export function observeAftermath(reading: RiskReading, open: TrackedAlert, policy: AlertPolicy): Observation {
+  const { facts } = reading;
   const observed = { key: open.key, commits: reading.commits() };
-  const hasRelapsed = open.recovering && status === 'critical';
-  if (retired || status === 'ok' || status === 'recovering' || hasRelapsed)
-    return { ...observed, state: 'settled' };
-  if (status === 'unknown') return { ...observed, state: 'held', recovering: open.recovering, details: {} };
+  if (facts.status === 'ok' || facts.status === 'recovering') return { ...observed, state: 'settled' };
+  if (facts.status === 'unknown')
+    return { ...observed, state: 'held', recovering: open.recovering, details: {} };
+  const lost = open.lost ?? { summary: open.summary, partitions: [] };
+  const subject = { ...facts, cluster: reading.cluster };
+  return lossAlert(
+    { subject, losses: open.losses, lost, certain: false, reader: facts },
+    reading,
+    open,
+    policy,
+  );
+}
+
+interface Loss {
+  subject: Pick<LossIncident, 'cluster' | 'group' | 'topic'>;
+  losses: AlertLoss[];
+  lost: NonNullable<TrackedAlert['lost']>;
+  /** This poll found a certain loss of records that Tideline was guarding. */
+  certain: boolean;
+  reader: Reader;
+}
+
+function lossAlert(
+  loss: Loss,
+  reading: RiskReading | null,
+  open: TrackedAlert | undefined,
+  policy: AlertPolicy,
+): Active {
+  const { subject, losses, lost, certain, reader } = loss;
+  const risk = reading?.facts.risk;
+  const details =
+    reading && afterLoss(reading.details(), lost.summary, risk === 'critical' || risk === 'warning');
+  // A possible loss is no reason to page, but it must not take a critical risk off the pager.
+  const urgent = risk === 'critical' || open?.exemption === null;
+  const inDoubt = open?.exemption === 'markers';
+  const hasRelapsed =
+    open &&
+    reading &&
+    risk === 'critical' &&
+    (open.recovering || cameMuchCloser(open, details?.deadlineAt ?? null, reading.now, policy));
   return {
-    ...observed,
-    state: 'held',
-    recovering: status === 'warning',
-    details: afterLoss(reading.details()),
+    key: subscriptionKey('data', subject),
+    commits: reading?.commits() ?? null,
+    state: 'active',
+    subject: subscriptionSubject(subject.cluster, subject),
+    paging: decidePaging({ kind: 'data-lost', reader, urgent, certain, inDoubt }),
+    severity: 'lost',
+    ripe: () => true,
+    worse: hasRelapsed && open.kind === 'data-lost' ? 'page' : undefined,
+    recovering: risk === 'unknown' ? (open?.recovering ?? false) : risk !== 'critical',
+    losses,
+    lost,
+    details: details ?? {
+      ...NO_DETAILS,
+      ...(open && { rule: open.rule, labels: open.labels, runbookUrl: open.runbookUrl }),
+      dormant: reader.standing === 'dormant',
+      summary: lost.summary,
+    },
   };
 }
 
-/** The deadline has passed, and a remedy is of use only while something is left to save. */
-function afterLoss({ summary: _summary, remedy, ...details }: AlertDetails): Partial<AlertDetails> {
+/** A deadline and a remedy are of use only while something is left to save. */
+function afterLoss(details: AlertDetails, lossSummary: string, isAtRisk: boolean): AlertDetails {
   const hasUnread = details.lag !== null && details.lag !== '0';
-  return { ...details, deadlineAt: null, expectedAt: null, remedy: hasUnread ? remedy : null };
+  if (hasUnread && isAtRisk) return { ...details, summary: `${lossSummary} ${details.summary}` };
+  const remedy = hasUnread ? details.remedy : null;
+  return { ...details, summary: lossSummary, deadlineAt: null, expectedAt: null, remedy };
 }
 
 function toAlertLoss({ id, ranges, certainty }: LossIncident): AlertLoss {

@@ -1,14 +1,15 @@
 import type { AppliedRule, SubscriptionAssessment } from '../../model/subscription';
 import type {
   AlertDetails,
-  AlertKind,
   AlertLoss,
   AlertSubject,
   Blindness,
   Resolution,
   Severity,
   TimelineEntry,
+  TrackedAlert,
 } from '../alert';
+import type { Paging } from '../paging';
 import type { AlertPolicy } from '../settings';
 
 /** What one poll says about one condition. An open alert with no observation stays as it is. */
@@ -22,16 +23,17 @@ interface Observed {
 export interface Active extends Observed {
   state: 'active';
   subject: AlertSubject;
-  kind: AlertKind;
+  paging: Paging;
   severity: Severity;
-  pages: boolean;
-  pageable: boolean;
   /** Whether an alert that became active at this time has been pending long enough. */
   ripe(activeAt: number): boolean;
   details: AlertDetails;
-  /** Worse in a way that the severity does not show. */
-  worse?: boolean;
+  /** Worse in a way that the severity does not show, and what that calls for. */
+  worse?: 'page' | 'message' | undefined;
+  /** For a loss: what is left is not about to go. */
+  recovering?: boolean;
   losses?: AlertLoss[];
+  lost?: TrackedAlert['lost'];
   blindness?: Blindness;
 }
 
@@ -45,6 +47,7 @@ export interface Held extends Observed {
 export interface Cleared extends Observed {
   state: 'cleared';
   resolution: Resolution;
+  ending?: string;
 }
 
 /** The danger behind a loss is over, so only an acknowledgement is missing. */
@@ -82,10 +85,6 @@ export function subscriptionSubject(cluster: string, names: { group: string; top
 /** A topic's name holds no space, so the key is unambiguous whatever the group is called. */
 export function subscriptionKey(clock: 'data' | 'commits', names: { group: string; topic: string }): string {
   return `${clock} ${names.topic} ${names.group}`;
-}
-
-export function isPageable({ dormant, rule }: { dormant: boolean; rule: { pageDormant: boolean } }): boolean {
-  return !dormant || rule.pageDormant;
 }
 
 export function commitsOf(subscription: SubscriptionAssessment): TimelineEntry['commits'] {

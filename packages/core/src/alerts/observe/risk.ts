@@ -1,13 +1,15 @@
 import { remedyFor } from '../../advice/remedy';
-import { summarizeSubscription } from '../../advice/summary';
+import { summarizeRemainder, summarizeSubscription } from '../../advice/summary';
 import type { SubscriptionInContext } from '../../model/advice';
 import type { AppliedRule, SubscriptionAssessment } from '../../model/subscription';
-import type { AlertDetails } from '../alert';
+import { isStandingStill } from '../../subscription/cursor';
+import type { AlertDetails, TrackedAlert } from '../alert';
+import { decidePaging } from '../paging';
 import type { AlertPolicy } from '../settings';
 import {
+  type Cleared,
   commitsOf,
   hasWaited,
-  isPageable,
   NO_DETAILS,
   type Observation,
   ruleDetails,
@@ -17,7 +19,16 @@ import {
 
 export type RiskFacts = Pick<
   SubscriptionAssessment,
-  'group' | 'topic' | 'status' | 'risk' | 'headroomMs' | 'retired' | 'dormant'
+  | 'group'
+  | 'topic'
+  | 'status'
+  | 'risk'
+  | 'headroomMs'
+  | 'retired'
+  | 'standing'
+  | 'doubt'
+  | 'activity'
+  | 'lastProgressAt'
 > & { rule: Pick<AppliedRule, 'criticalMs' | 'pageDormant'> };
 
 /** From a poll, or from stored history. The costly parts are asked for only when there is an alert. */
@@ -40,33 +51,64 @@ export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): R
 }
 
 /** Null when there is nothing to say, which is so for nearly every subscription in nearly every poll. */
-export function observeRisk(reading: RiskReading, isOpen: boolean, policy: AlertPolicy): Observation | null {
+export function observeRisk(
+  reading: RiskReading,
+  open: TrackedAlert | undefined,
+  policy: AlertPolicy,
+): Observation | null {
   const { cluster, now, facts } = reading;
   const { risk, status, retired, headroomMs, rule } = facts;
   const inDanger = !retired && (risk === 'critical' || risk === 'warning');
-  if (!inDanger && !isOpen) return null;
+  if (!inDanger && !open) return null;
 
   const observed = { key: subscriptionKey('data', facts), commits: reading.commits() };
   // An unreadable partition keeps its risk but loses its figures; the last known deadline is the best there is.
-  if (inDanger && !(isOpen && status === 'unknown')) {
+  if (inDanger && !(open && status === 'unknown')) {
+    const details = reading.details();
     const untilCriticalMs = headroomMs === null ? null : headroomMs - (rule.criticalMs ?? 0);
     return {
       ...observed,
       state: 'active',
       subject: subscriptionSubject(cluster, facts),
-      kind: 'retention-risk',
+      paging: decidePaging({ kind: 'retention-risk', reader: facts, urgent: risk === 'critical' }),
       severity: risk,
-      pages: risk === 'critical',
-      pageable: isPageable(facts),
+      worse: open && cameMuchCloser(open, details.deadlineAt, now, policy) ? 'page' : undefined,
       ripe: (activeAt) =>
         risk === 'critical' || hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
-      details: reading.details(),
+      details,
     };
   }
   if (retired) return { ...observed, state: 'cleared', resolution: 'retired' };
-  if (status === 'ok') return { ...observed, state: 'cleared', resolution: 'recovered' };
+  const ending = open && status === 'ok' ? endingOf(reading, open) : null;
+  if (ending) return { ...observed, state: 'cleared', ...ending };
   const recovering = status === 'recovering';
   return { ...observed, state: 'held', recovering, details: recovering ? reading.details() : {} };
+}
+
+/** Deadlines by size move a little with every poll. */
+const LEAST_CHANGE_POLLS = 10;
+
+/** Whoever put it off had twice the time that there now is. */
+export function cameMuchCloser(
+  open: TrackedAlert,
+  deadlineAt: number | null,
+  now: number,
+  policy: AlertPolicy,
+): boolean {
+  if (!open.pages || open.toldDeadlineAt === null || deadlineAt === null) return false;
+  const [toldMs, leftMs] = [open.toldDeadlineAt - now, Math.max(0, deadlineAt - now)];
+  return leftMs < toldMs / 2 && toldMs - leftMs > LEAST_CHANGE_POLLS * policy.pollIntervalMs;
+}
+
+/** For a reader that is clear of its lines. Null until it shows whether it is reading. */
+function endingOf(reading: RiskReading, open: TrackedAlert): Pick<Cleared, 'resolution' | 'ending'> | null {
+  const { activity, lastProgressAt } = reading.facts;
+  if (isStandingStill(activity) || activity === 'falling-behind') {
+    const ending = `The deadline has moved out, but the trouble has not ended: ${reading.details().summary}`;
+    return { resolution: 'mitigated', ending };
+  }
+  if (open.doubted) return { resolution: 'ended', ending: 'The offsets in doubt have been read or deleted.' };
+  return activity === 'caught-up' || lastProgressAt === reading.now ? { resolution: 'recovered' } : null;
 }
 
 export function riskDetails(context: SubscriptionInContext, policy: AlertPolicy): AlertDetails {
@@ -74,7 +116,7 @@ export function riskDetails(context: SubscriptionInContext, policy: AlertPolicy)
   return {
     ...NO_DETAILS,
     ...ruleDetails(subscription.rule, subscription.dormant),
-    summary: summarizeSubscription(context),
+    summary: subscription.status === 'lost' ? summarizeRemainder(context) : summarizeSubscription(context),
     deadlineAt: subscription.earliestLossAt,
     expectedAt: subscription.expectedLossAt,
     limit: subscription.limit,

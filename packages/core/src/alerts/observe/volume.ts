@@ -4,6 +4,7 @@ import type { ClusterAssessment, VolumeAssessment } from '../../model/assessment
 import { formatBytes } from '../../text/bytes';
 import { formatDuration, HOUR } from '../../text/duration';
 import type { Severity, TrackedAlert } from '../alert';
+import { decidePaging } from '../paging';
 import type { AlertPolicy, AlertSettings } from '../settings';
 import { hasWaited, NO_DETAILS, type Observation } from './observation';
 
@@ -55,15 +56,16 @@ function observeVolume(
     return open && !forecastMissing ? { ...observed, state: 'cleared', resolution: 'recovered' } : null;
   }
   const now = assessment.sampledAt;
+  const urgent =
+    (timeToFullMs ?? Infinity) <= policy.settings.volumeCriticalMs ||
+    (severity === 'critical' && open?.exemption === null);
   const untilCriticalMs = (timeToFullMs ?? 0) - policy.settings.volumeCriticalMs;
   return {
     ...observed,
     state: 'active',
     subject: { cluster: assessment.cluster, group: null, topic: null, volume: { broker, path } },
-    kind: 'volume-filling',
+    paging: decidePaging({ kind: 'volume-filling', urgent }),
     severity,
-    pages: false,
-    pageable: true,
     ripe: (activeAt) =>
       severity === 'critical' ||
       hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),

@@ -1,7 +1,8 @@
+import { MINUTE } from '../../text/duration';
 import {
   compareAlerts,
   type Incident,
-  isPossibleLoss,
+  isNotice,
   type Notice,
   type TrackedAlert,
   withoutTracking,
@@ -11,8 +12,9 @@ import { alertLink, notificationLink } from '../message/link';
 import { titleOf } from '../message/title';
 import type { Notification, NotificationReason, NotifiedAlert } from '../notification';
 import { hasWaited } from '../observe/observation';
+import { quietByDecision } from '../paging';
 import type { AlertPolicy } from '../settings';
-import { isRouted } from './routing';
+import type { Router } from './routing';
 
 export interface PlanContext {
   cluster: string;
@@ -24,6 +26,7 @@ export interface PlanContext {
 /** Programs get every alert, in messages that stay under common body limits; people get the worst ones. */
 const ALERTS_FOR_PROGRAMS = 400;
 const ALERTS_FOR_PEOPLE = 30;
+const REFUSED_PAGE_RETRY_MS = 5 * MINUTE;
 
 export function isMending({ kind, recovering }: TrackedAlert): boolean {
   return recovering && kind === 'retention-risk';
@@ -35,6 +38,7 @@ export class ChannelPlan {
 
   constructor(
     readonly channel: ChannelSummary,
+    private readonly router: Router,
     readonly context: PlanContext,
   ) {}
 
@@ -44,15 +48,15 @@ export class ChannelPlan {
 
   /** Firing, routed here, and neither silenced nor acknowledged. */
   wants(alert: TrackedAlert): boolean {
-    const isLoud = alert.state === 'firing' && alert.silenceId === null && alert.acknowledgement === null;
-    return isLoud && isRouted(alert, this.channel, this.context.policy.routes);
+    const isLoud = alert.state === 'firing' && quietByDecision(alert) === null;
+    return isLoud && this.router.channelsFor(alert).includes(this.channel);
   }
 
   isNews(alert: TrackedAlert): boolean {
     const notice = this.noticeOf(alert);
     if (!notice) return true;
-    // Whoever was paged for the risk is paged again only for a certain loss.
-    return notice.revision !== alert.revision && !(this.channel.pager && isPossibleLoss(alert));
+    if (this.channel.pager && alert.pages) return notice.revision < alert.pageRevision;
+    return notice.revision !== alert.revision;
   }
 
   /** Only a warning waits for others to share its message. */
@@ -62,6 +66,7 @@ export class ChannelPlan {
     return (
       alert.severity !== 'warning' ||
       alert.pages ||
+      isNotice(alert) ||
       hasWaited(now - alert.worsenedAt, policy.settings.groupWaitMs, timeLeftMs, policy)
     );
   }
@@ -69,8 +74,10 @@ export class ChannelPlan {
   needsReminder(alert: TrackedAlert): boolean {
     const { now, policy } = this.context;
     const notice = this.noticeOf(alert);
+    const wasRefused = alert.pages && this.router.failureOf(alert, this.channel)?.refused;
+    const afterMs = Math.min(policy.settings.repeatMs, wasRefused ? REFUSED_PAGE_RETRY_MS : Infinity);
     // Either way round, in case the clock was set back.
-    return notice !== undefined && !isMending(alert) && Math.abs(now - notice.at) >= policy.settings.repeatMs;
+    return notice !== undefined && !isMending(alert) && Math.abs(now - notice.at) >= afterMs;
   }
 
   /** Queues a message about these alerts, if there are any, and records that the channel was told. */
@@ -89,7 +96,9 @@ export class ChannelPlan {
         createdAt: now,
         title: titleOf(reason, part),
         link: notificationLink(policy.publicUrl, part, now),
-        alerts: (forPrograms ? part : part.slice(0, ALERTS_FOR_PEOPLE)).map((alert) => this.notified(alert)),
+        alerts: part
+          .filter((alert, index) => forPrograms || index < ALERTS_FOR_PEOPLE || alert.idleReaders.length > 0)
+          .map((alert) => this.notified(alert)),
         alertIds: part.map(({ id }) => id),
         incidentKey,
       });

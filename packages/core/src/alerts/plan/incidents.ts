@@ -1,6 +1,6 @@
 import { groupBy } from '../../math/group-by';
-import { type Incident, isWorse, SEVERITIES, type Severity, type TrackedAlert } from '../alert';
-import { isSettled } from '../life-cycle';
+import { type Incident, SEVERITIES, type Severity, type TrackedAlert } from '../alert';
+import { hasWaited } from '../observe/observation';
 import type { ChannelPlan } from './channel-plan';
 
 interface Holding {
@@ -9,8 +9,8 @@ interface Holding {
 }
 
 /**
- * For a pager that keeps incidents. An alert that gets worse opens one under a new key, because an update
- * to an acknowledged incident wakes nobody. An incident ends with the last of its alerts.
+ * For a pager that keeps incidents. Whatever is new or worse opens one under a new key, because an update
+ * to an open incident wakes nobody. An incident ends with the last of its alerts.
  */
 export function planIncidents(plan: ChannelPlan, alerts: readonly TrackedAlert[]): void {
   const news = alerts.filter((alert) => plan.wants(alert) && plan.isNews(alert));
@@ -41,53 +41,51 @@ function holdingsOf(plan: ChannelPlan, alerts: readonly TrackedAlert[]): Holding
 function openIncidents(plan: ChannelPlan, news: TrackedAlert[], alerts: readonly TrackedAlert[]): void {
   const { now, policy, newId } = plan.context;
   const { stormGroups, stormWindowMs } = policy.settings;
-  const holdings = holdingsOf(plan, alerts).filter(({ alert }) => alert.state !== 'resolved');
-  const ofGroups = holdings.filter(
-    ({ incident, alert }) => incident.scope === 'group' && alert.group !== null,
-  );
-  const byGroup = groupBy(
-    ofGroups.filter((holding) => isBeingHandled(holding, plan)),
-    ({ alert }) => alert.group,
-  );
-  const storms = new Map(
-    holdings
-      .filter(({ incident, alert }) => incident.scope === 'cluster' && now - alert.worsenedAt < stormWindowMs)
-      .map(({ incident }) => [incident.key, incident]),
-  );
-
   const open = (scope: Incident['scope'], members: TrackedAlert[]): void => {
     const incident: Incident = { key: newId(), scope, severity: worstSeverity(members), openedAt: now };
     plan.send('firing', members, incident.key);
     for (const alert of members) plan.record(alert, incident);
   };
+  for (const alert of news) if (alert.group === null) open('group', [alert]);
 
-  const unpaged: TrackedAlert[] = [];
-  for (const alert of news) {
-    const ofItsGroup = (byGroup.get(alert.group) ?? []).map(({ incident }) => incident);
-    const joined = [...ofItsGroup, ...storms.values()].find((incident) => canJoin(plan, alert, incident));
-    if (alert.group === null) open('group', [alert]);
-    else if (joined) plan.record(alert, joined);
-    else unpaged.push(alert);
-  }
-
-  const groups = groupBy(unpaged, ({ group }) => group);
-  const pagedLately = ofGroups.filter(({ incident }) => now - incident.openedAt < stormWindowMs);
-  const together = new Set([...groups.keys(), ...pagedLately.map(({ alert }) => alert.group)]);
-  if (together.size > stormGroups) open('cluster', unpaged);
-  else for (const members of groups.values()) open('group', members);
-}
-
-/** An old incident, or one that someone has set aside, must not swallow the page for a group's next trouble. */
-function isBeingHandled({ incident, alert }: Holding, { context }: ChannelPlan): boolean {
-  const { repeatMs, stormWindowMs } = context.policy.settings;
-  return (
-    !isSettled(alert) && context.now - incident.openedAt < (alert.acknowledgement ? stormWindowMs : repeatMs)
+  // Whoever has acknowledged a page has seen only what it held, so it holds back nothing.
+  const lately = holdingsOf(plan, alerts).filter(
+    ({ incident, alert }) =>
+      alert.group !== null &&
+      alert.state !== 'resolved' &&
+      alert.acknowledgement === null &&
+      Math.abs(now - incident.openedAt) < 2 * stormWindowMs,
   );
+  const ringing = lately.filter(({ incident }) => now - incident.openedAt < stormWindowMs);
+  const inStorm = ringing.some(({ incident }) => incident.scope === 'cluster');
+  const ringingGroups = new Set(ringing.map(({ alert }) => alert.group));
+  const due = [...groupBy(news, ({ group }) => group)].flatMap(([group, members]) => {
+    const mayGather =
+      (inStorm || ringingGroups.has(group)) && members.every((alert) => canGather(plan, alert));
+    return group === null || mayGather ? [] : [members];
+  });
+  if (due.length === 0) return;
+
+  const pagedLately = [...ringing, ...lately.filter(({ incident }) => incident.scope === 'cluster')];
+  const together = new Set(
+    [...due.flat(), ...pagedLately.map(({ alert }) => alert)].map(({ group }) => group),
+  );
+  if (together.size > stormGroups)
+    open(
+      'cluster',
+      news.filter(({ group }) => group !== null),
+    );
+  else for (const members of due) open('group', members);
 }
 
-function canJoin(plan: ChannelPlan, alert: TrackedAlert, incident: Incident): boolean {
-  const isMember = plan.noticeOf(alert)?.incidents.some(({ key }) => key === incident.key);
-  return !isMember && !isWorse(alert.severity, incident.severity);
+/** While a page is ringing, the next may wait for others to share it, within a tenth of the time that is left. */
+function canGather(plan: ChannelPlan, alert: TrackedAlert): boolean {
+  const { now, policy } = plan.context;
+  const wasPaged = plan.noticeOf(alert)?.pages === true;
+  if (alert.idleReaders.length > 0 && !wasPaged) return false;
+  const isPast = alert.kind === 'data-lost' && (wasPaged || alert.deadlineAt === null);
+  const timeLeftMs = isPast || alert.deadlineAt === null ? null : alert.deadlineAt - now;
+  return !hasWaited(now - alert.worsenedAt, policy.settings.stormWindowMs, timeLeftMs, policy);
 }
 
 function worstSeverity(alerts: readonly TrackedAlert[]): Severity {

@@ -1,13 +1,20 @@
-import type { TrackedAlert } from '../alert';
+import { mostKnown } from '../../math/aggregate';
+import { isNotice, type TrackedAlert } from '../alert';
 import type { ChannelSummary } from '../channel';
 import type { Notification } from '../notification';
+import { hasWaited } from '../observe/observation';
 import { ChannelPlan, isMending, type PlanContext } from './channel-plan';
 import { planIncidents } from './incidents';
+import { Router } from './routing';
 
 /** Decides what each channel is told in this poll, and records that in the alerts' notices. */
-export function planNotifications(alerts: readonly TrackedAlert[], context: PlanContext): Notification[] {
+export function planNotifications(
+  alerts: readonly TrackedAlert[],
+  router: Router,
+  context: PlanContext,
+): Notification[] {
   return context.policy.channels.flatMap((channel) => {
-    const plan = new ChannelPlan(channel, context);
+    const plan = new ChannelPlan(channel, router, context);
     if (channel.type === 'pagerduty') planIncidents(plan, alerts);
     else planMessages(plan, alerts);
     return plan.notifications;
@@ -16,14 +23,17 @@ export function planNotifications(alerts: readonly TrackedAlert[], context: Plan
 
 function planMessages(plan: ChannelPlan, alerts: readonly TrackedAlert[]): void {
   const wanted = alerts.filter((alert) => plan.wants(alert));
-  const news = wanted.filter((alert) => plan.isNews(alert));
-  const known = wanted.filter((alert) => !plan.isNews(alert) && !isMending(alert));
-
   if (plan.channel.type === 'alertmanager') {
+    const news = wanted.filter((alert) => plan.isNews(alert));
     // It groups and repeats by itself, but must hear of every change to an alert's labels.
     plan.send('firing', [...new Set([...news, ...alerts.filter((alert) => isRelabelled(plan, alert))])]);
   } else {
+    const followed = wanted.filter((alert) => !isDormant(alert) && !isNotice(alert));
+    const news = followed.filter((alert) => plan.isNews(alert));
+    const known = followed.filter((alert) => !plan.isNews(alert) && !isMending(alert));
     if (news.some((alert) => plan.cannotWait(alert))) plan.send('firing', news);
+    plan.send('firing', wanted.filter(isNotice));
+    planDormant(plan, wanted, alerts);
     // All go together, so that alerts that began at different times come to share one timer.
     if (known.some((alert) => plan.needsReminder(alert))) plan.send('reminder', known);
   }
@@ -32,6 +42,31 @@ function planMessages(plan: ChannelPlan, alerts: readonly TrackedAlert[]): void 
     'resolved',
     alerts.filter((alert) => alert.state === 'resolved' && plan.noticeOf(alert)),
   );
+}
+
+function isDormant({ exemption }: TrackedAlert): boolean {
+  return exemption === 'dormant';
+}
+
+/** Each is told of once, all together. Later ones gather for as long as a reminder would wait, if they have the time. */
+function planDormant(
+  plan: ChannelPlan,
+  wanted: readonly TrackedAlert[],
+  alerts: readonly TrackedAlert[],
+): void {
+  const { now, policy } = plan.context;
+  const untold = wanted.filter((alert) => isDormant(alert) && !plan.noticeOf(alert));
+  const toldAt = mostKnown(alerts.filter(isDormant), (alert) => plan.noticeOf(alert)?.at ?? null);
+  const isDue = (alert: TrackedAlert): boolean => {
+    if (toldAt === null) return plan.cannotWait(alert);
+    const timeLeftMs =
+      alert.kind === 'data-lost' || alert.deadlineAt === null ? null : alert.deadlineAt - now;
+    return (
+      now - toldAt >= policy.settings.repeatMs ||
+      hasWaited(now - alert.activeAt, Infinity, timeLeftMs, policy)
+    );
+  };
+  if (untold.some(isDue)) plan.send('firing', untold);
 }
 
 function isRelabelled(plan: ChannelPlan, alert: TrackedAlert): boolean {
@@ -46,7 +81,7 @@ export function restateFiring(
   channel: ChannelSummary,
   context: PlanContext,
 ): Notification[] {
-  const plan = new ChannelPlan(channel, context);
+  const plan = new ChannelPlan(channel, new Router(context.policy, []), context);
   const asTold = open.flatMap((alert) => {
     const notice = plan.noticeOf(alert);
     return notice ? { ...alert, kind: notice.kind, severity: notice.severity, pages: notice.pages } : [];

@@ -1,6 +1,9 @@
+import { groupBy } from '../../math/group-by';
 import { matches, matchesPattern } from '../../text/pattern';
 import type { TrackedAlert } from '../alert';
 import type { ChannelSummary } from '../channel';
+import type { UndeliveredPage } from '../notification';
+import { mayReachPager } from '../paging';
 import type { AlertPolicy, Route } from '../settings';
 
 const EVERY_ALERT: Route = { channels: [], match: {}, labels: {}, severities: null, kinds: null };
@@ -14,8 +17,39 @@ export function fallbackChannelsOf({
   return channels.toSorted((a, b) => Number(b.pager) - Number(a.pager)).slice(0, 1);
 }
 
-export function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly Route[]): boolean {
-  if (channel.pager && !alert.pageable) return false;
+/** Where alerts go in one poll. */
+export class Router {
+  private readonly undelivered: Map<string, UndeliveredPage[]>;
+  /** The channels for a page that has nowhere else to go, in the order that they are tried. */
+  private readonly fallbacks: ChannelSummary[][];
+
+  constructor(
+    private readonly policy: AlertPolicy,
+    undelivered: readonly UndeliveredPage[],
+  ) {
+    this.undelivered = groupBy(undelivered, ({ alertId }) => alertId);
+    const first = fallbackChannelsOf(policy);
+    const others = policy.channels.toSorted((a, b) => Number(b.pager) - Number(a.pager));
+    this.fallbacks = first.length > 0 ? [first, ...others.map((channel) => [channel])] : [];
+  }
+
+  channelsFor(alert: TrackedAlert): ChannelSummary[] {
+    const { channels, routes } = this.policy;
+    const chosen = channels.filter((channel) => isRouted(alert, channel, routes));
+    for (const next of alert.pages ? this.fallbacks : []) {
+      if (chosen.some((channel) => !this.failureOf(alert, channel))) break;
+      chosen.push(...next.filter((channel) => !chosen.includes(channel)));
+    }
+    return chosen;
+  }
+
+  failureOf({ id }: TrackedAlert, { name }: ChannelSummary): UndeliveredPage | undefined {
+    return this.undelivered.get(id)?.find(({ channel }) => channel === name);
+  }
+}
+
+function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly Route[]): boolean {
+  if (channel.pager && !alert.pages && !mayReachPager(alert)) return false;
   const naming = routes.filter((route) => route.channels.includes(channel.name));
   return (naming.length > 0 ? naming : [EVERY_ALERT]).some((route) => {
     const asksForMore = route.severities !== null || route.kinds !== null;

@@ -5,13 +5,7 @@ import { evaluateObservations } from '../evaluate';
 import { isSettled } from '../life-cycle';
 import type { Notification } from '../notification';
 import { isNews, observeAftermath, observeLoss } from '../observe/loss';
-import {
-  isPageable,
-  NO_DETAILS,
-  type Observation,
-  ruleDetails,
-  subscriptionKey,
-} from '../observe/observation';
+import { NO_DETAILS, type Observation, ruleDetails, subscriptionKey } from '../observe/observation';
 import { observeRisk, type RiskFacts } from '../observe/risk';
 import type { AlertPolicy } from '../settings';
 import type { Silence } from '../silence';
@@ -112,7 +106,10 @@ function observe(
   const facts: RiskFacts = {
     group,
     topic,
-    dormant,
+    standing: dormant ? 'dormant' : 'alive',
+    doubt: null,
+    activity: 'caught-up',
+    lastProgressAt: null,
     status,
     risk: status === 'lost' ? 'unknown' : status,
     headroomMs,
@@ -124,9 +121,9 @@ function observe(
   const loss = past.losses.find(
     (incident) => incident.openedAt === now && isNews({ ...incident, closedAt: null }),
   );
-  if (loss) return { ...observeLoss([loss], null, open, policy), pageable: isPageable(facts), details };
   const deadlineAt = headroomMs === null ? null : at + headroomMs;
   const reading = { cluster, now, facts, commits: () => null, details: () => ({ ...details, deadlineAt }) };
-  if (open?.kind === 'data-lost') return observeAftermath(reading, open);
-  return observeRisk(reading, open !== undefined, policy);
+  if (loss) return observeLoss([loss], reading, open, policy);
+  if (open?.kind === 'data-lost' && !facts.retired) return observeAftermath(reading, open, policy);
+  return observeRisk(reading, open, policy);
 }

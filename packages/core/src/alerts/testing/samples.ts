@@ -32,10 +32,8 @@ export function sampleAlert(changes: Partial<TrackedAlert> = {}): TrackedAlert {
       commits: null,
       state: 'active',
       subject: { cluster: 'prod', group, topic: 'orders', volume: null },
-      kind: 'retention-risk',
+      paging: { kind: 'retention-risk', exemption: null, callsRoll: false },
       severity: 'critical',
-      pages: true,
-      pageable: true,
       ripe: () => true,
       details: {
         ...NO_DETAILS,
@@ -51,7 +49,15 @@ export function sampleAlert(changes: Partial<TrackedAlert> = {}): TrackedAlert {
     },
     SAMPLE_TIME,
   );
-  return { ...pending, state: 'firing', firedAt: SAMPLE_TIME, revision: 1, pages: true, ...changes };
+  return {
+    ...pending,
+    state: 'firing',
+    firedAt: SAMPLE_TIME,
+    revision: 1,
+    pageRevision: 1,
+    pages: true,
+    ...changes,
+  };
 }
 
 export function sampleNotification(

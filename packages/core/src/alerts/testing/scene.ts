@@ -4,7 +4,7 @@ import type { Exposure, Status, SubscriptionAssessment } from '../../model/subsc
 import { DAY, HOUR, SECOND } from '../../text/duration';
 import type { Acknowledgement, TimelineEntry, TrackedAlert } from '../alert';
 import { evaluateAlerts } from '../evaluate';
-import type { Notification } from '../notification';
+import type { Notification, UndeliveredPage } from '../notification';
 import { type AlertPolicy, DEFAULT_ALERT_SETTINGS } from '../settings';
 import type { Silence } from '../silence';
 import { SAMPLE_TIME } from './samples';
@@ -20,7 +20,7 @@ function exposure(status: Status, headroomMs: number | null, now: number): Expos
   return {
     status,
     reason: status === 'unknown' ? 'the coordinator did not answer' : null,
-    activity: 'stopped',
+    activity: status === 'ok' ? 'caught-up' : 'stopped',
     lag: 8000n,
     lost: 0n,
     lagAgeMs: DAY,
@@ -78,6 +78,7 @@ export class Scene {
   readonly timeline: TimelineEntry[] = [];
   readonly sent: Notification[] = [];
   readonly silences: Silence[] = [];
+  undelivered: UndeliveredPage[] = [];
   readonly policy: AlertPolicy;
   private readonly acknowledgements: Acknowledgement[] = [];
   private ids = 0;
@@ -109,7 +110,9 @@ export class Scene {
       firstSeenAt: 0,
       lastProgressAt: 0,
       members: 0,
+      standing: changes.dormant ? 'dormant' : 'alive',
       dormant: false,
+      doubt: null,
       retired: false,
       risk: status === 'lost' ? 'ok' : status,
       rule: {
@@ -122,11 +125,21 @@ export class Scene {
       },
       partitionsCovered: 1,
       sizeLimitChecked: true,
+      sizeLimitObserved: false,
       commitExpiry: null,
       commitsGoneAt: null,
       worstLagAgeMs: figures.lagAgeMs,
       lossId: status === 'lost' ? 'loss-1' : null,
-      partitions: [{ ...figures, ...position, owner: null, blockedByTransaction: false, segmentMap: null }],
+      partitions: [
+        {
+          ...figures,
+          ...position,
+          owner: null,
+          blockedByTransaction: false,
+          mayBeMarkers: false,
+          segmentMap: null,
+        },
+      ],
       ...changes,
     };
   }
@@ -180,6 +193,7 @@ export class Scene {
       subscriptions,
       losses: [],
       events: [],
+      notices: [],
       ...changes,
     };
     const { open, batch } = evaluateAlerts(assessment, {
@@ -187,6 +201,7 @@ export class Scene {
       open: JSON.parse(JSON.stringify(this.open)) as TrackedAlert[],
       decisions: { silences: this.silences, acknowledgements: this.acknowledgements },
       policy: this.policy,
+      undelivered: this.undelivered,
       newId: () => `id-${++this.ids}`,
     });
     this.open = open;

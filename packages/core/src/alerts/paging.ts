@@ -1,0 +1,79 @@
+import type { AppliedRule, SubscriptionAssessment } from '../model/subscription';
+import type { Alert, TrackedAlert } from './alert';
+
+/** Every reason for which Tideline stays off the pager. Whatever has none of them pages. */
+export const QUIET_REASONS = {
+  silenced: 'A person silenced it.',
+  acknowledged: 'A person acknowledged it.',
+  retired: 'A person retired the subscription.',
+  recovering: 'The reader is gaining, and will clear its segment in time.',
+  dormant:
+    'The reader is dormant: it was never seen alive, and it was losing data at first sight or appeared later.',
+  named:
+    "The reader has been idle since Tideline's first poll, and an earlier page named it with its deadline.",
+  gone: 'The group or its commits were deleted on purpose.',
+  markers: 'What is unread may be only transaction markers or aborted records.',
+  'no-commit': 'The partition has no commit, and holds only records from before first sight.',
+  unguarded: 'The group has never committed on the topic, so its position is not known.',
+  'not-urgent': 'It is not urgent yet, and pages when it is.',
+  'past-loss': 'The loss is only possible, or came before first sight, and nothing more is about to go.',
+  'no-channel': 'No channel is configured to take it.',
+} as const;
+export type QuietReason = keyof typeof QUIET_REASONS;
+
+/** Not even a route that asks for more, or a silence that breaks, brings these to a pager. */
+const NEVER_ON_A_PAGER: readonly (QuietReason | null)[] = ['dormant', 'named', 'gone', 'unguarded'];
+
+export type Reader = Pick<SubscriptionAssessment, 'standing' | 'doubt'> & {
+  rule: Pick<AppliedRule, 'pageDormant'>;
+};
+
+/** What a poll found. Each `urgent` says that the deadline is within that kind's critical line. */
+export type Condition =
+  | { kind: 'retention-risk' | 'commits-expiring'; reader: Reader; urgent: boolean }
+  | { kind: 'data-lost'; reader: Reader; urgent: boolean; certain: boolean; inDoubt: boolean }
+  | { kind: 'volume-filling' | 'blind'; urgent: boolean }
+  | { kind: 'reader-gone' | 'reader-unguarded' };
+
+export type Paging = Pick<TrackedAlert, 'kind' | 'exemption' | 'callsRoll'>;
+
+/** Whether a condition pages, and if not, why. */
+export function decidePaging(condition: Condition): Paging {
+  const callsRoll = 'reader' in condition && isIdle(condition.reader);
+  return { kind: condition.kind, exemption: exemptionOf(condition), callsRoll };
+}
+
+export function isIdle({ standing, rule }: Reader): boolean {
+  return standing === 'idle' && !rule.pageDormant;
+}
+
+function exemptionOf(condition: Condition): QuietReason | null {
+  if (!('urgent' in condition)) return condition.kind === 'reader-gone' ? 'gone' : 'unguarded';
+  if (!('reader' in condition)) return condition.urgent ? null : 'not-urgent';
+  const { standing, doubt, rule } = condition.reader;
+  if ((standing === 'dormant' || standing === 'named') && !rule.pageDormant) return standing;
+  if (condition.urgent) return null;
+  if (condition.kind !== 'data-lost') return doubt ?? 'not-urgent';
+  if (condition.certain) return null;
+  return condition.inDoubt ? 'markers' : 'past-loss';
+}
+
+export function mayReachPager({ exemption }: Pick<TrackedAlert, 'exemption'>): boolean {
+  return !NEVER_ON_A_PAGER.includes(exemption);
+}
+
+/** A person's word comes before what the poll found. */
+export function quietByDecision({ silenceId, acknowledgement, resolution }: Alert): QuietReason | null {
+  if (resolution === 'retired') return 'retired';
+  if (silenceId !== null) return 'silenced';
+  return acknowledgement ? 'acknowledged' : null;
+}
+
+/** `hasChannel` says whether any channel takes the alert. */
+export function quietReasonOf(alert: TrackedAlert, hasChannel: boolean): QuietReason | null {
+  const decided = quietByDecision(alert);
+  if (decided) return decided;
+  if (alert.recovering && alert.kind === 'retention-risk') return 'recovering';
+  if (!alert.pages) return alert.exemption ?? 'not-urgent';
+  return hasChannel ? null : 'no-channel';
+}

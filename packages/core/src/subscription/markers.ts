@@ -1,0 +1,49 @@
+import type { PartitionView } from '../forecast/partition-view';
+import type { Cursor } from './cursor';
+import { stallWaitMs } from './pace';
+
+/** A live reader would have read real records, so more of what it leaves may be aborted ones. */
+const MOST_DOUBTED = { live: 100n, stopped: 3n };
+
+export const MAY_BE_MARKERS =
+  'What is unread may be only transaction markers or aborted records, which no consumer reads.';
+
+export interface MarkerInput {
+  view: PartitionView;
+  cursor: Cursor;
+  end: bigint;
+  hasMembers: boolean | null;
+  /** How many offsets a reader can stay short of the end for good; 0 on a cluster without transactions. */
+  markerTolerance: number;
+}
+
+/** Notes where the unread offsets end, if all of them may be markers or aborted records. */
+export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void {
+  const { view, cursor, end, hasMembers, markerTolerance } = input;
+  const unread = end - cursor.commit;
+  if (unread <= 0n && end > 0n && !cursor.uncommitted) cursor.reachedEnd = true;
+  // A marker follows a record, so a log's only offset is none.
+  if (markerTolerance === 0 || unread <= 0n || end === 1n) return;
+  const most = hasMembers === false ? MOST_DOUBTED.stopped : MOST_DOUBTED.live;
+  if (unread > most && unread > markerTolerance) {
+    if (cursor.markersEnd === end) cursor.markersEnd = null;
+    return;
+  }
+  // On a topic with a slow trickle the end also stands still, but not for most of the time that the reader does.
+  const quietMs = view.now - (view.log.grewAt ?? view.newestPoint.timestamp);
+  const hasStopped = view.log.grewAt !== view.now && quietMs >= (lagAgeMs ?? 0) / 2;
+  if (!hasStopped && cursor.markersEnd !== end && !view.isEmpty) return;
+  cursor.markersEnd = end;
+  cursor.markersAt = view.now;
+}
+
+/** The marker that a reader of transactions leaves for as long as nothing follows it. */
+export function isUsualGap(cursor: Cursor, from: bigint, to: bigint, markerTolerance: number): boolean {
+  return !cursor.reachedEnd && from > 0n && to - from <= markerTolerance;
+}
+
+/** Once records follow, the reader has the stall wait to read on before the doubt is dropped. */
+export function doubtsMarkers({ view, cursor }: MarkerInput): boolean {
+  if (cursor.markersEnd === null || cursor.markersAt === null) return false;
+  return view.now - cursor.markersAt <= stallWaitMs(0, view.windowMs, view.settings);
+}

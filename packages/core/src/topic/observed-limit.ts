@@ -1,0 +1,73 @@
+import { sizeLimitBytes } from '../forecast/limits';
+import type { PartitionView } from '../forecast/partition-view';
+import { type PartitionLog, positionOf } from '../log/partition-log';
+import { timestampAtLeast } from '../log/timeline';
+import { leastKnown } from '../math/aggregate';
+import type { Cursor } from '../subscription/cursor';
+import type { SubscriptionView } from '../subscription/subscription-view';
+import { SECOND } from '../text/duration';
+import { isRecent, type Poll } from '../tracker/poll';
+import type { TopicView } from './topic-view';
+
+/** The log start moved between two polls. */
+export interface Trim {
+  records: number;
+  afterAt: number;
+  /** The newest of the deleted records is dated this or later. */
+  lastAtLeast: number | null;
+}
+
+/** Call it before the log takes in the new start, which drops the deleted records' timestamps. */
+export function trimOf(log: PartitionLog, start: bigint): Trim | null {
+  const position = positionOf(log, start);
+  if (position <= log.start) return null;
+  return {
+    records: position - log.start,
+    afterAt: log.seenAt,
+    lastAtLeast: timestampAtLeast(log.timeline, position - 1),
+  };
+}
+
+/** Where bytes cannot be counted against the size limit, learns from its deletions how many records it keeps. */
+export function observeSizeLimit(topic: TopicView, readers: readonly SubscriptionView[], poll: Poll): void {
+  const { logs } = topic.memory;
+  if (topic.configChanges.any) for (const log of logs) if (log) log.keptRecords = null;
+  if (topic.sizeLimitIsReadable) return;
+  for (const view of topic.configChanges.any ? [] : topic.views) {
+    const { partition, start } = view.snapshot;
+    const trim = topic.trims.get(partition);
+    if (!trim || start === null || !isRecent(trim.afterAt, poll)) continue;
+    if (readers.some(({ memory }) => mayHavePurged(memory.cursors[partition], start))) continue;
+    const kept = keptBySize(view, trim);
+    if (kept === null) continue;
+    view.log.keptRecords = kept;
+    poll.markUrgent(topic.memory);
+  }
+  // The limit is the same for each partition, and their records are usually alike.
+  const ofTopic = leastKnown(logs, (log) => log?.keptRecords ?? null);
+  if (ofTopic !== null)
+    for (const view of topic.views) view.useObservedLimit(view.log.keptRecords ?? ofTopic);
+}
+
+/** A purge can trail the commit by about as much as the reader gets through between two polls. */
+function mayHavePurged(cursor: Cursor | null | undefined, start: bigint): boolean {
+  if (!cursor || cursor.uncommitted || start > cursor.commit) return false;
+  const before = cursor.previous?.commit ?? cursor.commit;
+  return start >= before - (cursor.commit - before);
+}
+
+/** Null where something else may have moved the start. */
+function keptBySize(view: PartitionView, { records, afterAt, lastAtLeast }: Trim): number | null {
+  const { now, log, config, checks, timeLimitMs } = view;
+  const mayHaveExpired = timeLimitMs < Infinity && now - (lastAtLeast ?? -Infinity) >= timeLimitMs;
+  if (!config || mayHaveExpired || view.isEmpty) return null;
+  const kept = log.end - log.start;
+  // The limit was reached at some time since the broker's check before.
+  const writtenSince = ((view.recordsPerSecond ?? 0) * (checks.intervalMs + now - afterAt)) / SECOND;
+  // It takes one segment beyond what was just written. Far more than that went by DeleteRecords.
+  const limitBytes = sizeLimitBytes(config);
+  const segmentRecords =
+    limitBytes < Infinity ? (kept * config.segmentBytes) / Math.max(limitBytes, 1) : kept;
+  if (records - writtenSince > 2 * segmentRecords) return null;
+  return Math.ceil(Math.max(kept - writtenSince, kept / 2));
+}

@@ -1,0 +1,52 @@
+import { lossBeforeLeaving } from '../losses/detect';
+import { fileLosses } from '../losses/incident';
+import { markerToleranceOf } from '../subscription/assess-partition';
+import { isUsualGap } from '../subscription/markers';
+import {
+  isRetired,
+  knownCommits,
+  lastAliveAt,
+  type SubscriptionMemory,
+} from '../subscription/subscription-memory';
+import { formatCount } from '../text/count';
+import type { TopicView } from '../topic/topic-view';
+import { endSubscription } from './follow-topics';
+import { type Poll, reportEvent } from './poll';
+
+/** For a subscription whose coordinator has answered without offsets: they were too young to expire. */
+export function wasDeletedOnPurpose(memory: SubscriptionMemory, poll: Poll): boolean {
+  const aliveAt = lastAliveAt(memory) ?? -Infinity;
+  return poll.now - aliveAt < poll.commitRetention.ms / 2;
+}
+
+export function endDeleted(memory: SubscriptionMemory, topic: TopicView, poll: Poll): void {
+  const { group } = memory;
+  const losses = topic.views.flatMap((view) => {
+    const cursor = memory.cursors[view.snapshot.partition];
+    return cursor ? lossBeforeLeaving(view, cursor) : [];
+  });
+  fileLosses(memory, losses, { cluster: poll.policy.cluster.name, now: poll.now });
+  endSubscription(memory, poll);
+  reportEvent(poll, 'commits-gone', memory, 'The commits were deleted, so the subscription has ended.');
+
+  const unread = unreadAtLastLook(memory, markerToleranceOf(poll));
+  if (unread === 0n || isRetired(memory, poll.policy)) return;
+  poll.notices.push({
+    kind: 'reader-gone',
+    topic: memory.topic,
+    group,
+    message: `The commits of group ${group} on topic ${memory.topic} were deleted while it had ${formatCount(unread, 'unread record')}. Tideline no longer guards it.`,
+    commits: knownCommits(memory, 'now'),
+  });
+}
+
+function unreadAtLastLook({ cursors }: SubscriptionMemory, markerTolerance: number): bigint {
+  let unread = 0n;
+  for (const cursor of cursors) {
+    if (!cursor?.previous || cursor.uncommitted?.counts === false) continue;
+    const { commit, start, end } = cursor.previous;
+    const from = commit > start ? commit : start;
+    if (from < end && !isUsualGap(cursor, from, end, markerTolerance)) unread += end - from;
+  }
+  return unread;
+}

@@ -1,0 +1,36 @@
+import { type Cursor, isStandingStill } from '../subscription/cursor';
+import type { Remembered } from './memory-codec';
+
+/** Adds what format 3 remembers beyond format 2. */
+export function fromFormat2(memory: Remembered): Remembered {
+  if ('group' in memory) {
+    // Whether it appeared later was not kept, so it gets the benefit of the doubt unless it is losing data.
+    const unproven = memory.openLoss && !memory.openLoss.markersOnly ? 'dormant' : 'idle';
+    return {
+      ...memory,
+      unproven,
+      cursors: memory.cursors.map((cursor) => cursor && cursorFromFormat2(cursor)),
+    };
+  }
+  if (!('topic' in memory)) return { ...memory, clockBehindMs: 0 };
+  return { ...memory, unguarded: null, logs: memory.logs.map((log) => log && { ...log, keptRecords: null }) };
+}
+
+function cursorFromFormat2(cursor: Cursor): Cursor {
+  const { previous, alarm } = cursor;
+  const troubled =
+    previous !== null &&
+    previous.commit < previous.end &&
+    (alarm.held !== null ||
+      previous.commit < previous.start ||
+      isStandingStill(previous.activity) ||
+      previous.activity === 'falling-behind');
+  return {
+    ...cursor,
+    uncommitted: null,
+    markersAt: null,
+    reachedEnd: false,
+    purges: false,
+    previous: previous && { ...previous, troubled },
+  };
+}

@@ -1,0 +1,64 @@
+import type { Problem } from '../model/snapshot';
+import { stallWaitMs } from '../subscription/pace';
+import { formatCount } from '../text/count';
+import type { TopicView } from '../topic/topic-view';
+import type { ClusterMemory } from './cluster-memory';
+import type { Poll } from './poll';
+
+const GROUPS_NAMED = 20;
+const TOPICS_NAMED = 50;
+
+/** By topic, the groups that have members there and have never committed there. */
+export type Unguarded = ReadonlyMap<string, readonly string[]>;
+
+export function findUnguarded(cluster: ClusterMemory, { snapshot }: Poll): Unguarded {
+  const byTopic = new Map<string, string[]>();
+  for (const { id, members, commits } of snapshot.groups) {
+    if (!commits || !members) continue;
+    for (const { assignment } of members) {
+      for (const { topic } of assignment) {
+        if (cluster.topics.get(topic)?.subscriptions.has(id) !== false) continue;
+        const groups = byTopic.get(topic) ?? [];
+        if (groups.at(-1) !== id) groups.push(id);
+        byTopic.set(topic, groups);
+      }
+    }
+  }
+  return byTopic;
+}
+
+/** A topic gets one notice, once a first commit is overdue. */
+export function noticeUnguarded(topic: TopicView, groups: readonly string[] | undefined, poll: Poll): void {
+  const { memory } = topic;
+  if (memory.unguarded?.told) return;
+  if (!groups || topic.views.every((view) => view.isEmpty)) {
+    memory.unguarded = null;
+    return;
+  }
+  memory.unguarded ??= { since: poll.now, told: false };
+  if (poll.now - memory.unguarded.since <= stallWaitMs(0, Infinity, poll.policy.forecast)) return;
+  memory.unguarded.told = true;
+  poll.markUrgent(memory);
+  poll.notices.push({
+    kind: 'reader-unguarded',
+    topic: memory.topic,
+    group: groups.length === 1 ? (groups[0] ?? null) : null,
+    message: `${describe(memory.topic, groups)} A broadcast consumer does this by design; any other may be stuck on its first record.`,
+    commits: null,
+  });
+}
+
+export function unguardedProblems(unguarded: Unguarded): Problem[] {
+  const messages = [...unguarded].slice(0, TOPICS_NAMED).map(([topic, groups]) => describe(topic, groups));
+  if (unguarded.size > TOPICS_NAMED)
+    messages.push(
+      `Not guarded: readers without commits on ${formatCount(unguarded.size - TOPICS_NAMED, 'more topic')}.`,
+    );
+  return messages.map((message) => ({ kind: 'unguarded', input: 'groups', message }));
+}
+
+function describe(topic: string, groups: readonly string[]): string {
+  const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
+  const have = groups.length === 1 ? 'has' : 'have';
+  return `Not guarded: ${groups.slice(0, GROUPS_NAMED).join(', ')}${more} ${have} members on ${topic} but no commit there, so Tideline cannot tell what is unread.`;
+}
