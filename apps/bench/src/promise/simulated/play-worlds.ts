@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { formatDuration, MINUTE } from '@tideline/core';
 import { bundle, type SourceEdit } from '../../harness/bundle';
 import { Worker } from '../../harness/worker';
 import type { Judgement } from '../oracle/judgement';
@@ -16,6 +17,8 @@ export interface PlayOptions {
   processes: number;
   /** Plays a version of the product with this change to its source. */
   edit?: SourceEdit;
+  /** Real time after which a world counts as hung. A minute by default. */
+  hangsAfterMs?: number;
   /** True stops the run. */
   onWorld(world: PlayedWorld): boolean | undefined;
 }
@@ -23,9 +26,30 @@ export interface PlayOptions {
 /** A killed agent is never collected, so a process is replaced after so many worlds. */
 const WORLDS_PER_PROCESS = 400;
 
+/** Only another process can end a loop that never yields. */
+async function playWithin(
+  worker: Worker<WorldCommands>,
+  seed: number,
+  ms: number,
+): Promise<Omit<PlayedWorld, 'seed'>> {
+  let hung = false;
+  const watchdog = setTimeout(() => {
+    hung = true;
+    void worker.kill();
+  }, ms);
+  try {
+    return await worker.call('play', seed);
+  } catch (cause) {
+    const what = hung ? `hangs: it did not end within ${formatDuration(ms)}` : 'could not be played';
+    throw new Error(`The world of seed ${seed} ${what}.`, { cause });
+  } finally {
+    clearTimeout(watchdog);
+  }
+}
+
 export async function playWorlds(
   seeds: readonly number[],
-  { processes, edit, onWorld }: PlayOptions,
+  { processes, edit, hangsAfterMs = MINUTE, onWorld }: PlayOptions,
 ): Promise<void> {
   const script = await bundle(new URL('world-worker.ts', import.meta.url), edit);
   const waiting = [...seeds];
@@ -37,11 +61,12 @@ export async function playWorlds(
       for (let played = 0; played < WORLDS_PER_PROCESS; played++) {
         const seed = waiting.shift();
         if (seed === undefined) return;
-        const world = await worker.call('play', seed).catch((cause: unknown) => {
-          throw new Error(`World ${seed} could not be played`, { cause });
-        });
+        const world = await playWithin(worker, seed, hangsAfterMs);
         if (onWorld({ seed, ...world })) waiting.length = 0;
       }
+    } catch (error) {
+      waiting.length = 0;
+      throw error;
     } finally {
       await worker.kill();
       rmSync(folder, { recursive: true, force: true });

@@ -36,18 +36,12 @@ function configOf(plan: WorldPlan): Config {
   return config;
 }
 
-/** Plays a plan against the real agent and a real database. It replaces the process's timers while it runs. */
+/** Plays a plan against the real agent and a real database. It replaces the process's timers and `Math.random` for good. */
 export async function runWorld(plan: WorldPlan, database: FaultyDatabase): Promise<Trace> {
+  const time = SimulatedTime.startAt(START_AT - plan.clockBehindMs);
   database.down = false;
   await database.empty();
-  const { random } = Math;
-  const time = new SimulatedTime(START_AT - plan.clockBehindMs);
-  try {
-    return await new Run(plan, database, time).play();
-  } finally {
-    time.end();
-    Math.random = random;
-  }
+  return new Run(plan, database, time).play();
 }
 
 class Run {
