@@ -5,14 +5,14 @@ import { Agent, createLogger } from '@tideline/agent';
 import { type Config, loadConfig } from '@tideline/config';
 import { type ClusterSource, SECOND } from '@tideline/core';
 import type { SendHttp } from '@tideline/notify';
-import { storeOn } from '@tideline/store';
+import { type Database, storeOn } from '@tideline/store';
 import { Dice } from '../dice';
 import { readRecords, withVerdicts } from '../outputs';
 import { decide } from '../people';
 import type { Action, ChannelName, Timed, WorldPlan } from '../plan';
 import { channelsOf, Receivers } from '../receivers';
 import type { Poll, Trace } from '../trace';
-import type { FaultyDatabase } from './faulty-database';
+import { FaultyDatabase } from './faulty-database';
 import { KafkaSide } from './kafka-side';
 import { SimulatedTime } from './simulated-time';
 
@@ -37,11 +37,13 @@ function configOf(plan: WorldPlan): Config {
 }
 
 /** Plays a plan against the real agent and a real database. It replaces the process's timers and `Math.random` for good. */
-export async function runWorld(plan: WorldPlan, database: FaultyDatabase): Promise<Trace> {
+export function runWorld(plan: WorldPlan, real: Database): Promise<Trace> {
   const time = SimulatedTime.startAt(START_AT - plan.clockBehindMs);
-  database.down = false;
-  await database.empty();
-  return new Run(plan, database, time).play();
+  return FaultyDatabase.during(real, (database) => {
+    // Prisma would end the world's transaction after a simulated hour.
+    time.dropTimers();
+    return new Run(plan, database, time).play();
+  });
 }
 
 class Run {

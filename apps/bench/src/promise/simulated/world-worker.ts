@@ -1,18 +1,19 @@
 // Plays worlds in a process of its own, since they replace its clocks.
-import { openDatabase } from '@tideline/store';
+import { type Database, openDatabase } from '@tideline/store';
 import { serve } from '../../harness/serve';
 import { makePlan } from '../make-plan';
 import { judgeWorld } from '../oracle';
 import type { Judgement } from '../oracle/judgement';
 import { storyOf } from '../story';
-import { FaultyDatabase } from './faulty-database';
 import { runWorld } from './run-world';
 
-let database: FaultyDatabase;
+let database: Database;
 
 const commands = {
   async open(databaseFile: string): Promise<void> {
-    database = await FaultyDatabase.around(await openDatabase(`file:${databaseFile}`));
+    database = await openDatabase(`file:${databaseFile}`);
+    // A savepoint's journal would otherwise go to a file.
+    await database.query('PRAGMA temp_store = MEMORY');
   },
 
   async play(seed: number): Promise<{ judgement: Judgement; story: string }> {
