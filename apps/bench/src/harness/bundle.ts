@@ -22,11 +22,12 @@ export function editedSource({ file, find, put }: SourceEdit): string {
 }
 
 function editing(edit: SourceEdit): Plugin {
+  const contents = editedSource(edit);
   return {
     name: 'edit',
     setup: (bundler) =>
       bundler.onLoad({ filter: /\.ts$/ }, ({ path }) =>
-        path === join(ROOT, edit.file) ? { contents: editedSource(edit), loader: 'ts' } : undefined,
+        path === join(ROOT, edit.file) ? { contents, loader: 'ts' } : undefined,
       ),
   };
 }
@@ -41,7 +42,9 @@ export async function bundle(entry: URL, edit?: SourceEdit): Promise<string> {
   mkdirSync(BUNDLES, { recursive: true });
   const outdir = mkdtempSync(join(BUNDLES, 'worker-'));
   folders.push(outdir);
-  await build({
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    metafile: true,
     entryPoints: { worker: fileURLToPath(entry) },
     outdir,
     bundle: true,
@@ -55,5 +58,6 @@ export async function bundle(entry: URL, edit?: SourceEdit): Promise<string> {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
   });
+  if (edit && !(edit.file in metafile.inputs)) throw new Error(`${edit.file} is not part of the bundle.`);
   return join(outdir, 'worker.js');
 }

@@ -2,11 +2,15 @@ import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { count } from '../harness/benchmark';
 import { formatRows } from '../harness/table';
+import { runMutations } from './mutations/run-mutations';
+import { MUTATIONS } from './mutations/table';
 import { playWorlds } from './simulated/play-worlds';
 import { Tally } from './tally';
 
-const USAGE = 'Usage: npm run sim -- --seed N | [--from N] [--worlds N] [--processes N]';
+const USAGE = 'Usage: npm run sim -- --seed N | [--mutations] [--from N] [--worlds N] [--processes N]';
 const PROGRESS_EVERY = 500;
+const WORLDS = 10_000;
+const MOST_WORLDS_PER_MUTATION = 1000;
 
 function refuse(reason: string): never {
   console.error(`${reason}\n${USAGE}`);
@@ -16,7 +20,15 @@ function refuse(reason: string): never {
 function readFlags(): Record<string, string | boolean | undefined> {
   const number = { type: 'string' } as const;
   try {
-    return parseArgs({ options: { seed: number, from: number, worlds: number, processes: number } }).values;
+    return parseArgs({
+      options: {
+        seed: number,
+        from: number,
+        worlds: number,
+        processes: number,
+        mutations: { type: 'boolean' },
+      },
+    }).values;
   } catch (error) {
     return refuse((error as Error).message);
   }
@@ -35,6 +47,7 @@ async function replay(seed: number): Promise<boolean> {
   let kept = false;
   await playWorlds([seed], {
     processes: 1,
+    stories: true,
     onWorld({ story, judgement }) {
       console.log(story);
       kept = judgement.breaches.length === 0;
@@ -44,11 +57,11 @@ async function replay(seed: number): Promise<boolean> {
   return kept;
 }
 
-async function benchmark(seeds: number[]): Promise<boolean> {
+async function benchmark(seeds: number[], processes: number): Promise<boolean> {
   const tally = new Tally();
   let played = 0;
   await playWorlds(seeds, {
-    processes: wholeNumber('processes', availableParallelism()),
+    processes,
     onWorld({ seed, judgement }) {
       tally.add(seed, judgement);
       for (const { promise, subject, what } of judgement.breaches)
@@ -68,7 +81,16 @@ async function benchmark(seeds: number[]): Promise<boolean> {
   return tally.neverReached.length === 0 && rows.every(({ met }) => met);
 }
 
-const from = wholeNumber('from', 1);
-const seeds = Array.from({ length: wholeNumber('worlds', 10_000) }, (_, index) => from + index);
-const passed = flags.seed === undefined ? await benchmark(seeds) : await replay(wholeNumber('seed', 1));
-process.exit(passed ? 0 : 1);
+function run(): Promise<boolean> {
+  if (flags.seed !== undefined)
+    return flags.mutations
+      ? refuse('--mutations takes --from and --worlds, not --seed.')
+      : replay(wholeNumber('seed', 1));
+  const from = wholeNumber('from', 1);
+  const length = wholeNumber('worlds', flags.mutations ? MOST_WORLDS_PER_MUTATION : WORLDS);
+  const seeds = Array.from({ length }, (_, index) => from + index);
+  const processes = wholeNumber('processes', availableParallelism());
+  return flags.mutations ? runMutations(MUTATIONS, { seeds, processes }) : benchmark(seeds, processes);
+}
+
+process.exit((await run()) ? 0 : 1);

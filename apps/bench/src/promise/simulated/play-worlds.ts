@@ -10,13 +10,15 @@ import type { WorldCommands } from './world-worker';
 export interface PlayedWorld {
   seed: number;
   judgement: Judgement;
-  story: string;
+  /** Null unless `stories` was asked for. */
+  story: string | null;
 }
 
 export interface PlayOptions {
   processes: number;
   /** Plays a version of the product with this change to its source. */
   edit?: SourceEdit;
+  stories?: boolean;
   /** Real time after which a world counts as hung. A minute by default. */
   hangsAfterMs?: number;
   /** True stops the run. */
@@ -30,27 +32,27 @@ const WORLDS_PER_PROCESS = 400;
 async function playWithin(
   worker: Worker<WorldCommands>,
   seed: number,
-  ms: number,
+  { stories = false, hangsAfterMs = MINUTE }: PlayOptions,
 ): Promise<Omit<PlayedWorld, 'seed'>> {
   let hung = false;
   const watchdog = setTimeout(() => {
     hung = true;
     void worker.kill();
-  }, ms);
+  }, hangsAfterMs);
   try {
-    return await worker.call('play', seed);
+    return await worker.call('play', seed, stories);
   } catch (cause) {
-    const what = hung ? `hangs: it did not end within ${formatDuration(ms)}` : 'could not be played';
+    const what = hung
+      ? `hangs: it did not end within ${formatDuration(hangsAfterMs)}`
+      : 'could not be played';
     throw new Error(`The world of seed ${seed} ${what}.`, { cause });
   } finally {
     clearTimeout(watchdog);
   }
 }
 
-export async function playWorlds(
-  seeds: readonly number[],
-  { processes, edit, hangsAfterMs = MINUTE, onWorld }: PlayOptions,
-): Promise<void> {
+export async function playWorlds(seeds: readonly number[], options: PlayOptions): Promise<void> {
+  const { processes, edit, onWorld } = options;
   const script = await bundle(new URL('world-worker.ts', import.meta.url), edit);
   const waiting = [...seeds];
   const playSome = async (): Promise<void> => {
@@ -61,7 +63,7 @@ export async function playWorlds(
       for (let played = 0; played < WORLDS_PER_PROCESS; played++) {
         const seed = waiting.shift();
         if (seed === undefined) return;
-        const world = await playWithin(worker, seed, hangsAfterMs);
+        const world = await playWithin(worker, seed, options);
         if (onWorld({ seed, ...world })) waiting.length = 0;
       }
     } catch (error) {

@@ -16,10 +16,10 @@ const commands = {
     await database.query('PRAGMA temp_store = MEMORY');
   },
 
-  async play(seed: number): Promise<{ judgement: Judgement; story: string }> {
+  async play(seed: number, tellsStory: boolean): Promise<{ judgement: Judgement; story: string | null }> {
     const trace = await runWorld(makePlan(seed), database);
     const judgement = judgeWorld(trace);
-    return { judgement, story: storyOf(trace, judgement) };
+    return { judgement, story: tellsStory ? storyOf(trace, judgement) : null };
   },
 };
 
