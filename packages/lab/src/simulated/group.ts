@@ -34,8 +34,17 @@ export class SimulatedGroup {
     for (const reader of this.#readers.values()) reader.dropUncommitted();
   }
 
-  truth(): TruePosition[] {
-    return [...this.#readers.values()].flatMap((reader) => reader.truth());
+  /** As the broker shows them: a group that assigns its own partitions has none. */
+  get memberCount(): number {
+    return this.#spec.type === 'manual' ? 0 : (this.#readers.values().next().value?.members ?? 0);
+  }
+
+  reads(topic: SimulatedTopic): boolean {
+    return this.#readers.has(topic);
+  }
+
+  truthOn(topic: SimulatedTopic): TruePosition[] {
+    return this.#readers.get(topic)?.truth() ?? [];
   }
 
   /** Moves every position and commit, as `--reset-offsets` does. */
@@ -55,13 +64,12 @@ export class SimulatedGroup {
   /** Null when the broker would no longer list the group: no members, and no commits left. */
   snapshot(): GroupSnapshot | null {
     const { id, type = 'classic' } = this.#spec;
-    const readers = [...this.#readers.values()];
-    const commits = readers.flatMap(({ topic, commits }) =>
-      commits.flatMap((offset, partition) =>
-        offset === undefined ? [] : { topic, partition, offset: BigInt(offset) },
-      ),
-    );
-    const members = type === 'manual' ? [] : this.#members(readers[0]?.members ?? 0);
+    const commits = [];
+    for (const { topic, commits: offsets } of this.#readers.values()) {
+      for (const [partition, offset] of offsets.entries())
+        if (offset !== undefined) commits.push({ topic, partition, offset: BigInt(offset) });
+    }
+    const members = this.#members(this.memberCount);
     if (commits.length === 0 && members.length === 0) return null;
     return {
       id,

@@ -5,6 +5,7 @@ import {
   type SimulatedGroup,
   type SimulatedTopic,
 } from '@tideline/lab/simulated';
+import { subjectOf } from '../oracle/messages';
 import { type Action, type Habit, RECORD_BYTES, type ReaderPlan, type WorldPlan } from '../plan';
 import type { Sighting } from '../trace';
 
@@ -59,21 +60,41 @@ export class KafkaSide {
     return true;
   }
 
-  sightings(): Omit<Sighting, 'verdict'>[] {
+  /** Each group on each topic that the cluster would show in full now, as `subjectOf` names them. */
+  visibleSubjects(): Set<string> {
     const { unreachable, downBrokers, failingGroups, hiddenGroups } = this.cluster;
-    return [...this.groups].flatMap(([group, simulated]) => {
-      const positions = simulated.truth();
-      const hasMembers = Boolean(simulated.snapshot()?.members?.length);
-      const answers = !unreachable && !failingGroups.has(group) && !hiddenGroups.has(group);
-      return [...this.topics].flatMap(([topic, { config, logs }]) => {
-        const partitions = positions.filter((position) => position.topic === topic);
-        if (partitions.length === 0) return [];
-        const visible = answers && !logs.some(({ leader }) => downBrokers.has(leader));
-        const retentionMs = orInfinity(config.retentionMs);
-        const retentionRecords = orInfinity(config.retentionBytes) / RECORD_BYTES;
-        return { group, topic, visible, hasMembers, retentionMs, retentionRecords, partitions };
-      });
-    });
+    const subjects = new Set<string>();
+    for (const [group, simulated] of this.groups) {
+      if (unreachable || failingGroups.has(group) || hiddenGroups.has(group)) continue;
+      for (const topic of this.topics.values()) {
+        if (simulated.reads(topic) && !topic.logs.some(({ leader }) => downBrokers.has(leader)))
+          subjects.add(subjectOf({ group, topic: topic.name }));
+      }
+    }
+    return subjects;
+  }
+
+  /** At the end of a reading. Only what was visible at its start too counts as visible. */
+  sightings(visibleBefore: ReadonlySet<string>): Sighting[] {
+    const visibleNow = this.visibleSubjects();
+    const sightings: Sighting[] = [];
+    for (const [group, simulated] of this.groups) {
+      for (const topic of this.topics.values()) {
+        if (!simulated.reads(topic)) continue;
+        const subject = subjectOf({ group, topic: topic.name });
+        sightings.push({
+          group,
+          topic: topic.name,
+          visible: visibleBefore.has(subject) && visibleNow.has(subject),
+          hasMembers: simulated.memberCount > 0,
+          retentionMs: orInfinity(topic.config.retentionMs),
+          retentionRecords: orInfinity(topic.config.retentionBytes) / RECORD_BYTES,
+          partitions: simulated.truthOn(topic),
+          verdict: null,
+        });
+      }
+    }
+    return sightings;
   }
 
   private changeTopic(action: Extract<Action, { topic: string }>): boolean {

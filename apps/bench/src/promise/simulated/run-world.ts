@@ -169,18 +169,14 @@ class Run {
       simulated: true,
       read: async (request) => {
         this.now();
-        const before = this.kafka.sightings();
+        const visibleBefore = this.kafka.visibleSubjects();
         const snapshot = await cluster.read(request);
-        const wasVisible = ({ group, topic }: { group: string; topic: string }): boolean =>
-          before.some((other) => other.visible && other.group === group && other.topic === topic);
         this.read = {
           at: cluster.now,
           sampledAt: Date.now(),
           listedAllGroups: snapshot.groupListComplete && !snapshot.groupListRestricted,
           transactionsHappened: snapshot.error === null && snapshot.transactionsPossible,
-          sightings: this.kafka
-            .sightings()
-            .map((one) => ({ ...one, visible: one.visible && wasVisible(one), verdict: null })),
+          sightings: this.kafka.sightings(visibleBefore),
           caveats: [],
         };
         return { ...snapshot, sampledAt: Date.now() };
