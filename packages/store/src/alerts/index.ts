@@ -19,7 +19,13 @@ import {
   readAlert,
   readAlertRecord,
 } from './alert-reads';
-import { acknowledge, loadDecisions, loadOpenAlerts } from './alert-state';
+import {
+  acknowledge,
+  acknowledgeMatching,
+  loadDecisions,
+  loadOpenAlerts,
+  type MatchingAcknowledgement,
+} from './alert-state';
 import {
   type ChannelHealth,
   type DeliveryQuery,
@@ -29,6 +35,7 @@ import {
   requestTest,
   type TestRequest,
 } from './delivery-log';
+import { type LatestMessage, loadLatestMessages } from './latest-messages';
 import { type OutboxStore, outboxStore } from './outbox';
 import { listRetirements, retire, unretire } from './retirements';
 import {
@@ -49,6 +56,7 @@ export type {
   AlertRecord,
   ChannelHealth,
   DeliveryQuery,
+  LatestMessage,
   NewSilence,
   OutboxStore,
 };
@@ -59,6 +67,7 @@ export interface AlertStore {
   get(id: string): Promise<AlertRecord | null>;
   counts(filter: AlertFilter): Promise<AlertCount[]>;
   acknowledge(request: Omit<Acknowledgement, 'revision'>): Promise<Alert | null>;
+  acknowledgeMatching(request: MatchingAcknowledgement): Promise<number>;
 
   silences(query: SilenceQuery): Promise<Page<Silence>>;
   silencesDuring(range: TimeRange): Promise<Silence[]>;
@@ -75,6 +84,7 @@ export interface AlertStore {
   requestTest(request: TestRequest): Promise<Delivery | null>;
 
   loadOpen(cluster: string): Promise<TrackedAlert[]>;
+  loadLatestMessages(cluster: string): Promise<LatestMessage[]>;
   loadDecisions(now: number): Promise<AlertDecisions>;
   readonly outbox: OutboxStore;
 }
@@ -86,6 +96,7 @@ export function alertStore(db: Database): AlertStore {
     counts: (filter) => countAlerts(db, filter),
     acknowledge: async (request) =>
       (await acknowledge(db, request)) ? readAlert(db, request.alertId) : null,
+    acknowledgeMatching: (request) => db.transaction((tx) => acknowledgeMatching(tx, request)),
     silences: (query) => listSilences(db, query),
     silencesDuring: (range) => silencesDuring(db, range),
     addSilence: (silence) => addSilence(db, silence),
@@ -98,6 +109,7 @@ export function alertStore(db: Database): AlertStore {
     channels: () => listChannels(db),
     requestTest: (request) => requestTest(db, request),
     loadOpen: (cluster) => loadOpenAlerts(db, cluster),
+    loadLatestMessages: (cluster) => loadLatestMessages(db, cluster),
     loadDecisions: (now) => loadDecisions(db, now),
     outbox: outboxStore(db),
   };
