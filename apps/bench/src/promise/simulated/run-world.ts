@@ -5,14 +5,14 @@ import { Agent, createLogger } from '@tideline/agent';
 import { type Config, loadConfig } from '@tideline/config';
 import { type ClusterSource, SECOND } from '@tideline/core';
 import type { SendHttp } from '@tideline/notify';
-import { storeOn } from '@tideline/store';
+import { type Database, storeOn } from '@tideline/store';
 import { Dice } from '../dice';
 import { readRecords, withVerdicts } from '../outputs';
 import { decide } from '../people';
 import type { Action, ChannelName, Timed, WorldPlan } from '../plan';
 import { channelsOf, Receivers } from '../receivers';
 import type { Poll, Trace } from '../trace';
-import type { FaultyDatabase } from './faulty-database';
+import { FaultyDatabase } from './faulty-database';
 import { KafkaSide } from './kafka-side';
 import { SimulatedTime } from './simulated-time';
 
@@ -36,18 +36,14 @@ function configOf(plan: WorldPlan): Config {
   return config;
 }
 
-/** Plays a plan against the real agent and a real database. It replaces the process's timers while it runs. */
-export async function runWorld(plan: WorldPlan, database: FaultyDatabase): Promise<Trace> {
-  database.down = false;
-  await database.empty();
-  const { random } = Math;
-  const time = new SimulatedTime(START_AT - plan.clockBehindMs);
-  try {
-    return await new Run(plan, database, time).play();
-  } finally {
-    time.end();
-    Math.random = random;
-  }
+/** Plays a plan against the real agent and a real database. It replaces the process's timers and `Math.random` for good. */
+export function runWorld(plan: WorldPlan, real: Database): Promise<Trace> {
+  const time = SimulatedTime.startAt(START_AT - plan.clockBehindMs);
+  return FaultyDatabase.during(real, (database) => {
+    // Prisma would end the world's transaction after a simulated hour.
+    time.dropTimers();
+    return new Run(plan, database, time).play();
+  });
 }
 
 class Run {
@@ -173,18 +169,14 @@ class Run {
       simulated: true,
       read: async (request) => {
         this.now();
-        const before = this.kafka.sightings();
+        const visibleBefore = this.kafka.visibleSubjects();
         const snapshot = await cluster.read(request);
-        const wasVisible = ({ group, topic }: { group: string; topic: string }): boolean =>
-          before.some((other) => other.visible && other.group === group && other.topic === topic);
         this.read = {
           at: cluster.now,
           sampledAt: Date.now(),
           listedAllGroups: snapshot.groupListComplete && !snapshot.groupListRestricted,
           transactionsHappened: snapshot.error === null && snapshot.transactionsPossible,
-          sightings: this.kafka
-            .sightings()
-            .map((one) => ({ ...one, visible: one.visible && wasVisible(one), verdict: null })),
+          sightings: this.kafka.sightings(visibleBefore),
           caveats: [],
         };
         return { ...snapshot, sampledAt: Date.now() };
