@@ -5,7 +5,7 @@ import { formatRows } from '../harness/table';
 import { playWorlds } from './simulated/play-worlds';
 import { Tally } from './tally';
 
-const USAGE = 'Usage: npm run sim -- --seed N | [--from N] [--worlds N] [--processes N]';
+const USAGE = 'Usage: npm run sim -- [--broker] --seed N | [--from N] [--worlds N] [--processes N]';
 const PROGRESS_EVERY = 500;
 
 function refuse(reason: string): never {
@@ -16,7 +16,9 @@ function refuse(reason: string): never {
 function readFlags(): Record<string, string | boolean | undefined> {
   const number = { type: 'string' } as const;
   try {
-    return parseArgs({ options: { seed: number, from: number, worlds: number, processes: number } }).values;
+    return parseArgs({
+      options: { seed: number, from: number, worlds: number, processes: number, broker: { type: 'boolean' } },
+    }).values;
   } catch (error) {
     return refuse((error as Error).message);
   }
@@ -66,6 +68,14 @@ async function benchmark(seeds: number[]): Promise<boolean> {
     console.log(`Seeds with false pages: ${tally.seedsWithFalsePages.join(', ')}.`);
   if (tally.neverReached.length > 0) console.log(`Never came into play: ${tally.neverReached.join(', ')}.`);
   return tally.neverReached.length === 0 && rows.every(({ met }) => met);
+}
+
+if (flags.broker) {
+  const { reportOnBroker } = await import('./real/report');
+  const first = wholeNumber(flags.seed === undefined ? 'from' : 'seed', 1);
+  const length = flags.seed === undefined ? wholeNumber('worlds', 30) : 1;
+  const seeds = Array.from({ length }, (_, index) => first + index);
+  process.exit((await reportOnBroker(seeds, wholeNumber('processes', 20))) ? 0 : 1);
 }
 
 const from = wholeNumber('from', 1);
