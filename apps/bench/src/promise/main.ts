@@ -7,7 +7,8 @@ import { MUTATIONS } from './mutations/table';
 import { playWorlds } from './simulated/play-worlds';
 import { Tally } from './tally';
 
-const USAGE = 'Usage: npm run sim -- --seed N | [--mutations] [--from N] [--worlds N] [--processes N]';
+const USAGE =
+  'Usage: npm run sim -- [--broker | --mutations] --seed N | [--from N] [--worlds N] [--processes N]';
 const PROGRESS_EVERY = 500;
 const WORLDS = 10_000;
 const MOST_WORLDS_PER_MUTATION = 1000;
@@ -27,6 +28,7 @@ function readFlags(): Record<string, string | boolean | undefined> {
         worlds: number,
         processes: number,
         mutations: { type: 'boolean' },
+        broker: { type: 'boolean' },
       },
     }).values;
   } catch (error) {
@@ -81,7 +83,16 @@ async function benchmark(seeds: number[], processes: number): Promise<boolean> {
   return tally.neverReached.length === 0 && rows.every(({ met }) => met);
 }
 
+async function onBroker(): Promise<boolean> {
+  const { reportOnBroker } = await import('./real/report');
+  const first = wholeNumber(flags.seed === undefined ? 'from' : 'seed', 1);
+  const length = flags.seed === undefined ? wholeNumber('worlds', 30) : 1;
+  const seeds = Array.from({ length }, (_, index) => first + index);
+  return reportOnBroker(seeds, wholeNumber('processes', 20));
+}
+
 function run(): Promise<boolean> {
+  if (flags.broker) return onBroker();
   if (flags.seed !== undefined)
     return flags.mutations
       ? refuse('--mutations takes --from and --worlds, not --seed.')

@@ -20,7 +20,7 @@ export function alertLink(publicUrl: string | null, alert: Alert, now: number): 
   const { cluster, group, topic } = alert;
   const range = rangeOf(alert, now);
   // Its subscription has no page.
-  if (isNotice(alert)) return pageUrl(publicUrl, '/alert', { id: alert.id });
+  if (isNotice(alert)) return pageUrl(publicUrl, '/alerts', { id: alert.id });
   if (group !== null && topic !== null) {
     return pageUrl(publicUrl, '/subscription', { cluster, group, topic, ...range });
   }
