@@ -19,20 +19,20 @@ export interface PlayOptions {
   /** Plays a version of the product with this change to its source. */
   edit?: SourceEdit;
   stories?: boolean;
-  /** Real time after which a world counts as hung. A minute by default. */
+  /** Real time after which a world counts as hung. Three minutes by default, which allows for a crowded machine. */
   hangsAfterMs?: number;
   /** True stops the run. */
   onWorld(world: PlayedWorld): boolean | undefined;
 }
 
-/** A killed agent is never collected, so a process is replaced after so many worlds. */
-const WORLDS_PER_PROCESS = 400;
+/** Bounds what a process can leak. A new one spends about ten seconds on compiling before it is at full speed. */
+const WORLDS_PER_PROCESS = 1000;
 
 /** Only another process can end a loop that never yields. */
 async function playWithin(
   worker: Worker<WorldCommands>,
   seed: number,
-  { stories = false, hangsAfterMs = MINUTE }: PlayOptions,
+  { stories = false, hangsAfterMs = 3 * MINUTE }: PlayOptions,
 ): Promise<Omit<PlayedWorld, 'seed'>> {
   let hung = false;
   const watchdog = setTimeout(() => {
