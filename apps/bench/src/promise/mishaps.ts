@@ -62,6 +62,15 @@ const IN_KAFKA: readonly Mishap[] = [
     if (dice.chance(0.5)) add(minutes(1, 10), { kind: 'abort', topic: name, records: dice.between(1, 40) });
     if (dice.chance(0.4)) add(minutes(30, 70), { kind: 'write-rate', topic: name, writeRate });
   },
+  // The last few records of a topic that goes quiet are left unread.
+  ({ add, group, topic: { name, writeRate }, dice }) => {
+    add(0, { kind: dice.oneOf(['hang', 'crash'] as const), group });
+    add((dice.oneOf([1, 3, 30]) * SECOND) / Math.max(writeRate, 0.05), {
+      kind: 'write-rate',
+      topic: name,
+      writeRate: 0,
+    });
+  },
   ({ add, topic }) => add(0, { kind: 'add-partition', topic: topic.name }),
   ({ add, topic, dice }) => add(0, { kind: 'limits', topic: topic.name, factor: dice.oneOf([0.6, 4]) }),
 ];

@@ -7,7 +7,14 @@ import { ACTION_KINDS, HABITS } from './plan';
 
 const MOST_FALSE_PAGES = 1;
 
-type Figure = 'losses' | 'pages' | 'healthyReaderMs' | 'falsePages' | 'safeReplays' | 'safeReplaysPaged';
+type Figure =
+  | 'losses'
+  | 'pages'
+  | 'healthyReaderMs'
+  | 'falsePages'
+  | 'pagesForAborted'
+  | 'safeReplays'
+  | 'safeReplaysPaged';
 
 /** The judgements of many worlds together. */
 export class Tally {
@@ -69,6 +76,7 @@ export class Tally {
         `Under ${MOST_FALSE_PAGES}`,
         falseRate < MOST_FALSE_PAGES,
       ),
+      row('Pages for a reader without members behind aborted records', count(this.sum('pagesForAborted'))),
       row('Safe replays that paged', `${this.sum('safeReplaysPaged')} of ${this.sum('safeReplays')}`),
     ];
   }

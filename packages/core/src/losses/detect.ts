@@ -24,6 +24,8 @@ export interface LossInput {
   shareGroup: boolean;
   /** The group had no commits at the poll before. */
   commitIsNew: boolean;
+  /** It has none now either, so it may have been deleted with nobody left to lose anything. */
+  commitIsGone: boolean;
 }
 
 /** The unread offsets of one partition that are gone, or went since the previous poll. */
@@ -49,7 +51,7 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const asMarkers = mayBeOneMarker || markersEnd !== null;
   const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
   // A live consumer reads ahead of its commit, so it may have got these records before they went.
-  const certain = shareGroup || isStandingStill(assessed.activity);
+  const certain = !input.commitIsGone && (shareGroup || isStandingStill(assessed.activity));
   return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
 }
 

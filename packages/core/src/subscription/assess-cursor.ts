@@ -7,7 +7,7 @@ import { uncertaintyMs } from '../probing/bracket';
 import type { Schedule } from '../segments/schedule';
 import { type Cursor, isWaitingForCommit } from './cursor';
 import type { Lines } from './lines';
-import { followMarkers, isUsualGap } from './markers';
+import { doubtsMarkers, followMarkers, isUsualGap } from './markers';
 import { type Outlook, outlookOf } from './outlook';
 import { recordAdvance, startProgress } from './pace';
 import { verdictFor } from './verdict';
@@ -100,7 +100,7 @@ export function assessCursor(
   result.writeRecordsPerSecond = view.recordsPerSecond;
   result.blockedByTransaction = view.snapshot.lastStable === commit && commit < end;
 
-  result.mayBeMarkers = cursor.markersEnd === end;
+  result.mayBeMarkers = cursor.markersEnd === end && doubtsMarkers(input);
 
   const unknownReason =
     missingInput ??

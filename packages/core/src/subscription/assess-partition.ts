@@ -71,7 +71,13 @@ export function assessPartition(
   if (followPurges(cursor, view, start, poll)) poll.markUrgent(memory);
   if (cursor.commit < start || (cursor.previous?.commit ?? start) < start || subscription.commitsAreNew) {
     const shareGroup = subscription.group?.type === 'share';
-    const losses = detectLosses({ ...input, assessed, shareGroup, commitIsNew: subscription.commitsAreNew });
+    const losses = detectLosses({
+      ...input,
+      assessed,
+      shareGroup,
+      commitIsNew: subscription.commitsAreNew,
+      commitIsGone: memory.commitsGoneAt !== null,
+    });
     findings.losses.push(...losses);
     if (cursor.commit < start) markLost(assessed, losses);
     // The commit jumped over what was lost, which is no measure of how fast the group reads.

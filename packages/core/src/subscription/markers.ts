@@ -19,16 +19,12 @@ export interface MarkerInput {
 
 /** Notes where the unread offsets end, if all of them may be markers or aborted records. */
 export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void {
-  const { view, cursor, end, hasMembers, markerTolerance } = input;
+  const { view, cursor, end, markerTolerance } = input;
   const unread = end - cursor.commit;
   if (unread <= 0n && end > 0n && !cursor.uncommitted) cursor.reachedEnd = true;
   // A marker follows a record, so a log's only offset is none.
   if (markerTolerance === 0 || unread <= 0n || end === 1n) return;
-  const most = hasMembers === false ? MOST_DOUBTED.stopped : MOST_DOUBTED.live;
-  if (unread > most && unread > markerTolerance) {
-    if (cursor.markersEnd === end) cursor.markersEnd = null;
-    return;
-  }
+  if (unread > MOST_DOUBTED.live && unread > markerTolerance) return;
   // On a topic with a slow trickle the end also stands still, but not for most of the time that the reader does.
   const quietMs = view.now - (view.log.grewAt ?? view.newestPoint.timestamp);
   const hasStopped = view.log.grewAt !== view.now && quietMs >= (lagAgeMs ?? 0) / 2;
@@ -42,8 +38,9 @@ export function isUsualGap(cursor: Cursor, from: bigint, to: bigint, markerToler
   return !cursor.reachedEnd && from > 0n && to - from <= markerTolerance;
 }
 
-/** Once records follow, the reader has the stall wait to read on before the doubt is dropped. */
-export function doubtsMarkers({ view, cursor }: MarkerInput): boolean {
+/** Whether they keep the reader off the pager. Once records follow, the reader has the stall wait to read on before the doubt is dropped. */
+export function doubtsMarkers({ view, cursor, hasMembers }: MarkerInput): boolean {
   if (cursor.markersEnd === null || cursor.markersAt === null) return false;
+  if (hasMembers === false && cursor.markersEnd - cursor.commit > MOST_DOUBTED.stopped) return false;
   return view.now - cursor.markersAt <= stallWaitMs(0, view.windowMs, view.settings);
 }

@@ -82,7 +82,7 @@ function endTopic(cluster: ClusterMemory, { memory, subscriptions }: TrackedTopi
   for (const subscription of subscriptions.values()) {
     const unread = subscription.cursors.flatMap((cursor, partition) => {
       if (!cursor?.previous) return [];
-      const seenLately = isRecent(cursor.previous.at, poll);
+      const seenLately = subscription.commitsGoneAt === null && isRecent(cursor.previous.at, poll);
       return lossWithTopic(partition, cursor, {
         at: now,
         markerTolerance: markerToleranceOf(poll),

@@ -70,15 +70,18 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
   }
   if (!looks.every(commitsKeepUp)) return;
   judgement.healthyReaderMs += looks.length * world.pollMs * world.trace.shrink;
-  judgement.falsePages += pages.length;
+  // A group that was deleted is no longer a healthy reader.
+  const needless = pages.filter((page) => page.at <= last.at + world.pollMs).length;
+  if (hidesItsPosition(reader)) judgement.pagesForAborted += needless;
+  else judgement.falsePages += needless;
   if (own.length > 0 || hidesItsPosition(reader)) return;
   judge.expect(pages.length === 0, { promise, at, subject, what: 'a reader that keeps up was paged for' });
 }
 
-/** Without members, a reader that stays short of aborted records looks just like one that has stopped. */
-function hidesItsPosition({ plan, world, topic }: ReaderHistory): boolean {
+/** Without members, a reader that stays short of aborted records looks just like one that has stopped, and the promise pages for it. */
+function hidesItsPosition({ looks, world, topic }: ReaderHistory): boolean {
   return (
-    plan.habit === 'manual-assignment' &&
+    looks.some(({ hasMembers }) => !hasMembers) &&
     world.trace.actions.some((action) => action.kind === 'abort' && action.topic === topic)
   );
 }

@@ -55,18 +55,25 @@ export function isDormant(reader: ReaderHistory, at: number): boolean {
 
 export function mayBeMarkers(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {
   const looks = reader.knownBefore(at);
-  const [before, last] = [looks.at(-2), looks.at(-1)];
-  const [then, now] = [before?.partitions[partition], last?.partitions[partition]];
-  if (!last?.poll.transactionsHappened || !then || !now) return false;
-  const unread = then.end - (then.commit ?? then.start);
-  const isLive = before?.hasMembers || reader.plan.habit === 'manual-assignment';
-  return unread <= (isLive ? 100 : 3) && then.end === now.end;
+  const { stallMs, pollMs } = reader.world;
+  const most = looks.slice(-2).some(({ hasMembers }) => hasMembers) ? 100 : 3;
+  // When the end moves again, the reader has the stall wait to read on.
+  return looks.some((look, index) => {
+    const [then, now] = [looks[index - 1]?.partitions[partition], look.partitions[partition]];
+    if (at - look.at > stallMs + 2 * pollMs || !look.poll.transactionsHappened || !now) return false;
+    return now.end - (now.commit ?? now.start) <= most && (then ?? now).end === now.end;
+  });
 }
 
 /** The partition had no commit, and the records were there before Tideline had seen any arrive and wait. */
-export function hadNoCommit(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {
+export function hadNoCommit(reader: ReaderHistory, { partition, at, from }: TrueLoss): boolean {
   const looks = reader.rememberedBefore(at);
   if (looks.some((look) => (look.partitions[partition]?.commit ?? null) !== null)) return false;
   const endAtFirstSight = looks[0]?.partitions[partition]?.end ?? 0;
-  return (looks.at(-3)?.partitions[partition]?.end ?? 0) <= endAtFirstSight;
+  const { stallMs, pollMs } = reader.world;
+  const arrivedAt = looks.find((look) => (look.partitions[partition]?.end ?? 0) > endAtFirstSight)?.at ?? at;
+  // The stall wait is twice the group's time between commits, where that is longer.
+  const commitsRarely = reader.plan.habit === 'batch' || reader.plan.habit === 'late-commits';
+  const waitMs = (commitsRarely ? 6 : 1) * stallMs + 2 * pollMs;
+  return looks.length < 3 || (from < endAtFirstSight && at - arrivedAt <= waitMs);
 }

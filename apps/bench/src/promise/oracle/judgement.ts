@@ -30,6 +30,8 @@ export interface Judgement {
   noticesMs: number[];
   healthyReaderMs: number;
   falsePages: number;
+  /** For a reader without members whose unread offsets were all aborted, which no request can show. */
+  pagesForAborted: number;
   safeReplays: number;
   safeReplaysPaged: number;
 }
@@ -43,6 +45,7 @@ export class Judge {
     noticesMs: [],
     healthyReaderMs: 0,
     falsePages: 0,
+    pagesForAborted: 0,
     safeReplays: 0,
     safeReplaysPaged: 0,
   };
