@@ -11,6 +11,8 @@ export interface Mutation {
   seed?: number;
 }
 
+const CORE = 'packages/core/src';
+
 export const MUTATIONS: readonly Mutation[] = [
   {
     name: "A poll's losses are not saved",
@@ -20,5 +22,152 @@ export const MUTATIONS: readonly Mutation[] = [
       find: 'await writeLosses(tx, lease, losses);',
       put: '',
     },
+  },
+  {
+    name: 'A reader that is losing data at first sight is not alerted on',
+    promise: 1,
+    edit: {
+      file: `${CORE}/alerts/observe/loss.ts`,
+      find: 'return !markersOnly && (closedAt',
+      put: 'return !arguments[0].atFirstSight && !markersOnly && (closedAt',
+    },
+  },
+  {
+    name: 'A partition without a commit never counts',
+    promise: 1,
+    edit: {
+      file: `${CORE}/subscription/uncommitted.ts`,
+      find: 'if (state.counts) poll.markUrgent(memory);',
+      put: 'state.counts = false;',
+    },
+  },
+  {
+    name: 'Members that never commit are not listed',
+    promise: 4,
+    edit: {
+      file: `${CORE}/tracker/unguarded.ts`,
+      find: 'if (!commits || !members) continue;',
+      put: 'continue;',
+    },
+  },
+  {
+    name: 'A reader that is idle at the first poll counts as dormant',
+    promise: 1,
+    edit: {
+      file: `${CORE}/tracker/follow-groups.ts`,
+      find: "? 'dormant' : 'idle'",
+      put: "? 'dormant' : 'dormant'",
+    },
+  },
+  {
+    name: 'A commit that jumps over deleted records is no loss',
+    promise: 2,
+    edit: {
+      file: `${CORE}/losses/detect.ts`,
+      find: 'if (!previous.troubled && !pushedUp) return [];',
+      put: 'return [];',
+    },
+  },
+  {
+    name: 'A raised limit is called a recovery',
+    promise: 5,
+    edit: {
+      file: `${CORE}/alerts/observe/risk.ts`,
+      find: "resolution: 'mitigated'",
+      put: "resolution: 'recovered'",
+    },
+  },
+  {
+    name: 'A few unread records pass for markers without transactions',
+    promise: 1,
+    edit: {
+      file: `${CORE}/subscription/assess-partition.ts`,
+      find: 'snapshot.transactionsPossible ? policy.forecast.markerTolerance : 0',
+      put: 'policy.forecast.markerTolerance',
+    },
+  },
+  {
+    name: 'Aborted records are a certain loss',
+    promise: 3,
+    edit: { file: `${CORE}/subscription/markers.ts`, find: 'live: 100n', put: 'live: 1n' },
+  },
+  {
+    name: 'A commit behind the start is not read again',
+    promise: 3,
+    edit: { file: `${CORE}/tracker/stale-commits.ts`, find: 'if (first.size === 0) return;', put: 'return;' },
+  },
+  {
+    name: 'A size limit that cannot be read passes for checked',
+    promise: 1,
+    edit: { file: `${CORE}/topic/observed-limit.ts`, find: 'if (ofTopic !== null)', put: 'if (false)' },
+  },
+  {
+    name: 'A slow clock is trusted',
+    promise: 1,
+    edit: {
+      file: `${CORE}/tracker/clock-skew.ts`,
+      find: 'const known = cluster.facts.clockBehindMs;',
+      put: 'const known = 0; return 0;',
+    },
+  },
+  {
+    name: 'Losing the whole cluster is no worse than losing a broker',
+    promise: 6,
+    edit: {
+      file: `${CORE}/alerts/observe/blind.ts`,
+      find: "failedPolls === settings.blindPolls ? 'page' : undefined",
+      put: 'undefined',
+    },
+  },
+  {
+    name: "Another partition's loss is no news",
+    promise: 6,
+    edit: { file: `${CORE}/alerts/observe/loss.ts`, find: 'partitions.length > known.length ||', put: '' },
+  },
+  {
+    name: 'A page joins any open incident',
+    promise: 1,
+    edit: {
+      file: `${CORE}/alerts/plan/incidents.ts`,
+      find: 'if (due.length === 0) return;',
+      put: 'if (due.length === 0 || holdingsOf(plan, alerts).length > 0) return;',
+    },
+  },
+  {
+    name: 'A silence for planned work never breaks',
+    promise: 1,
+    edit: {
+      file: `${CORE}/alerts/silence.ts`,
+      find: 'if (!silence.plannedWork) return false;',
+      put: 'return false;',
+    },
+  },
+  {
+    name: 'A page that no route takes goes nowhere',
+    promise: 7,
+    edit: { file: `${CORE}/alerts/plan/routing.ts`, find: 'alert.pages ? this.fallbacks : []', put: '[]' },
+  },
+  {
+    name: 'A page waits for the messages before it',
+    promise: 7,
+    edit: {
+      file: 'apps/agent/src/alerting/send-order.ts',
+      find: 'const { alerts, alertIds } = notification;',
+      put: 'const { alerts, alertIds } = notification; return false;',
+    },
+  },
+  {
+    name: 'What a rolled-back database lost is not written again',
+    promise: 7,
+    edit: {
+      file: 'apps/agent/src/poll/held-cluster.ts',
+      find: 'follows: this.lastPoll',
+      put: 'follows: undefined',
+    },
+  },
+  {
+    name: 'A topic that went while the agent was down is a certain loss',
+    promise: 3,
+    edit: { file: `${CORE}/losses/detect.ts`, find: 'seenLately && !inDoubt', put: '!inDoubt' },
   },
 ];
