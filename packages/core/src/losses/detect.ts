@@ -3,7 +3,7 @@ import type { PartitionView } from '../forecast/partition-view';
 import type { LossCause, LossRange } from '../model/loss';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
 import { type Cursor, isStandingStill, isWaitingForCommit, type PreviousLook } from '../subscription/cursor';
-import { isUsualGap } from '../subscription/markers';
+import { isUsualGap, mayBeAborted } from '../subscription/markers';
 
 export interface FoundLoss {
   range: LossRange;
@@ -31,11 +31,24 @@ export interface LossInput {
 /** The unread offsets of one partition that are gone, or went since the previous poll. */
 export function detectLosses(input: LossInput): FoundLoss[] {
   const { cursor, start } = input;
-  if (cursor.commit < start) return standingLosses(input);
   const { previous } = cursor;
+  if (cursor.commit < start) return [...lossOnTheWay(input), ...standingLosses(input)];
   if (!previous || previous.commit >= cursor.commit) return [];
   if (previous.commit < start) return lossesBehindAJump(input, previous);
   return input.commitIsNew ? skippedByReset(input, previous, previous.commit) : [];
+}
+
+/** The commit moved on and is behind the start again, perhaps after several deletions and resets. */
+function lossOnTheWay({ view, cursor }: LossInput): FoundLoss[] {
+  const { previous, commit } = cursor;
+  if (!previous?.troubled || previous.commit >= commit) return [];
+  return [
+    {
+      range: { ...deletedRange(view, cursor, previous.commit, false), to: commit },
+      markers: null,
+      isJump: true,
+    },
+  ];
 }
 
 function standingLosses(input: LossInput): FoundLoss[] {
@@ -51,7 +64,8 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const asMarkers = mayBeOneMarker || markersEnd !== null;
   const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
   // A live consumer reads ahead of its commit, so it may have got these records before they went.
-  const certain = !input.commitIsGone && (shareGroup || isStandingStill(assessed.activity));
+  const stood = shareGroup || isStandingStill(assessed.activity);
+  const certain = stood && !input.commitIsGone && !mayBeAborted(start - split, markerTolerance);
   return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
 }
 
@@ -61,7 +75,7 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const pushedUp = shareGroup && cursor.commit === start && previous.commit < previous.end;
   if (!previous.troubled && !pushedUp) return [];
   const unattended = pushedUp && hasMembers === false && previous.activity === 'stopped';
-  const mayBeMarkers = start - previous.commit <= markerTolerance;
+  const mayBeMarkers = mayBeAborted(start - previous.commit, markerTolerance);
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
   const byALimit = range.cause === 'retention.ms' || range.cause === 'retention.bytes';
   if (cursor.purges && !byALimit) return [];
@@ -132,7 +146,7 @@ export function lossWithTopic(
   const from = isWaitingForCommit(cursor) ? (cursor.uncommitted?.arrivalsFrom ?? 0n) : previous.commit;
   if (from >= previous.end) return [];
   const isUsual = isUsualGap(cursor, from, previous.end, markerTolerance);
-  const inDoubt = isUsual || cursor.markersEnd === previous.end;
+  const inDoubt = isUsual || mayBeAborted(previous.end - from, markerTolerance);
   const range: LossRange = {
     partition,
     from,

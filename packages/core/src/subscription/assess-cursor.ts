@@ -170,7 +170,10 @@ function followProgress({ view, cursor, end }: CursorInput, deadline: Deadline):
   const before = cursor.previous?.commit ?? cursor.commit;
   if (cursor.commit < before) cursor.progress = startProgress(now, true);
   // A rewind is the first point of the new pace, so that the next poll can tell a replay from a stop.
-  if (cursor.commit !== before) {
+  if (
+    cursor.commit !== before &&
+    (cursor.movedAt === now || (cursor.movedAt ?? 0) > (cursor.previous?.at ?? now))
+  ) {
     const { lagAgeMs, unreadBytes } = deadline;
     const position = positionOf(view.log, cursor.commit);
     recordAdvance(cursor.progress, { at: now, position, lagAgeMs, unreadBytes }, view.settings);

@@ -139,7 +139,7 @@ function forgetDips({ alarm }: Cursor): void {
 }
 
 function markLost(assessed: SubscriptionPartitionAssessment, losses: readonly FoundLoss[]): void {
-  if (losses.every(({ markers }) => markers !== null)) {
+  if (losses.every(({ markers, isJump }) => isJump || markers !== null)) {
     assessed.lost = 0n;
     assessed.reason ??= MARKERS_WENT;
     if (assessed.lag === 0n) assessed.activity = 'caught-up';

@@ -33,6 +33,11 @@ export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void
   cursor.markersAt = view.now;
 }
 
+/** Nothing on the wire tells a few offsets from those of an aborted transaction, so their loss is never certain. */
+export function mayBeAborted(offsets: bigint, markerTolerance: number): boolean {
+  return markerTolerance > 0 && offsets <= MOST_DOUBTED.live;
+}
+
 /** The marker that a reader of transactions leaves for as long as nothing follows it. */
 export function isUsualGap(cursor: Cursor, from: bigint, to: bigint, markerTolerance: number): boolean {
   return !cursor.reachedEnd && from > 0n && to - from <= markerTolerance;

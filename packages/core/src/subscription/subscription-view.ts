@@ -55,7 +55,7 @@ function followMembers({ memory, group, membership }: SubscriptionView, poll: Po
 }
 
 function followCommits(
-  { memory, topic, membership }: SubscriptionView,
+  { memory, topic, group, membership }: SubscriptionView,
   commits: readonly Commit[],
   poll: Poll,
 ): void {
@@ -89,9 +89,13 @@ function followCommits(
     if (membership?.owners.has(partition)) cursor.ownedAt = now;
     if (offset === cursor.commit) continue;
     if (offset < cursor.commit) rewoundBy += cursor.commit - offset;
-    if (memory.lastProgressAt === null) poll.markUrgent(memory);
+    // The broker moves a share group up to the log start by itself, which is no sign of life.
+    const pushedUp =
+      group?.type === 'share' && offset > cursor.commit && offset === topic.partitions[partition]?.start;
     cursor.commit = offset;
     cursor.markersEnd = null;
+    if (pushedUp) continue;
+    if (memory.lastProgressAt === null) poll.markUrgent(memory);
     cursor.movedAt = now;
     memory.lastProgressAt = now;
   }

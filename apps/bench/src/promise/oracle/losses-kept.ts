@@ -4,6 +4,8 @@ import { byDecision, type Excuse, hadNoCommit, isDormant } from './excuses';
 import type { Judge } from './judgement';
 import { type Look, type ReaderHistory, shareBehind } from './reader-history';
 
+const POLLS_PER_SAVE = 20;
+
 export function checkLossesKept(reader: ReaderHistory, judge: Judge): void {
   const { world, subject } = reader;
   const promise = 'Every loss is kept';
@@ -14,8 +16,7 @@ export function checkLossesKept(reader: ReaderHistory, judge: Judge): void {
     if (foundAt === undefined || foundAt > world.trace.endAt - 2 * world.stallMs) continue;
     const excuse = whyUnrecorded(reader, loss, last);
     // Nobody can know of records that came and went with their topic between two polls.
-    const to =
-      cause === 'topic-deleted' ? least(loss.to, BigInt(last?.partitions[partition]?.end ?? 0)) : loss.to;
+    const to = cause === 'topic-deleted' ? least(loss.to, lastKnownEnd(reader, loss, foundAt)) : loss.to;
     const missing = firstUnrecorded(reader, partition, from, to);
     if (missing !== null && excuse) judge.excuse(excuse);
     if (excuse || from >= to) continue;
@@ -33,6 +34,16 @@ export function checkLossesKept(reader: ReaderHistory, judge: Judge): void {
         what: `nobody was told of the loss on partition ${partition}`,
       });
   }
+}
+
+/** An agent that is killed has saved each log's end within its last 20 polls. */
+function lastKnownEnd(reader: ReaderHistory, { at, partition }: TrueLoss, foundAt: number): bigint {
+  const looks = reader.rememberedBefore(at);
+  const savedAt = looks.at(-POLLS_PER_SAVE - 1)?.at ?? -Infinity;
+  const look = overlaps(reader.world.agentDown, savedAt, foundAt)
+    ? looks.at(-POLLS_PER_SAVE - 1)
+    : looks.at(-1);
+  return BigInt(look?.partitions[partition]?.end ?? 0);
 }
 
 function least(a: bigint, b: bigint): bigint {

@@ -84,7 +84,10 @@ export class ReaderHistory {
     const looks = this.rememberedBefore(at);
     const commitsOf = ({ partitions }: Sighting): string =>
       partitions.flatMap(({ commit }) => commit ?? []).join();
-    const moved = looks.some((look) => hasCommit(look) && commitsOf(look) !== commitsOf(looks[0] as Look));
+    // The broker moves a share group up to the log start by itself.
+    const moved =
+      this.plan.habit !== 'share-group' &&
+      looks.some((look) => hasCommit(look) && commitsOf(look) !== commitsOf(looks[0] as Look));
     return moved || looks.some(({ hasMembers }) => hasMembers);
   }
 }
