@@ -1,6 +1,6 @@
 import type { TrueLoss } from '@tideline/lab/simulated';
 import { overlaps } from './circumstances';
-import { hasCommit, type Look, type ReaderHistory } from './reader-history';
+import type { ReaderHistory } from './reader-history';
 
 /** Where the promise lets Tideline stay off the pager, and then what it cannot see or foresee. */
 export const EXCUSES = [
@@ -29,10 +29,7 @@ export function byDecision(reader: ReaderHistory, from: number, to: number): Exc
   if (!retired) return null;
   // It comes back once a poll has seen its commit move.
   const since = reader.knownBefore(from - world.pollMs).filter(({ at }) => at > retired.at);
-  const commitsOf = ({ partitions }: Look): string => partitions.map(({ commit }) => commit).join();
-  return since.some((look) => hasCommit(look) && commitsOf(look) !== commitsOf(since[0] as Look))
-    ? null
-    : 'retired';
+  return reader.movesIn(since) ? null : 'retired';
 }
 
 export function isDormant(reader: ReaderHistory, at: number): boolean {

@@ -82,12 +82,17 @@ export class ReaderHistory {
   /** A commit that moves, or a member, in a poll before then. */
   wasSeenAlive(at: number): boolean {
     const looks = this.rememberedBefore(at);
-    const commitsOf = ({ partitions }: Sighting): string =>
-      partitions.flatMap(({ commit }) => commit ?? []).join();
-    // The broker moves a share group up to the log start by itself.
-    const moved =
-      this.plan.habit !== 'share-group' &&
-      looks.some((look) => hasCommit(look) && commitsOf(look) !== commitsOf(looks[0] as Look));
-    return moved || looks.some(({ hasMembers }) => hasMembers);
+    return this.movesIn(looks) || looks.some(({ hasMembers }) => hasMembers);
+  }
+
+  /** The broker moves a share group up to the log start by itself, which does not count. */
+  movesIn(looks: readonly Look[]): boolean {
+    return looks.some(({ partitions }, index) =>
+      partitions.some(({ partition, commit, start }) => {
+        const before = looks[index - 1]?.partitions[partition];
+        if (!before || commit === null || commit === before.commit) return false;
+        return this.plan.habit !== 'share-group' || commit !== start;
+      }),
+    );
   }
 }
