@@ -147,9 +147,21 @@ describe('webhook', () => {
     );
   });
 
-  test('names each of 400 groups in under 100 KB', async () => {
-    const { body } = await post(sampleNotification(many(400, (index) => `billing-consumer-${index}`)));
-    expect(new Set(JSON.parse(body).data.alerts.map(({ group }: { group: string }) => group)).size).toBe(400);
+  test('names 500 idle readers beside 100 alerts in under 100 KB', async () => {
+    const alerts = many(100, (index) => `billing-consumer-${index}`);
+    alerts[0]!.idleReaders = Array.from({ length: 500 }, (_, index) => ({
+      group: `billing-consumer-${index}`,
+      topic: 'orders',
+      deadlineAt: 0,
+    }));
+    const { body } = await post(sampleNotification(alerts));
+    expect(JSON.parse(body).data.alerts[0].details.idleReaders).toHaveLength(500);
+    expect(body.length).toBeLessThan(100_000);
+  });
+
+  test('names each of 300 groups in under 100 KB', async () => {
+    const { body } = await post(sampleNotification(many(300, (index) => `billing-consumer-${index}`)));
+    expect(new Set(JSON.parse(body).data.alerts.map(({ group }: { group: string }) => group)).size).toBe(300);
     expect(body.length).toBeLessThan(100_000);
   });
 });

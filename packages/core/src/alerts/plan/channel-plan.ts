@@ -24,7 +24,8 @@ export interface PlanContext {
 }
 
 /** Programs get every alert, in messages that stay under common body limits; people get the worst ones. */
-const ALERTS_FOR_PROGRAMS = 400;
+const ALERTS_FOR_PROGRAMS = 300;
+const ALERTS_BESIDE_A_ROLL = 100;
 const ALERTS_FOR_PEOPLE = 30;
 const REFUSED_PAGE_RETRY_MS = 5 * MINUTE;
 
@@ -84,7 +85,10 @@ export class ChannelPlan {
   send(reason: NotificationReason, alerts: readonly TrackedAlert[], incidentKey: string | null = null): void {
     const sorted = alerts.toSorted(compareAlerts);
     const forPrograms = this.channel.type === 'webhook' || this.channel.type === 'alertmanager';
-    const size = forPrograms ? ALERTS_FOR_PROGRAMS : sorted.length;
+    const most = alerts.some(({ idleReaders }) => idleReaders.length > 0)
+      ? ALERTS_BESIDE_A_ROLL
+      : ALERTS_FOR_PROGRAMS;
+    const size = forPrograms ? most : sorted.length;
     for (let first = 0; first < sorted.length; first += size) {
       const part = sorted.slice(first, first + size);
       const { cluster, now, policy, newId } = this.context;

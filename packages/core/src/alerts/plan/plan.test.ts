@@ -9,16 +9,22 @@ import { restateFiring } from './plan';
 
 const groups = (scene: Scene, count: number, status: Status = 'critical') =>
   Array.from({ length: count }, (_, index) => scene.subscription(status, { group: `group-${index}` }));
+const onTopics = (scene: Scene, ...statuses: Status[]) =>
+  scene.poll(statuses.map((status, index) => scene.subscription(status, { topic: `topic-${index}` })));
 
 describe('few pages', () => {
   test('a group pages once for all its topics, and its incident ends with the last of them', () => {
     const scene = new Scene();
-    const poll = (...statuses: Status[]) =>
-      scene.poll(statuses.map((status, index) => scene.subscription(status, { topic: `topic-${index}` })));
-    expect(poll('critical', 'critical', 'ok')).toEqual(['chat firing', 'pager firing']);
-    expect(poll('critical', 'critical', 'critical')).toEqual(['chat firing']);
-    expect(poll('ok', 'ok', 'critical')).toEqual(['chat resolved']);
-    expect(poll('ok', 'ok', 'ok')).toEqual(['chat resolved', 'pager resolved']);
+    expect(onTopics(scene, 'critical', 'critical')).toEqual(['chat firing', 'pager firing']);
+    expect(onTopics(scene, 'ok', 'critical')).toEqual(['chat resolved']);
+    expect(onTopics(scene, 'ok', 'ok')).toEqual(['chat resolved', 'pager resolved']);
+  });
+
+  test("a group's next topic waits while its page rings, and pages as soon as that ends", () => {
+    const scene = new Scene();
+    onTopics(scene, 'critical', 'ok');
+    expect(onTopics(scene, 'critical', 'critical')).toEqual(['chat firing']);
+    expect(onTopics(scene, 'ok', 'critical')).toEqual(['chat resolved', 'pager firing', 'pager resolved']);
   });
 
   test('an incident that was acknowledged a while ago does not swallow the next topic', () => {
@@ -39,11 +45,13 @@ describe('few pages', () => {
     expect(new Set(scene.incidentKeys('firing')).size).toBe(incidents);
   });
 
-  test('groups that follow one another join one incident, but one that fails much later pages', () => {
+  test('groups that follow one another share a page every five minutes, and one that fails much later pages at once', () => {
     const scene = new Scene();
     for (let count = 4; count <= 100; count += 4) scene.poll(groups(scene, count));
-    expect(scene.incidentKeys('firing')).toHaveLength(8 + 1);
+    expect(scene.incidentKeys('firing')).toHaveLength(8 + 3);
     scene.repeat(10 * MINUTE, () => scene.poll(groups(scene, 100)));
+    const pages = scene.sent.filter(({ channel }) => channel === 'pager');
+    expect(pages.slice(8).map(({ alertIds }) => alertIds.length)).toEqual([4, 40, 40, 8]);
     expect(scene.poll(groups(scene, 101))).toContain('pager firing');
   });
 
@@ -55,6 +63,15 @@ describe('few pages', () => {
       title: expect.stringContaining('300 groups'),
       alertIds: { length: 300 },
     });
+  });
+
+  test.each([
+    ['alive', [300, 100]],
+    ['idle', [100, 100, 100, 100]],
+  ] as const)('a webhook gets 400 %s groups in messages of %j', (standing, sizes) => {
+    const scene = new Scene({ channels: [{ name: 'hook', type: 'webhook', pager: false }] });
+    scene.poll(groups(scene, 400).map((subscription) => ({ ...subscription, standing })));
+    expect(scene.sent.map(({ alerts }) => alerts.length)).toEqual(sizes);
   });
 
   test('a warning waits a poll for others, and a critical alert takes it along at once', () => {
