@@ -83,8 +83,13 @@ export function worsen(alert: TrackedAlert, now: number, callsFor: 'page' | 'mes
 }
 
 function activate(alert: TrackedAlert, observation: Active, now: number, note: Note): void {
-  const { paging, severity, details } = observation;
+  const { severity, details } = observation;
   const { severity: before, pages: paged, exemption: exempted } = alert;
+  // A reader stays named though the forecast has lost its memory of that.
+  const staysNamed = exempted === 'named' && observation.paging.callsRoll;
+  const paging = staysNamed
+    ? { ...observation.paging, exemption: exempted, callsRoll: false }
+    : observation.paging;
   Object.assign(alert, details, paging, {
     severity,
     updatedAt: now,
