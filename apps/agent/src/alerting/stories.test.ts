@@ -66,17 +66,25 @@ test('F11 a stopped group is warned, paged and loses data; its reset brings no w
   ]);
 });
 
-test('G9 nobody hears of a group that was dead with a loss, and one heading for a loss reaches no pager', async () => {
+test('a group that was dead with a loss reaches no pager, and an idle one heading for a loss pages once', async () => {
   const { rig, hook, pager, pollFor } = await watch();
   rig.cluster.addTopic({ name: 'old', writeRate: 10, retentionMs: HOUR, segmentMs: 10 * MINUTE });
   rig.cluster.addTopic({ name: 'orders', writeRate: 10, retentionMs: 10 * HOUR, segmentMs: 10 * MINUTE });
   rig.cluster.addGroup({ id: 'long-dead', topics: ['old'], readRate: 0 });
-  rig.cluster.addGroup({ id: 'dormant', topics: ['orders'], readRate: 0 });
+  rig.cluster.addGroup({ id: 'idle', topics: ['orders'], readRate: 0 });
   rig.cluster.advanceTo(rig.cluster.now + 9 * HOUR);
   await pollFor(3 * HOUR);
-  expect(await rig.alerts()).toMatchObject([{ group: 'dormant', kind: 'data-lost' }]);
-  expect(gists(hook)).toEqual(['alert.firing critical', 'alert.firing lost']);
-  expect(pager.requests).toEqual([]);
+  expect((await rig.alerts()).sort((a, b) => Number(a.dormant) - Number(b.dormant))).toMatchObject([
+    { group: 'idle', kind: 'data-lost', pages: true },
+    { group: 'long-dead', kind: 'data-lost', quietReason: 'dormant' },
+  ]);
+  const told = bodies(hook).map(({ data }) =>
+    data.alerts.map(({ group, severity }) => `${group} ${severity}`),
+  );
+  expect(told.sort()).toEqual([['idle critical'], ['idle lost'], ['long-dead lost']]);
+  expect(bodies(pager)).toMatchObject([
+    { event_action: 'trigger', payload: { summary: expect.stringContaining('Critical: idle on orders') } },
+  ]);
 });
 
 test('a filling volume names its topic, and a cut that deletes no unread data', async () => {

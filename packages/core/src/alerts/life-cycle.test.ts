@@ -121,10 +121,12 @@ describe('retention risk', () => {
 describe('loss', () => {
   const lose = (scene: Scene, loss = scene.loss()) =>
     scene.poll([scene.subscription('lost')], { losses: [loss] });
+  const goOnLosing = (scene: Scene, loss = scene.loss()) =>
+    scene.poll([scene.subscription('lost', { risk: 'critical' })], { losses: [loss] });
 
   test('F11 after a loss and a reset nothing says recovered, and the alert stays until it is acknowledged', () => {
     const scene = new Scene();
-    scene.stay('critical');
+    scene.stay('critical', 10 * MINUTE);
     expect(lose(scene)).toEqual(BOTH_FIRING);
     expect(
       scene.poll([scene.subscription('ok')], { losses: [scene.loss({ closedAt: scene.now }, 9100n)] }),
@@ -139,25 +141,42 @@ describe('loss', () => {
     expect(scene.incidentKeys('resolved')).toEqual(scene.incidentKeys('firing'));
   });
 
-  test('an acknowledged loss is quiet while it grows, and ends when the group is safe', () => {
+  test('a loss that comes while the page for its risk is ringing pages when that has rung for five minutes', () => {
+    const scene = new Scene();
+    scene.stay('critical');
+    expect(scene.repeat(4.5 * MINUTE, () => goOnLosing(scene))).toEqual(['chat firing']);
+    expect(goOnLosing(scene)).toEqual(['pager firing']);
+  });
+
+  test('an acknowledged loss pages again if it grows when nothing more was about to go', () => {
     const scene = new Scene();
     lose(scene);
     scene.acknowledgeAll();
-    expect(scene.repeat(5 * HOUR, () => lose(scene, scene.loss({}, 5000n)))).toEqual(['pager acknowledged']);
+    expect(scene.stay('lost', HOUR)).toEqual(['pager acknowledged']);
+    expect(lose(scene, scene.loss({}, 5000n))).toEqual(BOTH_FIRING);
+  });
+
+  test('an acknowledged loss is quiet while it grows, and ends when the group is safe', () => {
+    const scene = new Scene();
+    goOnLosing(scene);
+    scene.acknowledgeAll();
+    expect(scene.repeat(5 * HOUR, () => goOnLosing(scene, scene.loss({}, 5000n)))).toEqual([
+      'pager acknowledged',
+    ]);
     expect(scene.stay('ok')).toEqual(BOTH_RESOLVED);
   });
 
   test('a loss that nobody acknowledged does not hide the next danger', () => {
     const scene = new Scene();
     lose(scene);
-    scene.stay('ok');
+    scene.stay('ok', 10 * MINUTE);
     expect(scene.stay('critical')).toEqual(BOTH_FIRING);
     expect(scene.open.map(({ kind }) => kind)).toEqual(['data-lost', 'retention-risk']);
   });
 
   test('F11 the way back from a loss opens no warning that would be called recovered', () => {
     const scene = new Scene();
-    lose(scene);
+    goOnLosing(scene);
     const sent = (['critical', 'warning', 'ok'] as const).flatMap((status) => scene.stay(status, HOUR));
     expect(sent).toEqual([]);
     expect(scene.saved.size).toBe(1);
@@ -169,14 +188,16 @@ describe('loss', () => {
     lose(scene, loss);
     scene.acknowledgeAll();
     expect(scene.stay('warning', HOUR)).toEqual(['pager acknowledged']);
-    expect(scene.stay('critical', MINUTE)).toEqual([...BOTH_RESOLVED, ...BOTH_FIRING]);
+    expect(scene.stay('critical', MINUTE)).toEqual(BOTH_FIRING);
+    expect(scene.open).toMatchObject([{ id: 'id-1', kind: 'data-lost', acknowledgement: null }]);
+    scene.acknowledgeAll();
     const losses = [{ ...loss, closedAt: scene.now }];
-    expect(scene.poll([scene.subscription('ok')], { losses })).toEqual(BOTH_RESOLVED);
+    expect(scene.poll([scene.subscription('ok')], { losses })).toEqual([...BOTH_RESOLVED, 'pager resolved']);
   });
 
   test('a possible loss after a critical page neither pages again nor ends the page', () => {
     const scene = new Scene();
-    scene.stay('critical');
+    scene.stay('critical', 10 * MINUTE);
     expect(lose(scene, scene.loss({ certainty: 'possible' }))).toEqual(['chat firing']);
     expect(scene.open).toMatchObject([{ pages: true }]);
     expect(lose(scene)).toEqual(BOTH_FIRING);
@@ -195,12 +216,15 @@ describe('loss', () => {
     expect(scene.poll([scene.subscription('lost', { risk: 'critical' })], { losses })).toEqual(BOTH_FIRING);
   });
 
-  test.each([
-    ['G9', 'atFirstSight'],
-    ['F12', 'markersOnly'],
-  ])('%s nobody is told of an incident that is %s', (_, flag) => {
+  test('a loss from before first sight is told without a page', () => {
     const scene = new Scene();
-    expect(lose(scene, scene.loss({ [flag]: true }))).toEqual([]);
+    expect(lose(scene, scene.loss({ atFirstSight: true }))).toEqual(['chat firing']);
+    expect(scene.open).toMatchObject([{ kind: 'data-lost', quietReason: 'past-loss' }]);
+  });
+
+  test('nobody is told of the one marker that a reader always stays short of', () => {
+    const scene = new Scene();
+    expect(lose(scene, scene.loss({ markersOnly: true }))).toEqual([]);
     expect(scene.saved.size).toBe(0);
   });
 

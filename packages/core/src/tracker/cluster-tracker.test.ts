@@ -15,7 +15,7 @@ test('offsets beyond 2^53 stay exact, through a restart', async () => {
   const tracker = new ClusterTracker();
   await cluster.poll(tracker);
   const { subscriptions } = await cluster.poll(new ClusterTracker(tracker.checkpoint('all')));
-  expect(subscriptions[0]).toMatchObject({ lag: 4n, earliestLossAt: NOW + 2 * DAY, dormant: true });
+  expect(subscriptions[0]).toMatchObject({ lag: 4n, earliestLossAt: NOW + 2 * DAY, standing: 'idle' });
   expect(subscriptions[0]!.partitions[0]!.segmentMap!.spans).toMatchObject([
     { from: cluster.start, to: cluster.start + 5n },
   ]);
@@ -82,7 +82,7 @@ test.each([-DAY, DAY])('the clock stepping by %s ms gives no negative rate and n
 });
 
 test('memory stored in format 1 carries on: its loss, its commits and what it knew of the groups', async () => {
-  const cluster = new ListedCluster(aged([5, 4, 3, 2]), []);
+  const cluster = new ListedCluster(aged([5, 4, 3, 2]), [-2, 1]);
   cluster.start = 2n;
   cluster.now += 2 * MINUTE;
   const { subscriptions, losses } = await cluster.poll(new ClusterTracker(storedInFormat1));

@@ -25,9 +25,11 @@ async function replay(now: number, days: number): Promise<ClusterAssessment[][]>
       once: false,
     };
     const history: ClusterAssessment[] = [];
-    for (const { at } of seedPolls) {
+    for (const { at, intervalMs } of seedPolls) {
       source.advanceTo(at);
-      history.push(await sampleCluster(source, tracker, policy, { now: () => at, timeoutMs: 10_000 }));
+      history.push(
+        await sampleCluster(source, tracker, { ...policy, intervalMs }, { now: () => at, timeoutMs: 10_000 }),
+      );
     }
     histories.push(history);
   }

@@ -297,7 +297,7 @@ describe.concurrent('on Kafka 4.4', () => {
     });
   });
 
-  test('G9: a long-dead group that had lost data is listed, and nobody is notified', async () => {
+  test('a long-dead group that had lost data is dormant, and an idle one that is about to lose some pages', async () => {
     await kafka.stage.createTopic('g09');
     await kafka.stage.produce('g09', { count: 100, timestamp: Date.now() - 7 * DAY + HOUR });
     await kafka.stage.commit('g09-dead', 'g09', 10);
@@ -309,8 +309,11 @@ describe.concurrent('on Kafka 4.4', () => {
     await watch.poll();
     expect(watch.lossesOf('g09-dead')).toMatchObject([{ atFirstSight: true }]);
     expect(watch.subscription('g09-dead')).toMatchObject({ status: 'lost', lost: 40n });
-    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', dormant: true });
-    expect(watch.openAlerts).toMatchObject([{ group: 'g09-dying', pageable: false }]);
+    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', standing: 'named' });
+    expect(watch.openAlerts).toMatchObject([
+      { group: 'g09-dead', pages: false, quietReason: 'dormant' },
+      { group: 'g09-dying', pages: true, idleReaders: [{ group: 'g09-dying' }] },
+    ]);
   });
 });
 

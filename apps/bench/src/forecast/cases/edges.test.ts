@@ -116,18 +116,26 @@ describe('an alert does not resolve', () => {
 
 describe('nobody is woken', () => {
   test.each([false, true])('by the deletion of an abandoned topic (retired: %s)', async (retired) => {
-    const { watch } = stage({}, { readRate: 0 });
+    const watch = new SimulatedWatch();
+    watch.cluster.addTopic({ name: 'orders', writeRate: 100 });
+    await watch.run(MINUTE);
+    watch.cluster.addGroup({ id: 'billing', topics: ['orders'], readRate: 0 });
     if (retired)
       watch.policy.retirements = [{ id: '1', match: {}, author: 'ops', reason: 'old', createdAt: 0 }];
     await watch.run(10 * MINUTE);
     watch.cluster.deleteTopic('orders');
     await watch.run(MINUTE);
     expect(watch.lossesOf('billing')).toMatchObject([{ ranges: [{ cause: 'topic-deleted' }] }]);
-    expect(watch.openAlerts).toMatchObject(retired ? [] : [{ kind: 'data-lost', pageable: false }]);
+    expect(watch.openAlerts).toMatchObject(
+      retired ? [] : [{ kind: 'data-lost', pages: false, quietReason: 'dormant' }],
+    );
   });
 
   test('by new records behind an old transaction marker', async () => {
-    const { watch, orders, billing, now } = stage({ writeRate: 0, ...AN_HOUR }, { readRate: 0, members: 1 });
+    const { watch, orders, billing, now } = stage(
+      { writeRate: 0, transactional: true, ...AN_HOUR },
+      { readRate: 0, members: 1 },
+    );
     orders.write(6);
     billing.seek(5);
     await watch.run(55 * MINUTE);
@@ -152,6 +160,14 @@ describe('nobody is woken', () => {
     await watch.run(15 * MINUTE);
     expect(watch.openAlerts).toEqual([]);
   });
+});
+
+test('deleting a topic pages for a reader that has been idle on it since the first poll', async () => {
+  const { watch } = stage({}, { readRate: 0 });
+  await watch.run(10 * MINUTE);
+  watch.cluster.deleteTopic('orders');
+  await watch.run(MINUTE);
+  expect(watch.openAlerts).toMatchObject([{ kind: 'data-lost', pages: true }]);
 });
 
 test('a loss from before first sight does not hide the next one', async () => {

@@ -136,14 +136,13 @@ test('G5: a retired subscription raises no alert, and returns when its commit mo
   expect(now().retired).toBe(false);
 });
 
-test('G11: subscriptions without commits age out, and are capped until then', async () => {
-  const watch = new SimulatedWatch({}, { intervalMs: HOUR });
+test('subscriptions whose commits expired age out, and are capped until then', async () => {
+  const watch = new SimulatedWatch({ commitRetentionMs: 90 * MINUTE }, { intervalMs: HOUR });
   watch.policy.cluster.maxGroups = 20;
   watch.cluster.addTopic({ name: 'orders' });
   for (let index = 0; index < 50; index++) {
-    watch.cluster.addGroup({ id: `job-${index}`, topics: ['orders'] });
+    watch.cluster.addGroup({ id: `job-${index}`, topics: ['orders'], readRate: 0 });
     await watch.run(HOUR);
-    watch.cluster.deleteGroup(`job-${index}`);
   }
   await watch.run(2 * HOUR);
   expect(watch.assessment.subscriptions).toHaveLength(20);

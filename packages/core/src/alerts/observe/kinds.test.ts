@@ -78,17 +78,20 @@ describe('a volume', () => {
     return scene.repeat(5 * MINUTE, () => scene.poll([], { volumes: [volume] }));
   }
 
-  test('warns at 24 hours, is critical at 4, does not flap at a line, and pages nobody', () => {
+  test('warns at 24 hours, pages at 4, and does not flap at a line', () => {
     const scene = new Scene();
     expect(filling(scene, 25 * HOUR)).toEqual([]);
     expect([23, 25, 23].flatMap((hours) => filling(scene, hours * HOUR))).toEqual(['chat firing']);
     expect(scene.open[0]?.summary).toBe(
       '/data on broker 1 is 50% used, with 50 GiB free, and will be full in 23h. Behind it: clicks (40 GiB, +3.5 GiB an hour).',
     );
-    expect([3.9, 4.1, 3.9].flatMap((hours) => filling(scene, hours * HOUR))).toEqual(['chat firing']);
+    expect([3.9, 4.1, 3.9].flatMap((hours) => filling(scene, hours * HOUR))).toEqual([
+      'chat firing',
+      'pager firing',
+    ]);
     expect(filling(scene, null, { outlook: 'unknown' })).toEqual([]);
     expect(filling(scene, null, { freeBytes: null })).toEqual([]);
-    expect(filling(scene, null)).toEqual(['chat resolved']);
+    expect(filling(scene, null)).toEqual(['chat resolved', 'pager resolved']);
   });
 
   test('is critical at 90% used, and its broker going down does not resolve that', () => {
@@ -111,9 +114,9 @@ describe('commits', () => {
     expect(scene.stay('ok', HOUR, expiring(scene, 2 * DAY))).toEqual([]);
     expect(scene.stay('ok', HOUR, expiring(scene, 20 * HOUR))).toEqual(['chat firing']);
     expect(scene.stay('unknown', HOUR)).toEqual([]);
-    expect(scene.stay('ok', HOUR, { commitsGoneAt: scene.now })).toEqual(['chat firing']);
+    expect(scene.stay('ok', HOUR, { commitsGoneAt: scene.now })).toEqual(['chat firing', 'pager firing']);
     expect(scene.sent.at(-1)?.title).toBe('[prod] Critical: commits of billing on orders are gone');
-    expect(scene.stay('ok')).toEqual(['chat resolved']);
+    expect(scene.stay('ok')).toEqual(['chat resolved', 'pager resolved']);
   });
 
   test('G9 of a group that had lost data before it was seen are nobody’s news', () => {

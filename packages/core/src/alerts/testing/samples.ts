@@ -1,7 +1,7 @@
 import type { Remedy } from '../../model/advice';
 import { DAY, HOUR, MINUTE } from '../../text/duration';
 import { type TrackedAlert, withoutTracking } from '../alert';
-import { newAlert } from '../life-cycle';
+import { newAlert, usualEnding } from '../life-cycle';
 import { alertLink, notificationLink } from '../message/link';
 import { titleOf } from '../message/title';
 import type { Notification, NotificationReason } from '../notification';
@@ -56,6 +56,7 @@ export function sampleAlert(changes: Partial<TrackedAlert> = {}): TrackedAlert {
     revision: 1,
     pageRevision: 1,
     pages: true,
+    ending: changes.resolution ? usualEnding(changes.kind ?? pending.kind, changes.resolution) : null,
     ...changes,
   };
 }
