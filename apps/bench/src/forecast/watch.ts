@@ -1,4 +1,5 @@
 import {
+  type AlertPolicy,
   type AssessmentPolicy,
   type ClusterAssessment,
   type ClusterEvent,
@@ -11,6 +12,7 @@ import {
   type ForecastSettings,
   type LossIncident,
   MINUTE,
+  type Notification,
   type Severity,
   type SubscriptionAssessment,
   type SubscriptionInContext,
@@ -23,6 +25,8 @@ export interface WatchOptions {
   intervalMs: number;
   forecast?: Partial<ForecastSettings>;
   policy?: Partial<Omit<AssessmentPolicy, 'forecast'>>;
+  /** Without channels, which is the default, nothing is sent. */
+  alerting?: Partial<AlertPolicy>;
 }
 
 /** An alert that began to fire, or got worse. */
@@ -40,6 +44,7 @@ export class Watch {
   readonly events: ClusterEvent[] = [];
   readonly firings: Firing[] = [];
   readonly incidents = new Map<string, LossIncident>();
+  readonly sent: Notification[] = [];
   openAlerts: TrackedAlert[] = [];
   private tracker = new ClusterTracker();
   private latest: ClusterAssessment | null = null;
@@ -107,7 +112,7 @@ export class Watch {
   }
 
   private evaluateAlerts(assessment: ClusterAssessment): void {
-    this.openAlerts = evaluateAlerts(assessment, {
+    const { open, batch } = evaluateAlerts(assessment, {
       open: this.openAlerts,
       decisions: { silences: [], acknowledgements: [] },
       policy: {
@@ -118,9 +123,12 @@ export class Watch {
         pollIntervalMs: this.options.intervalMs,
         remedyBuysMs: this.policy.forecast.remedyBuysMs,
         publicUrl: null,
+        ...this.options.alerting,
       },
       newId: () => String(this.nextId++),
-    }).open;
+    });
+    this.openAlerts = open;
+    this.sent.push(...batch.outbox.map(({ notification }) => notification));
     this.tracker.notePages(this.openAlerts);
     for (const { id, state, revision, group, kind, severity } of this.openAlerts) {
       if (state !== 'firing' || this.revisions.get(id) === revision) continue;

@@ -1,0 +1,122 @@
+import { HOUR, MINUTE, SECOND } from '@tideline/core';
+import { describe, expect, test } from 'vitest';
+import { gists, stage } from '../testing/paged-watch';
+
+/** A reader that has read all ten records of a quiet topic. */
+async function caughtUp(transactional = false) {
+  const staged = stage({ writeRate: 0, transactional });
+  staged.orders.write(10);
+  await staged.watch.run(2 * MINUTE);
+  return staged;
+}
+
+test('one unread record on a cluster without transactions is critical, and then a certain loss', async () => {
+  const { watch, orders, billing } = await caughtUp();
+  billing.halt(1);
+  orders.write(1);
+  await watch.run(70 * MINUTE);
+  expect(gists(watch.pages)).toEqual(['billing critical', 'billing lost']);
+  expect(watch.lossesOf('billing')).toMatchObject([
+    { certainty: 'certain', ranges: [{ from: 10n, to: 11n }] },
+  ]);
+});
+
+describe('where there are transactions and the end has stopped moving', () => {
+  async function leaveUnread(members: number, offsets: number) {
+    const { watch, orders, billing } = await caughtUp();
+    if (members === 0) billing.halt(0);
+    orders.abort(offsets - 1);
+    await watch.run(70 * MINUTE);
+    return watch;
+  }
+
+  test.each([
+    [22, 1],
+    [100, 1],
+    [3, 0],
+    [1, 0],
+  ])('%i offsets left by %i members are a warning and a possible loss', async (offsets, members) => {
+    const watch = await leaveUnread(members, offsets);
+    expect(watch.messages.map(({ alerts }) => alerts[0])).toMatchObject([
+      { severity: 'warning', quietReason: 'markers' },
+      { severity: 'lost', quietReason: 'markers' },
+    ]);
+    expect(watch.pages).toEqual([]);
+    expect(watch.lossesOf('billing')).toMatchObject([
+      { certainty: 'possible', markersOnly: false, ranges: [{ from: 10n, to: BigInt(10 + offsets) }] },
+    ]);
+  });
+
+  test.each([
+    [101, 1],
+    [4, 0],
+  ])('%i offsets left by %i members page before they go', async (offsets, members) => {
+    const watch = await leaveUnread(members, offsets);
+    expect(gists(watch.pages)[0]).toBe('billing critical');
+    expect(watch.pages[0]!.createdAt).toBeLessThan(watch.cluster.deletions[0]!.at);
+    expect(watch.lossesOf('billing')).toHaveLength(1);
+  });
+
+  test('the one offset that a reader has always stayed short of is only listed', async () => {
+    const { watch, now } = await caughtUp(true);
+    await watch.run(70 * MINUTE);
+    expect(now()).toMatchObject({ status: 'ok', lost: 0n });
+    expect(watch.lossesOf('billing')).toMatchObject([{ markersOnly: true, ranges: [{ from: 9n, to: 10n }] }]);
+    expect(watch.sent).toEqual([]);
+  });
+});
+
+test('a hung reader of a slow trickle of transactions pages, however few offsets it has left', async () => {
+  const { watch, orders, billing } = await caughtUp(true);
+  billing.halt(1);
+  orders.set({ writeRate: 1 / 60 });
+  await watch.run(58 * MINUTE);
+  expect(gists(watch.pages)).toEqual(['billing critical']);
+});
+
+describe('a reader that purges what it has read', () => {
+  function purging() {
+    const staged = stage({}, { purges: true, commitIntervalMs: 200 });
+    staged.watch.cluster.betweenRequests = async () => staged.watch.skip(SECOND);
+    return staged;
+  }
+
+  test('loses nothing, though its commit is behind the start whenever it is first read', async () => {
+    const { watch, now } = purging();
+    const { groups, topics } = await watch.cluster.read();
+    expect(groups[0]!.commits![0]!.offset).toBeLessThan(topics[0]!.partitions[0]!.start!);
+    await watch.run(HOUR, () => expect(now()).toMatchObject({ status: 'ok', lost: 0n }));
+    expect([watch.sent, watch.incidents.size]).toEqual([[], 0]);
+  });
+
+  test('is unknown, not lost, when the second read of its commit fails', async () => {
+    const { watch, now } = purging();
+    await watch.run(5 * MINUTE);
+    watch.cluster.betweenRequests = async () => {
+      watch.skip(SECOND);
+      watch.cluster.failingGroups.add('billing');
+    };
+    await watch.poll();
+    expect(now().status).toBe('unknown');
+    expect(watch.incidents.size).toBe(0);
+  });
+
+  test('loses nothing by catching up after a stall', async () => {
+    const { watch, billing } = purging();
+    await watch.run(5 * MINUTE);
+    billing.halt(1);
+    await watch.run(40 * MINUTE);
+    billing.set({ readRate: 100 });
+    await watch.run(20 * MINUTE);
+    expect(gists(watch.messages)).toEqual(['billing warning', 'billing recovered']);
+    expect(watch.incidents.size).toBe(0);
+  });
+
+  test('still loses what retention deletes while it hangs', async () => {
+    const { watch, billing } = purging();
+    await watch.run(5 * MINUTE);
+    billing.halt(1);
+    await watch.run(80 * MINUTE);
+    expect(gists(watch.pages)).toEqual(['billing critical', 'billing lost']);
+  });
+});

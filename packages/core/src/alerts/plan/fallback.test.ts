@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../../text/duration';
+import type { Route } from '../settings';
+import { Scene } from '../testing/scene';
+
+const routed = (channels: string[], group: string): Route => ({
+  channels,
+  match: { group },
+  labels: {},
+  severities: null,
+  kinds: null,
+});
+
+describe('a page that no route takes', () => {
+  const routes = [routed(['chat', 'pager'], 'audit')];
+
+  test.each([
+    [null, ['pager firing', 'pager resolved']],
+    [['chat'], ['chat firing', 'chat resolved']],
+  ])('with fallbackChannels %j makes %j', (fallbackChannels, sent) => {
+    const scene = new Scene({ routes, fallbackChannels });
+    expect([...scene.stay('critical'), ...scene.stay('ok')]).toEqual(sent);
+  });
+
+  test('goes to the first channel where there is no pager', () => {
+    const channels = ['chat', 'mail'].map((name) => ({ name, type: 'slack', pager: false }) as const);
+    const scene = new Scene({ channels, routes: [routed(['chat', 'mail'], 'audit')] });
+    expect(scene.stay('critical')).toEqual(['chat firing']);
+  });
+
+  test('goes nowhere with an empty list, and says so', () => {
+    const scene = new Scene({ routes, fallbackChannels: [] });
+    expect(scene.stay('critical', HOUR)).toEqual([]);
+    expect(scene.open).toMatchObject([{ quietReason: 'no-channel' }]);
+  });
+
+  test('is the only kind of alert that falls back', () => {
+    expect(new Scene({ routes }).stay('warning', HOUR)).toEqual([]);
+  });
+});
+
+describe('a page that does not get through', () => {
+  function failing(refused: boolean, fallbackChannels: string[] | null = null): Scene {
+    const scene = new Scene({ routes: [routed(['chat'], 'audit')], fallbackChannels });
+    expect(scene.stay('critical')).toEqual(['pager firing']);
+    scene.undelivered = [{ channel: 'pager', alertId: scene.open[0]!.id, refused }];
+    return scene;
+  }
+
+  test('to a dead receiver goes to another channel once, which also hears of the end', () => {
+    const scene = failing(false);
+    expect(scene.stay('critical', HOUR)).toEqual(['chat firing']);
+    scene.undelivered = [];
+    expect(scene.stay('ok')).toEqual(['chat resolved', 'pager resolved']);
+  });
+
+  test('because it was refused is also sent again every five minutes', () => {
+    expect(failing(true).stay('critical', 11 * MINUTE)).toEqual([
+      'chat firing',
+      'pager reminder',
+      'pager reminder',
+    ]);
+  });
+
+  test('tries no other channel with an empty list', () => {
+    expect(failing(false, []).stay('critical', HOUR)).toEqual([]);
+  });
+});
