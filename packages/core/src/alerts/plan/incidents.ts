@@ -54,6 +54,7 @@ function openIncidents(plan: ChannelPlan, news: TrackedAlert[], alerts: readonly
       alert.group !== null &&
       alert.state !== 'resolved' &&
       alert.acknowledgement === null &&
+      !plan.noticeOf(alert)?.acknowledged &&
       Math.abs(now - incident.openedAt) < 2 * stormWindowMs,
   );
   const ringing = lately.filter(({ incident }) => now - incident.openedAt < stormWindowMs);
