@@ -34,6 +34,21 @@ describe('the danger is not called over', () => {
   });
 });
 
+test.each([
+  ['recovered', { readRate: 100 }, {}],
+  ['mitigated', { readRate: 2 }, { retentionMs: DAY }],
+])('a reader that resumes after a stall is %s with %o and %o', async (resolution, pace, settings) => {
+  const { watch, orders, billing } = stage();
+  await watch.run(5 * MINUTE);
+  billing.halt(1);
+  await watch.run(40 * MINUTE);
+  billing.set(pace);
+  await watch.run(MINUTE);
+  orders.set(settings);
+  await watch.run(10 * MINUTE);
+  expect(gists(watch.messages)).toEqual(['billing warning', `billing ${resolution}`]);
+});
+
 describe('a group that is deleted on purpose', () => {
   test('is gone and forgotten, with 4,000 like it, whatever expires later', async () => {
     const { watch } = stage();

@@ -103,8 +103,11 @@ export function cameMuchCloser(
 /** For a reader that is clear of its lines. Null until it shows whether it is reading. */
 function endingOf(reading: RiskReading, open: TrackedAlert): Pick<Cleared, 'resolution' | 'ending'> | null {
   const { activity, lastProgressAt } = reading.facts;
-  if (isStandingStill(activity) || activity === 'falling-behind') {
-    const ending = `The deadline has moved out, but the trouble has not ended: ${reading.details().summary}`;
+  const { summary, lagAgeMs } = reading.details();
+  // Just after a stall the pace still spans it, so a reader that is catching up fast seems to fall behind.
+  const hasGained = (lagAgeMs ?? Infinity) < (open.lagAgeMs ?? 0);
+  if (isStandingStill(activity) || (activity === 'falling-behind' && !hasGained)) {
+    const ending = `The deadline has moved out, but the trouble has not ended: ${summary}`;
     return { resolution: 'mitigated', ending };
   }
   if (open.doubted) return { resolution: 'ended', ending: 'The offsets in doubt have been read or deleted.' };
