@@ -3,7 +3,7 @@ import type { PartitionView } from '../forecast/partition-view';
 import type { LossCause, LossRange } from '../model/loss';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
 import { type Cursor, isStandingStill, isWaitingForCommit, type PreviousLook } from '../subscription/cursor';
-import { isUsualGap } from '../subscription/markers';
+import { isTooMuchToExcuse, isUsualGap } from '../subscription/markers';
 
 export interface FoundLoss {
   range: LossRange;
@@ -48,7 +48,8 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const mayBeOneMarker = commit > 0n && start - commit <= markerTolerance;
   const doubtedTo = mayBeOneMarker ? start : (markersEnd ?? uncommitted?.arrivalsFrom ?? commit);
   const split = doubtedTo < commit ? commit : doubtedTo < start ? doubtedTo : start;
-  const asMarkers = mayBeOneMarker || markersEnd !== null;
+  const asMarkers =
+    mayBeOneMarker || (markersEnd !== null && !isTooMuchToExcuse(markersEnd - commit, input.hasMembers));
   const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
   // A live consumer reads ahead of its commit, so it may have got these records before they went.
   const certain = !input.commitIsGone && (shareGroup || isStandingStill(assessed.activity));

@@ -33,6 +33,11 @@ export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void
   cursor.markersAt = view.now;
 }
 
+/** Such offsets may still be aborted records, but nobody is there to show it by reading past them. */
+export function isTooMuchToExcuse(unread: bigint, hasMembers: boolean | null): boolean {
+  return hasMembers === false && unread > MOST_DOUBTED.stopped;
+}
+
 /** The marker that a reader of transactions leaves for as long as nothing follows it. */
 export function isUsualGap(cursor: Cursor, from: bigint, to: bigint, markerTolerance: number): boolean {
   return !cursor.reachedEnd && from > 0n && to - from <= markerTolerance;
@@ -41,6 +46,6 @@ export function isUsualGap(cursor: Cursor, from: bigint, to: bigint, markerToler
 /** Whether they keep the reader off the pager. Once records follow, the reader has the stall wait to read on before the doubt is dropped. */
 export function doubtsMarkers({ view, cursor, hasMembers }: MarkerInput): boolean {
   if (cursor.markersEnd === null || cursor.markersAt === null) return false;
-  if (hasMembers === false && cursor.markersEnd - cursor.commit > MOST_DOUBTED.stopped) return false;
+  if (isTooMuchToExcuse(cursor.markersEnd - cursor.commit, hasMembers)) return false;
   return view.now - cursor.markersAt <= stallWaitMs(0, view.windowMs, view.settings);
 }

@@ -57,6 +57,12 @@ describe('where there are transactions and the end has stopped moving', () => {
     expect(watch.lossesOf('billing')).toHaveLength(1);
   });
 
+  test('a stopped reader whose four offsets went is lost, not caught up', async () => {
+    const watch = await leaveUnread(0, 4);
+    expect(watch.subscription('billing')).toMatchObject({ status: 'lost', lost: 4n });
+    expect(watch.lossesOf('billing')).toMatchObject([{ certainty: 'possible' }]);
+  });
+
   test('the one offset that a reader has always stayed short of is only listed', async () => {
     const { watch, now } = await caughtUp(true);
     await watch.run(70 * MINUTE);
