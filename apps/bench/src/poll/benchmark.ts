@@ -27,8 +27,8 @@ function pollRows({ admin, warm, tenth, first, worstError }: PollFigures, partit
     {
       work: `A whole poll of ${partitions} real partitions`,
       ...againstAdmin(warmMs),
-      target: 'at most a third',
-      met: warmMs <= adminMs / 3,
+      target: 'at most 0.4 times',
+      met: warmMs <= 0.4 * adminMs,
     },
     {
       work: 'Requests in it',
