@@ -22,6 +22,7 @@ export interface LossInput {
   markerTolerance: number;
   /** The broker moves a share group's start offset up to the log start by itself. */
   shareGroup: boolean;
+  purges: boolean;
   /** The group had no commits at the poll before. */
   commitIsNew: boolean;
   /** It has none now either, so it may have been deleted with nobody left to lose anything. */
@@ -79,7 +80,7 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const mayBeMarkers = mayBeAborted(start - previous.commit, markerTolerance);
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
   const byALimit = range.cause === 'retention.ms' || range.cause === 'retention.bytes';
-  if (cursor.purges && !byALimit) return [];
+  if (input.purges && !byALimit) return [];
   if (isUsualGap(cursor, previous.commit, start, markerTolerance))
     return [{ range, markers: 'usual', isJump: true }];
   return [{ range, markers: null, isJump: true }, ...skippedByReset(input, previous, start)];

@@ -5,13 +5,13 @@ import { isRecent, type Poll } from '../tracker/poll';
 /** Kafka Streams names the topics so that it purges. */
 const PURGED_SUFFIX = '-repartition';
 
-/** Learns that a reader deletes what it has read. Says whether this poll showed it. */
-export function followPurges(cursor: Cursor, view: PartitionView, start: bigint, poll: Poll): boolean {
+/** Whether this poll shows that the reader deletes what it has read. */
+export function showsPurge(cursor: Cursor, view: PartitionView, start: bigint, poll: Poll): boolean {
   const { previous, commit } = cursor;
-  if (cursor.purges || cursor.uncommitted || start > commit) return false;
+  if (view.topic.endsWith(PURGED_SUFFIX)) return true;
+  if (cursor.uncommitted || start > commit) return false;
   // No limit deletes records that a reader in good health had not reached one poll ago.
-  cursor.purges = previous
-    ? !previous.troubled && isRecent(previous.at, poll) && start > previous.commit
-    : view.topic.endsWith(PURGED_SUFFIX) || (start === commit && start > 0n && !view.isEmpty);
-  return cursor.purges;
+  if (previous) return !previous.troubled && isRecent(previous.at, poll) && start > previous.commit;
+  // A log that has expired whole also starts at the commit.
+  return start === commit && start > 0n && (!view.isEmpty || view.timeLimitMs === Infinity);
 }

@@ -1,5 +1,5 @@
 import { detectLosses, type FoundLoss } from '../losses/detect';
-import { followPurges } from '../losses/purges';
+import { showsPurge } from '../losses/purges';
 import type { Doubt, SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
 import type { Poll } from '../tracker/poll';
 import { assessCursor, blankPartition, type CursorInput, joinReasons } from './assess-cursor';
@@ -68,13 +68,17 @@ export function assessPartition(
   findings.risks.push(status === 'unknown' || status === 'lost' ? (cursor.alarm.held ?? 'unknown') : status);
   if (input.doubt) findings.doubts.push(input.doubt);
 
-  if (followPurges(cursor, view, start, poll)) poll.markUrgent(memory);
+  if (!memory.purges && showsPurge(cursor, view, start, poll)) {
+    memory.purges = true;
+    poll.markUrgent(memory);
+  }
   if (cursor.commit < start || (cursor.previous?.commit ?? start) < start || subscription.commitsAreNew) {
     const shareGroup = subscription.group?.type === 'share';
     const losses = detectLosses({
       ...input,
       assessed,
       shareGroup,
+      purges: memory.purges,
       commitIsNew: subscription.commitsAreNew,
       commitIsGone: memory.commitsGoneAt !== null,
     });

@@ -20,8 +20,6 @@ export interface Cursor {
   markersAt: number | null;
   /** It has been seen with nothing unread, so it is not one of those that stay a marker short. */
   reachedEnd: boolean;
-  /** The log start follows its commit: it deletes what it has read. */
-  purges: boolean;
   bracket: Bracket;
   progress: Progress;
   alarm: Alarm;
@@ -62,7 +60,6 @@ export function newCursor(commit: bigint, at: number): Cursor {
     markersEnd: null,
     markersAt: null,
     reachedEnd: false,
-    purges: false,
     bracket: emptyBracket(),
     progress: startProgress(at, false),
     alarm: quietAlarm(),

@@ -19,6 +19,8 @@ export interface SubscriptionMemory {
   lastMemberAt: number | null;
   lastGroupMemberAt: number | null;
   commitsGoneAt: number | null;
+  /** The log start follows its commit: it deletes what it has read. */
+  purges: boolean;
   /** Whether it stood still at the last assessment; null before the first. */
   standingStill: boolean | null;
   /** The worst lag age of this period of the peak memory, and of the one before. */
@@ -41,6 +43,7 @@ export function newSubscriptionMemory(
     lastMemberAt: null,
     lastGroupMemberAt: null,
     commitsGoneAt: null,
+    purges: false,
     standingStill: null,
     worstLagAge: null,
     cursors: Array.from({ length: partitions }, () => null),

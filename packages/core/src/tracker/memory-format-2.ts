@@ -9,6 +9,7 @@ export function fromFormat2(memory: Remembered): Remembered {
     return {
       ...memory,
       unproven,
+      purges: false,
       cursors: memory.cursors.map((cursor) => cursor && cursorFromFormat2(cursor)),
     };
   }
@@ -30,7 +31,6 @@ function cursorFromFormat2(cursor: Cursor): Cursor {
     uncommitted: null,
     markersAt: null,
     reachedEnd: false,
-    purges: false,
     previous: previous && { ...previous, troubled },
   };
 }

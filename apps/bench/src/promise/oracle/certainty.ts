@@ -58,7 +58,8 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
   }
   const meddledWith = world.trace.actions.some(
     (action) =>
-      (action.kind === 'delete-records' || action.kind === 'delete-topic') && action.topic === reader.topic,
+      (action.kind === 'delete-records' || action.kind === 'delete-topic' || action.kind === 'abort') &&
+      action.topic === reader.topic,
   );
   if (reader.plan.habit === 'purges' && !meddledWith && looks.every((look) => shareBehind(look) < 0.5)) {
     judge.expect(records.length === 0, {

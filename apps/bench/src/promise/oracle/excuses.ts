@@ -5,6 +5,7 @@ import type { ReaderHistory } from './reader-history';
 /** Where the promise lets Tideline stay off the pager, and then what it cannot see or foresee. */
 export const EXCUSES = [
   'silenced',
+  'acknowledged',
   'retired',
   'dormant',
   'named-while-idle',
@@ -16,6 +17,7 @@ export const EXCUSES = [
   'size-limit-unseen',
   'receiver-down',
   'looked-well',
+  'like-its-own-purge',
 ] as const;
 export type Excuse = (typeof EXCUSES)[number];
 

@@ -77,6 +77,7 @@ function whyUnrecorded(reader: ReaderHistory, loss: TrueLoss, last: Look | undef
   if (next && next.commit !== null && next.commit <= from) return null;
   if (!last) return reader.plan.habit === 'never-commits' ? 'unguarded' : 'out-of-sight';
   if (hadNoCommit(reader, loss)) return 'no-commit';
+  if (reader.plan.habit === 'purges' && loss.cause === 'delete-records') return 'like-its-own-purge';
   const seen = last.partitions[partition];
   // After a rewind, what it loses lies before its last seen commit.
   if (!seen || from < (seen.commit ?? 0)) return 'looked-well';
@@ -94,6 +95,12 @@ function whyUntold(reader: ReaderHistory, loss: TrueLoss, foundAt: number): Excu
   const { world } = reader;
   const decision = byDecision(reader, foundAt - world.pollMs, foundAt + 2 * world.stallMs);
   if (decision) return decision;
+  // Someone saw it on the dashboard before a message was due.
+  const began = reader.troubleBegan(loss.at);
+  const recordedAt = reader.losses.find(({ at }) => at > began)?.at ?? loss.at;
+  const decisions = world.actionsBetween(recordedAt, foundAt + 2 * world.stallMs);
+  if (world.silences(reader.group, false).length > 0 && decisions.some(({ kind }) => kind === 'acknowledge'))
+    return 'acknowledged';
   // Where no route takes a message, only pages have somewhere to go.
   if (world.trace.plan.channels === 'unrouted' || world.receiverTrouble('chat').length > 0)
     return 'receiver-down';
