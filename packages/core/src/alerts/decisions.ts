@@ -1,7 +1,7 @@
 import { formatInstant } from '../text/duration';
 import type { Acknowledgement, TrackedAlert } from './alert';
 import { type Note, worsen } from './life-cycle';
-import { mayReachPager } from './paging';
+import { pagesForBrokenSilence } from './paging';
 import { breaksSilence, matchingSilences, mutingSilence, type Silence } from './silence';
 
 /** One that was made before the alert got worse no longer counts. */
@@ -33,7 +33,7 @@ export function applySilences(
   const cause = alert.kind === 'data-lost' ? 'A new loss breaks' : 'The deadline comes before the end of';
   for (const silence of broken) {
     alert.brokenSilenceIds = [...alert.brokenSilenceIds, silence.id];
-    alert.pages ||= mayReachPager(alert);
+    alert.pages ||= pagesForBrokenSilence(alert);
     worsen(alert, now, 'page');
     note('silence-broken', `${cause} the silence ${describe(silence)}`);
   }

@@ -1,6 +1,6 @@
 import { type AlertKind, isWorse, type Resolution, type TimelineEntryType, type TrackedAlert } from './alert';
 import type { Active, Observation } from './observe/observation';
-import { mayReachPager } from './paging';
+import { mayReachPager, pagesForBrokenSilence } from './paging';
 
 /** Adds an entry to the timeline of the alert that is being changed. */
 export type Note = (type: TimelineEntryType, message: string) => void;
@@ -97,7 +97,7 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   });
   // The page that named the idle readers stays open until someone deals with it.
   const heldOpen = paging.exemption === 'named' && alert.idleReaders.length > 0 && paged;
-  const brokeSilence = alert.brokenSilenceIds.length > 0 && mayReachPager(alert);
+  const brokeSilence = alert.brokenSilenceIds.length > 0 && pagesForBrokenSilence(alert);
   alert.pages = paging.exemption === null || brokeSilence || heldOpen;
   alert.doubted ||= paging.exemption === 'markers' || paging.exemption === 'no-commit';
   alert.losses = observation.losses ?? [];

@@ -21,7 +21,7 @@ export const QUIET_REASONS = {
 } as const;
 export type QuietReason = keyof typeof QUIET_REASONS;
 
-/** Not even a route that asks for more, or a silence that breaks, brings these to a pager. */
+/** Not even a route that asks for more brings these to a pager. */
 const NEVER_ON_A_PAGER: readonly (QuietReason | null)[] = ['dormant', 'named', 'gone', 'unguarded'];
 
 export type Reader = Pick<SubscriptionAssessment, 'standing' | 'doubt'> & {
@@ -60,6 +60,11 @@ function exemptionOf(condition: Condition): QuietReason | null {
 
 export function mayReachPager({ exemption }: Pick<TrackedAlert, 'exemption'>): boolean {
   return !NEVER_ON_A_PAGER.includes(exemption);
+}
+
+/** Planned work that runs into a deadline is urgent early. It makes no exception page. */
+export function pagesForBrokenSilence({ exemption }: Pick<TrackedAlert, 'exemption'>): boolean {
+  return exemption === null || exemption === 'not-urgent' || exemption === 'past-loss';
 }
 
 /** A person's word comes before what the poll found. */

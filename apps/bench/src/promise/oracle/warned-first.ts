@@ -49,6 +49,7 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   const since = earlier.at - world.pollMs / 4;
   const decision = byDecision(reader, since, at);
   if (decision) return decision;
+  if (wasAcknowledgedAtOnce(reader, at)) return 'acknowledged';
   if (isDormant(reader, at - world.pollMs)) return 'dormant';
   if (!reader.wasSeenAlive(at - world.pollMs) && reader.pages.some((page) => page.at <= at))
     return 'named-while-idle';
@@ -59,6 +60,15 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   if (overlaps(world.receiverTrouble(world.pageChannel), since - 2 * world.stallMs, at))
     return 'receiver-down';
   return changedSuddenly(reader, loss, since) ? 'sudden-change' : null;
+}
+
+/** Its page was waiting for others to share it, and someone had seen it turn critical before then. */
+function wasAcknowledgedAtOnce(reader: ReaderHistory, at: number): boolean {
+  const { world } = reader;
+  const began = reader.troubleBegan(at);
+  const told = reader.mentions.find((mention) => mention.isPage && began < mention.at && mention.at < at);
+  if (!told) return false;
+  return world.actionsBetween(told.createdAt, told.createdAt + 2 * world.pollMs).some(({ kind }) => kind === 'acknowledge');
 }
 
 function changedSuddenly(
