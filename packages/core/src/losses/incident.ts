@@ -1,6 +1,6 @@
 import { stableId } from '../math/hashes';
 import type { LossIncident, LossRange } from '../model/loss';
-import { knownCommits, type SubscriptionMemory, standingOf } from '../subscription/subscription-memory';
+import { isFirstSight, knownCommits, type SubscriptionMemory, standingOf } from '../subscription/subscription-memory';
 import type { FoundLoss } from './detect';
 
 /** Files losses in the subscription's open incident, or in a new one. Says whether anything changed. */
@@ -44,7 +44,7 @@ function openIncident(
     openedAt: now,
     updatedAt: now,
     closedAt: null,
-    atFirstSight: memory.cursors.every((cursor) => !cursor?.previous),
+    atFirstSight: isFirstSight(memory),
     certainty: 'possible',
     markersOnly: true,
     ranges: [],

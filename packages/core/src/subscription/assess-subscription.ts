@@ -9,7 +9,7 @@ import { commitExpiryOf } from './commit-expiry';
 import { isStandingStill } from './cursor';
 import { linesFor } from './lines';
 import { compareByTimeLeft, worstStatus } from './ranking';
-import { followWorstLagAge, isRetired, type SubscriptionMemory, standingOf } from './subscription-memory';
+import { followWorstLagAge, isFirstSight, isRetired, type SubscriptionMemory, standingOf } from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
 import { nearestDeadline, totalExposure } from './totals';
 
@@ -23,7 +23,7 @@ export function assessSubscription(view: SubscriptionView, poll: Poll): Subscrip
   const risk = riskOf(findings, partitions);
   const members = membership?.count ?? null;
 
-  if (memory.unproven === 'idle' && partitions.some((seen) => wasLostAtFirstSight(memory, seen)))
+  if (memory.unproven === 'idle' && exposure.status === 'lost' && isFirstSight(memory))
     memory.unproven = 'dormant';
   followLosses(memory, findings.losses, exposure.status, poll);
   rememberLooks(view, partitions, poll);
@@ -83,10 +83,6 @@ function riskOf(
 
 function doubtOf({ risks, doubts }: Findings): SubscriptionAssessment['doubt'] {
   return risks.filter((risk) => risk === 'warning').length === doubts.length ? (doubts[0] ?? null) : null;
-}
-
-function wasLostAtFirstSight(memory: SubscriptionMemory, seen: SubscriptionPartitionAssessment): boolean {
-  return seen.status === 'lost' && seen.committed !== null && !memory.cursors[seen.partition]?.previous;
 }
 
 /** An incident stays open while the group is in danger, so that a slow reader's repeated losses are one. */

@@ -26,7 +26,7 @@ export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void
   if (markerTolerance === 0 || unread <= 0n || end === 1n) return;
   if (unread > MOST_DOUBTED.live && unread > markerTolerance) return;
   // On a topic with a slow trickle the end also stands still, but not for most of the time that the reader does.
-  const quietMs = view.now - (view.log.grewAt ?? view.newestPoint.timestamp);
+  const quietMs = view.now - ((view.log.followsClock ? null : view.log.grewAt) ?? view.newestPoint.timestamp);
   const hasStopped = view.log.grewAt !== view.now && quietMs >= (lagAgeMs ?? 0) / 2;
   if (!hasStopped && cursor.markersEnd !== end && !view.isEmpty) return;
   cursor.markersEnd = end;

@@ -56,6 +56,10 @@ export function lastAliveAt({ lastMemberAt, lastProgressAt }: SubscriptionMemory
   return greaterKnown(lastMemberAt, lastProgressAt);
 }
 
+export function isFirstSight({ cursors }: SubscriptionMemory): boolean {
+  return cursors.every((cursor) => !cursor?.previous);
+}
+
 export function standingOf(memory: SubscriptionMemory): Standing {
   return lastAliveAt(memory) === null ? memory.unproven : 'alive';
 }

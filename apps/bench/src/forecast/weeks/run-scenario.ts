@@ -1,6 +1,6 @@
 import { DAY, HOUR } from '@tideline/core';
 import { SimulatedWatch } from '../simulated-watch';
-import { REPLAYS, type Scenario, WARM_UP_MS, WATCH_FROM, WATCHED_MS } from './scenarios';
+import { type Scenario, WARM_UP_MS, WATCH_FROM, WATCHED_MS } from './scenarios';
 
 export interface ScenarioResult {
   /** Alerts that began to fire. */
@@ -62,7 +62,7 @@ export async function runScenario(
     quiet: result.alerts === 0 && result.losses === 0,
     routine: result.lateAlerts === 0 && result.losses === 0,
     steady: watch.firings.length === 1 && result.losses === 0,
-    replays: result.alerts - result.losses <= (REPLAYS - result.losses) / 5,
+    replays: result.alerts === result.losses,
     loss: result.losses > 0,
   };
   return { ...result, passed: met[scenario.expectation] && result.lossesWithoutAlert === 0 };

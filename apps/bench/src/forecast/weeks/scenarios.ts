@@ -21,7 +21,7 @@ const TOPIC = 'events';
  * - `quiet`: no alert at all.
  * - `routine`: no alert after the second night.
  * - `steady`: one alert that neither resolves nor repeats.
- * - `replays`: at most one safe replay in five alerts. One that starts just before a deletion is not safe.
+ * - `replays`: no safe replay alerts. One that starts just before a deletion is not safe.
  * - `loss`: every loss has an alert before it.
  */
 export type Expectation = 'quiet' | 'routine' | 'steady' | 'replays' | 'loss';
@@ -48,7 +48,7 @@ function nightlyBatch(cluster: SimulatedCluster, seed: number, failsOnDay: numbe
   reader(cluster, { readRate: during(failsAt, failsAt + DAY, 0, nightly) });
 }
 
-export const REPLAYS = 25;
+const REPLAYS = 25;
 
 export const SCENARIOS: readonly Scenario[] = [
   {
