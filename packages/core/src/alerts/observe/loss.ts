@@ -30,7 +30,7 @@ export function observeLoss(
   const losses = [
     ...new Map([...before, ...incidents.map(toAlertLoss)].map((loss) => [loss.id, loss])).values(),
   ];
-  const known = open?.lost?.partitions ?? [];
+  const known = partitionsToldOf(open, incidents);
   const partitions = [
     ...new Set([...known, ...incidents.flatMap(({ ranges }) => ranges.map(({ partition }) => partition))]),
   ];
@@ -45,6 +45,16 @@ export function observeLoss(
   else if (isMore || wasPutAside) active.worse ??= 'message';
   active.commits ??= latest.commitsBefore;
   return active;
+}
+
+/** An alert that was stored in format 1 did not keep them, so they are those found by its last poll. */
+function partitionsToldOf(open: TrackedAlert | undefined, incidents: readonly LossIncident[]): number[] {
+  if (open?.kind !== 'data-lost') return [];
+  if (open.lost?.partitions.length) return open.lost.partitions;
+  const earlier = incidents
+    .flatMap(({ ranges }) => ranges)
+    .filter(({ detectedAt }) => detectedAt <= open.updatedAt);
+  return [...new Set(earlier.map(({ partition }) => partition))];
 }
 
 function lastKnownReader({ lastKnown }: ReportedLoss, open: TrackedAlert | undefined): Reader {
