@@ -12,7 +12,7 @@ import type {
 } from '../types/current';
 import { compareNames } from './cluster-names';
 import { Filter } from './filter';
-import { upgradeSubscription } from './subscription-format-1';
+import { upgradeWithPartitions } from './subscription-format-1';
 
 /** Conditions on `Series s` for the first two, and on `CurrentGroup g`. */
 interface Selection {
@@ -70,7 +70,7 @@ async function readParts(
           .sort((a, b) => compareNames(a.topic, b.topic)),
         subscriptions: of('subscriptions')
           .map(withPartitions<SubscriptionAssessment>)
-          .map(upgradeSubscription)
+          .map(upgradeWithPartitions)
           .sort((a, b) => compareNames(a.group, b.group) || compareNames(a.topic, b.topic)),
         groups: of('groups')
           .map((row) => unpack<GroupAssessment>(row.summary))

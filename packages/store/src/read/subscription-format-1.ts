@@ -11,3 +11,9 @@ export function upgradeSubscription<Saved extends Added & { dormant: boolean }>(
   };
   return { ...added, ...saved };
 }
+
+export function upgradeWithPartitions(saved: SubscriptionAssessment): SubscriptionAssessment {
+  if (saved.standing !== undefined) return saved;
+  const partitions = saved.partitions.map((partition) => ({ ...partition, mayBeMarkers: false }));
+  return { ...upgradeSubscription(saved), partitions };
+}
