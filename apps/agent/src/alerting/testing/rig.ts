@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, loadConfig } from '@tideline/config';
 import { type Alert, defaultClusterSettings, HOUR } from '@tideline/core';
@@ -33,8 +33,14 @@ export class Rig {
     this.config = this.readConfig(file);
   }
 
-  static async start(file: object, cluster: Partial<SimulatedClusterOptions> = {}): Promise<Rig> {
+  /** With `database`, it starts on a copy of that SQLite file. */
+  static async start(
+    file: object,
+    cluster: Partial<SimulatedClusterOptions> = {},
+    database?: string,
+  ): Promise<Rig> {
     const directory = temporaryFolder();
+    if (database) copyFileSync(database, join(directory, 'test.db'));
     const store = await openStore(`file:${join(directory, 'test.db')}`);
     const rig = new Rig(store, new SimulatedCluster({ startAt: Date.now(), ...cluster }), directory, file);
     onTestFinished(async () => {

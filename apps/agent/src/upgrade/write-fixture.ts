@@ -1,0 +1,71 @@
+/**
+ * Writes fixtures/VERSION.db: what this version's agent has stored by the end of the story. For an earlier
+ * release, copy this folder into a checkout of it and run the script there.
+ */
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadConfig } from '@tideline/config';
+import { DAY, defaultClusterSettings } from '@tideline/core';
+import { waitFor } from '@tideline/lab';
+import { SimulatedCluster } from '@tideline/lab/simulated';
+import { pagerDutyService, startReceiver } from '@tideline/notify/testing';
+import { openStore } from '@tideline/store';
+import { pino } from 'pino';
+import { startAlertingFor } from '../poll/agent';
+import { HeldCluster } from '../poll/held-cluster';
+import { configFor, FIRST_POLL_AT, INTERVAL_MS, START_AT, stageStory, UPGRADE_AT } from './story';
+
+const source = new SimulatedCluster({ startAt: START_AT });
+stageStory(source);
+Date.now = () => source.now;
+
+const [hook, pager] = await Promise.all([startReceiver(), startReceiver(pagerDutyService())]);
+const directory = mkdtempSync(join(tmpdir(), 'tideline-fixture-'));
+writeFileSync(join(directory, 'tideline.yaml'), JSON.stringify(configFor(hook.url, pager.url)));
+const config = loadConfig({ config: 'tideline.yaml' }, { directory, env: {} });
+const store = await openStore(`file:${join(directory, 'tideline.db')}`);
+const alerting = startAlertingFor(store, pino({ level: 'silent' }), () => config);
+const lease = await store.leases.acquire('default', DAY);
+if (!lease) throw new Error('A new database has no lease to lose.');
+const held = await HeldCluster.load(lease, store, alerting);
+const cluster = defaultClusterSettings('default', ['simulated:9092']);
+
+async function decide(at: number): Promise<void> {
+  const { items } = await store.alerts.list({ limit: 100 });
+  const alertId = items.find(({ group }) => group === 'losing-acknowledged')?.id ?? '';
+  await store.alerts.acknowledge({ alertId, author: 'on-call', note: 'Replaying.', at });
+  await store.alerts.addSilence({
+    match: { group: 'losing-silenced' },
+    kind: null,
+    plannedWork: true,
+    author: 'on-call',
+    reason: 'Migration.',
+    startsAt: at,
+    endsAt: at + DAY,
+    createdAt: at,
+  });
+}
+
+for (let at = FIRST_POLL_AT; at <= UPGRADE_AT; at += INTERVAL_MS) {
+  source.advanceTo(at);
+  if (at === UPGRADE_AT - 2 * INTERVAL_MS) await decide(at);
+  // The last page is still in the outbox when the agent stops.
+  if (at === UPGRADE_AT) pager.respond = () => ({ status: 503 });
+  await held.poll({ source, cluster, config, now: () => at });
+  await waitFor('the messages', async () => {
+    const pending = await store.alerts.outbox.pending(['default']);
+    return pending.every(({ attempts }) => attempts > 0);
+  });
+}
+await held.saveMemory();
+await alerting.stop();
+await store.leases.release(lease);
+
+const { version } = JSON.parse(readFileSync(join(import.meta.dirname, '../../../../package.json'), 'utf8'));
+const target = join(import.meta.dirname, 'fixtures', `${version}.db`);
+mkdirSync(join(target, '..'), { recursive: true });
+await store.db.execute('VACUUM INTO ?', [target]);
+await Promise.all([store.close(), hook.close(), pager.close()]);
+rmSync(directory, { recursive: true });
+console.log(`Wrote ${target}`);
