@@ -33,6 +33,11 @@ export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void
   cursor.markersAt = view.now;
 }
 
+/** Nothing on the wire tells a few offsets from those of an aborted transaction, so their loss is never certain. */
+export function mayBeAborted(offsets: bigint, markerTolerance: number): boolean {
+  return markerTolerance > 0 && offsets <= MOST_DOUBTED.live;
+}
+
 /** Such offsets may still be aborted records, but nobody is there to show it by reading past them. */
 export function isTooMuchToExcuse(unread: bigint, hasMembers: boolean | null): boolean {
   return hasMembers === false && unread > MOST_DOUBTED.stopped;
