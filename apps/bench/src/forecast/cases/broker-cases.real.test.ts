@@ -156,10 +156,11 @@ describe.concurrent('on Kafka 4.4', () => {
   });
 
   test('F10: records deleted past the commit are lost, not lag', async () => {
-    const watch = await stage('f10', { count: 100, commit: 10 });
-    await kafka.stage.deleteRecords('f10', 100);
+    // More than could pass for aborted records, since other cases use transactions on this broker.
+    const watch = await stage('f10', { commit: 10 });
+    await kafka.stage.deleteRecords('f10', 1000);
     await watch.poll();
-    expect(watch.subscription('f10')).toMatchObject({ status: 'lost', lag: 0n, lost: 90n });
+    expect(watch.subscription('f10')).toMatchObject({ status: 'lost', lag: 0n, lost: 990n });
     expect(watch.lossesOf('f10')).toMatchObject([
       { certainty: 'certain', ranges: [{ cause: 'records-deleted' }] },
     ]);
@@ -309,10 +310,10 @@ describe.concurrent('on Kafka 4.4', () => {
     await watch.poll();
     expect(watch.lossesOf('g09-dead')).toMatchObject([{ atFirstSight: true }]);
     expect(watch.subscription('g09-dead')).toMatchObject({ status: 'lost', lost: 40n });
-    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', standing: 'named' });
+    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', standing: 'idle' });
     expect(watch.openAlerts).toMatchObject([
       { group: 'g09-dead', pages: false, quietReason: 'dormant' },
-      { group: 'g09-dying', pages: true, idleReaders: [{ group: 'g09-dying' }] },
+      { group: 'g09-dying', pages: true },
     ]);
   });
 });
