@@ -78,7 +78,7 @@ export class Reader {
     const committedAt = step.to - ((step.to - this.world.options.startAt) % commitIntervalMs);
     for (let partition = 0; partition < this.logs.length; partition++) {
       if (!this.#reads(partition)) continue;
-      if (committedAt > step.from)
+      if (committedAt > step.from && (rate > 0 || this.commits[partition] !== undefined))
         this.#commit(partition, this.#positionAt(committedAt, partition, rate, step));
       this.#positions[partition] = this.#positionAt(step.to, partition, rate, step);
     }
@@ -160,7 +160,7 @@ export class Reader {
       if (!this.#reads(partition) || (!this.#expired && position >= log.start && position <= log.end))
         continue;
       this.#positions[partition] = reset === 'earliest' ? log.start : log.end;
-      if (this.#expired) this.commits[partition] = this.#positions[partition];
+      if (this.#expired && this.group.commits !== 'never') this.commits[partition] = this.#positions[partition];
       const from = Math.max(position, log.start);
       if (reset === 'latest' && from < log.readableEnd && this.world.options.keepTruth) {
         const range = { from: BigInt(from), to: BigInt(log.readableEnd) };
