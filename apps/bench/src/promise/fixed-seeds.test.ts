@@ -1,0 +1,43 @@
+import { MINUTE } from '@tideline/core';
+import { beforeAll, expect, test } from 'vitest';
+import type { Judgement } from './oracle/judgement';
+import { playWorlds } from './simulated/play-worlds';
+import { Tally } from './tally';
+
+const FIRST_SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
+/** They bring the rarer excuses into play. */
+const RARE_SEEDS = [68, 135, 210, 211, 364, 744, 834];
+
+/** Each has broken a promise, or paged for a healthy reader. */
+const NAMED_SEEDS = {
+  'a group without commits has no certain loss': 74,
+  'a slow reader that is overtaken several times while the agent is down has all of it on record': 75,
+  'a reader that ends behind aborted records has its earlier loss on record': 253,
+  'a share group that is pushed over aborted records has no certain loss': 371,
+  'a share group that the broker pushes up is not taken for alive': 384,
+  'a broken silence does not page for aborted records': 716,
+  'a purge on one partition speaks for the others': 933,
+  'an idle reader does not turn dormant when a partition is added': 1304,
+  'aborted records that are found late, after a broker was down, page nobody': 1317,
+};
+
+const judgements = new Map<number, Judgement>();
+
+beforeAll(async () => {
+  const seeds = new Set([...FIRST_SEEDS, ...RARE_SEEDS, ...Object.values(NAMED_SEEDS)]);
+  await playWorlds([...seeds], {
+    processes: 1,
+    onWorld: ({ seed, judgement }) => void judgements.set(seed, judgement),
+  });
+}, 10 * MINUTE);
+
+test('the fixed worlds keep every promise, and bring every event and excuse into play', () => {
+  const tally = new Tally();
+  for (const [seed, judgement] of judgements) tally.add(seed, judgement);
+  expect(tally.breaches).toEqual([]);
+  expect(tally.neverReached).toEqual([]);
+});
+
+test.each(Object.entries(NAMED_SEEDS))('%s (seed %i)', (_, seed) => {
+  expect(judgements.get(seed)).toMatchObject({ breaches: [], falsePages: 0 });
+});
