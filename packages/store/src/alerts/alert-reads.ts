@@ -5,6 +5,7 @@ import {
   type Delivery,
   matches,
   mutingSilence,
+  type Notice,
   quietByDecision,
   type Severity,
   type Silence,
@@ -43,9 +44,14 @@ export interface AlertCount extends Pick<Alert, 'cluster' | 'kind' | 'severity' 
 
 export interface AlertRecord {
   alert: Alert;
-  /** Oldest first, like the two lists below. */
+  /** Oldest first, like the lists below. */
   timeline: TimelineEntry[];
+  /** Without reminders, which would drown a timeline. */
   deliveries: Delivery[];
+  /** The latest to each channel. */
+  reminders: Delivery[];
+  /** What each channel was last told. */
+  notices: Notice[];
   /** Those that matched while it was open. */
   silences: Silence[];
 }
@@ -116,13 +122,17 @@ export async function readAlert(sql: Sql, id: string): Promise<Alert | null> {
 }
 
 export async function readAlertRecord(sql: Sql, id: string): Promise<AlertRecord | null> {
-  const alert = await readAlert(sql, id);
-  if (!alert) return null;
+  const saved = await findAlert(sql, id);
+  const [alert] = saved ? await withDecisions(sql, [saved]) : [];
+  if (!saved || !alert) return null;
+  const messages = await deliveriesOfAlert(sql, alert.id);
   const silences = await silencesDuring(sql, { from: alert.activeAt, to: alert.resolvedAt ?? Date.now() });
   return {
     alert,
     timeline: await readTimeline(sql, alert.id),
-    deliveries: await deliveriesOfAlert(sql, alert.id),
+    deliveries: messages.filter(({ reason }) => reason !== 'reminder'),
+    reminders: messages.filter(({ reason }) => reason === 'reminder'),
+    notices: saved.notices,
     silences: silences.filter(
       ({ match, kind }) => matches(match, alert) && (kind ?? alert.kind) === alert.kind,
     ),

@@ -4,6 +4,7 @@ import {
   type AlertKind,
   type Matcher,
   matches,
+  type Severity,
   type TrackedAlert,
   UserError,
 } from '@tideline/core';
@@ -47,11 +48,12 @@ export interface MatchingAcknowledgement extends Omit<Acknowledgement, 'alertId'
   match: Matcher;
   /** Null takes every kind. */
   kind: AlertKind | null;
+  severity?: Severity | undefined;
 }
 
 /** Covers the alerts that are firing now, as they are now. Gives how many had not been acknowledged before. */
 export async function acknowledgeMatching(sql: Sql, request: MatchingAcknowledgement): Promise<number> {
-  const { match, kind, author, note, at } = request;
+  const { match, kind, severity, author, note, at } = request;
   if (kind === null && Object.values(match).every((pattern) => pattern === undefined))
     throw new UserError("Name a cluster, topic, group or kind; to acknowledge everything, use cluster '*'.");
   if (Object.values(match).includes('')) throw new UserError('An empty pattern matches nothing.');
@@ -62,6 +64,7 @@ export async function acknowledgeMatching(sql: Sql, request: MatchingAcknowledge
   const rows = firing
     .map(({ data }) => fromVersionedJson<TrackedAlert>(data))
     .filter((alert) => (kind === null || alert.kind === kind) && matches(match, alert))
+    .filter((alert) => severity === undefined || alert.severity === severity)
     .filter(({ id, revision, acknowledgement }) => !acknowledgement && !given.has(`${id} ${revision}`))
     .map(({ id, revision }) => ({ alertId: id, revision, ...decision }));
   await insertRows(sql, 'Acknowledgement', rows, ['alertId', 'revision']);

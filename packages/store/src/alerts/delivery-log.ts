@@ -69,11 +69,11 @@ export async function readDelivery(sql: Sql, id: string): Promise<Delivery | nul
   return row && toDelivery(row);
 }
 
-/** Without reminders, which would drown a timeline. */
+/** Of a channel's reminders, only the latest is linked to the alert. */
 export async function deliveriesOfAlert(sql: Sql, alertId: string): Promise<Delivery[]> {
   const links = await sql.prisma.notificationAlert.findMany({ where: { alertId } });
   const rows = await sql.prisma.notification.findMany({
-    where: { id: { in: links.map(({ notificationId }) => notificationId) }, reason: { not: 'reminder' } },
+    where: { id: { in: links.map(({ notificationId }) => notificationId) } },
     omit: WITHOUT_BODY,
     orderBy: { number: 'asc' },
   });
