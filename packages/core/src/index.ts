@@ -1,4 +1,11 @@
 export { compareDiskCosts } from './advice/disk-cost';
+export {
+  notCheckedClause,
+  notCheckedIn,
+  readersNotChecked,
+  type UnguardedReaders,
+  unguardedReaders,
+} from './advice/not-checked';
 export { remedyFor } from './advice/remedy';
 export { safeRetentionCut, suggestRetention } from './advice/retention-cut';
 export { summarizeSubscription } from './advice/summary';

@@ -5,6 +5,7 @@ import type { ClusterSummary, TopicAssessment } from '../model/assessment';
 import type { SubscriptionAssessment } from '../model/subscription';
 import { HOUR } from '../text/duration';
 import { alterCommand } from './commands';
+import { readersNotChecked } from './not-checked';
 import { roundUpMs } from './rounding';
 
 type TopicTotals = Omit<TopicAssessment, 'partitions'>;
@@ -20,6 +21,7 @@ export function safeRetentionCut(input: {
   subscriptions: readonly SubscriptionAssessment[];
 }): RetentionCut | null {
   const { cluster, topic, subscriptions } = input;
+  if (readersNotChecked(cluster, topic.topic).length > 0) return null;
   const doubtful = subscriptions.some(
     ({ lagAgeMs, status, partitionsCovered, partitions }) =>
       lagAgeMs === null || status === 'unknown' || partitionsCovered < partitions.length,

@@ -61,6 +61,12 @@ export function answerForTopic(
   }
 
   const run = runStop(plan);
+  if (run.lossAt === null && outlastsObservedLimit(plan, subscription)) {
+    return {
+      ...unknown,
+      reason: 'The size limit has been seen to delete records sooner than the group would be back.',
+    };
+  }
   const needed = {
     timeMs: run.worst.timeMs * OVERRUN_FACTOR,
     sizeBytes: run.worst.sizeBytes * OVERRUN_FACTOR,
@@ -84,6 +90,14 @@ export function answerForTopic(
     caughtUpAt: run.caughtUpAt,
     remedy,
   };
+}
+
+/** An observed limit is known as a time, which the plan's bytes do not show. */
+function outlastsObservedLimit(
+  plan: StopPlan,
+  { sizeLimitObserved, headroomMs }: SubscriptionAssessment,
+): boolean {
+  return sizeLimitObserved && headroomMs !== null && headroomMs < plan.resumesAt - plan.stopsAt;
 }
 
 function planFor(
@@ -133,12 +147,12 @@ function marginOnReturn(plan: StopPlan, run: StopRun): number {
 }
 
 function explain(run: StopRun, plan: StopPlan, subscription: SubscriptionAssessment): string {
-  const caveat = subscription.sizeLimitChecked ? '' : ' The size limit was not checked.';
+  const caveat = subscription.sizeLimitChecked ? '' : '; the size limit was not checked';
   if (run.lossAt !== null) {
     const phase = run.lossAt <= plan.resumesAt ? 'before the group is back' : 'while the group catches up';
-    return `${run.limit} can delete unread records from ${formatInstant(run.lossAt)}, ${phase}.${caveat}`;
+    return `${run.limit} can delete unread records from ${formatInstant(run.lossAt)}, ${phase}${caveat}.`;
   }
   if (run.caughtUpAt === null)
-    return `Nothing is lost, but at this read speed the group does not catch up.${caveat}`;
-  return `Nothing is lost, and the group catches up by ${formatInstant(run.caughtUpAt)}.${caveat}`;
+    return `Nothing is lost, but at this read speed the group does not catch up${caveat}.`;
+  return `Nothing is lost, and the group catches up by ${formatInstant(run.caughtUpAt)}${caveat}.`;
 }

@@ -10,6 +10,7 @@ import { formatBytes } from '../text/bytes';
 import { formatCount } from '../text/count';
 import { alterCommand, type NewValue } from './commands';
 import { type Limits, limitsOf } from './disk-cost';
+import { notCheckedClause, readersNotChecked, sizeLimitsNotChecked } from './not-checked';
 
 type GroupAnswer = RetentionAnswer['groups'][number];
 
@@ -44,9 +45,13 @@ export function whatIfRetention(question: RetentionQuestion): RetentionAnswer {
           savedIn(partition, present, proposed, cluster.sampledAt),
         ),
       );
+  const notChecked = [
+    ...readersNotChecked(cluster, topic.topic),
+    ...(proposed.sizeBytes < Infinity ? sizeLimitsNotChecked(question.subscriptions) : []),
+  ];
   return {
     summary: applies
-      ? summarize(groups, bytesSaved)
+      ? summarize(groups, bytesSaved, notChecked)
       : `The cleanup.policy of ${topic.topic} has no delete, so retention has no effect.`,
     bytesSaved,
     groups,
@@ -126,7 +131,11 @@ function answerFor(
   };
 }
 
-function summarize(groups: readonly GroupAnswer[], bytesSaved: number | null): string {
+function summarize(
+  groups: readonly GroupAnswer[],
+  bytesSaved: number | null,
+  notChecked: readonly string[],
+): string {
   const count = (verdict: GroupAnswer['verdict']): number =>
     groups.filter((group) => group.verdict === verdict).length;
   const effects = [
@@ -136,10 +145,10 @@ function summarize(groups: readonly GroupAnswer[], bytesSaved: number | null): s
   ].filter(Boolean);
   const nobody =
     groups.length > 0
-      ? 'No group would lose data, at its present or its worst recent lag'
+      ? `No ${notChecked.length > 0 ? 'checked ' : ''}group would lose data, at its present or its worst recent lag`
       : 'No group commits here, so its readers could not be checked';
   let saving = 'The saving is not known.';
   if (bytesSaved !== null)
     saving = bytesSaved > 0 ? `It would save about ${formatBytes(bytesSaved)}.` : 'It would save no disk.';
-  return `${effects.length > 0 ? effects.join(', and ') : nobody}. ${saving}`;
+  return `${effects.length > 0 ? effects.join(', and ') : nobody}${notCheckedClause(notChecked)}. ${saving}`;
 }

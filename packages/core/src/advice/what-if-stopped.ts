@@ -1,9 +1,13 @@
 import { leastKnown, mostKnown, sumKnown } from '../math/aggregate';
 import type { StopAnswer, StopQuestion, StopTopicAnswer } from '../model/advice';
-import { formatDuration, formatInstant } from '../text/duration';
+import { formatDuration, formatInstant, WEEK } from '../text/duration';
 import { limitsOf, volumeCosts } from './disk-cost';
+import { notCheckedClause, sizeLimitsNotChecked, topicsNotChecked } from './not-checked';
 import { limitsAfter } from './remedy';
 import { answerForTopic, stopTime } from './stop-on-topic';
+
+/** Kafka's default, for brokers that withhold their settings. */
+const ASSUMED_COMMIT_RETENTION_MS = WEEK;
 
 /** Can a group stop for a period? It allows for the catch-up afterwards, commit expiry and disk. */
 export function whatIfStopped(question: StopQuestion): StopAnswer {
@@ -34,18 +38,22 @@ export function whatIfStopped(question: StopQuestion): StopAnswer {
   return {
     ...answer,
     verdict: 'safe',
-    summary: `Yes. The group can stop for ${formatDuration(question.to - question.from)}${spare}.`,
+    summary: `Yes. The group can stop for ${formatDuration(question.to - question.from)}${spare}${notCheckedClause(notCheckedFor(question))}.`,
   };
 }
 
+function notCheckedFor(question: StopQuestion): string[] {
+  const subscriptions = question.subscriptions.map(({ subscription }) => subscription);
+  const group = subscriptions[0]?.group ?? '';
+  return [...topicsNotChecked(question.cluster, group), ...sizeLimitsNotChecked(subscriptions)];
+}
+
 function commitsExpiry(question: StopQuestion): number | null {
-  const retentionMs = leastKnown(question.cluster.brokers, (broker) => broker.commitRetentionMs);
+  const retentionMs =
+    leastKnown(question.cluster.brokers, (broker) => broker.commitRetentionMs) ?? ASSUMED_COMMIT_RETENTION_MS;
   const expiresAt = leastKnown(question.subscriptions, ({ subscription }) => {
     if (subscription.commitsGoneAt !== null) return null;
-    return (
-      subscription.commitExpiry?.at ??
-      (retentionMs === null ? null : stopTime(question, subscription) + retentionMs)
-    );
+    return subscription.commitExpiry?.at ?? stopTime(question, subscription) + retentionMs;
   });
   return expiresAt !== null && expiresAt <= question.to ? expiresAt : null;
 }
