@@ -45,7 +45,7 @@ test('no data, all clear, a stopped agent and a stopped server each look differe
   await page.context().setOffline(true);
   await expect(page.getByText('The server did not answer.')).toBeVisible();
   await expect(verdict).toHaveText('Cannot tell');
-  await expect(panel(page, 'Dormant')).toContainText('Was OK');
+  await expect(panel(page, 'Subscriptions')).toContainText('Was OK');
   await expectAccessible(page, 'an unreachable server');
   await page.context().setOffline(false);
   await expect(verdict).toHaveText('All clear');
@@ -53,7 +53,7 @@ test('no data, all clear, a stopped agent and a stopped server each look differe
   await agent.stop();
   await expect(panel(page, 'Blind spots')).toContainText('Stale', { timeout: 120_000 });
   await expect(verdict).toHaveText('Cannot tell');
-  await expect(panel(page, 'Dormant')).toContainText('Unknown');
+  await expect(panel(page, 'Subscriptions')).toContainText('Unknown');
 });
 
 test('a viewer signs in, returns to the link, sees that Kafka is unreachable, and can change nothing', async ({
@@ -74,7 +74,9 @@ test('a viewer signs in, returns to the link, sees that Kafka is unreachable, an
   await page.keyboard.press('Enter');
 
   await expect(page).toHaveURL(`${url}/alerts?kind=blind`);
-  await expect(panel(page, 'Open alerts').getByRole('button', { name: 'Acknowledge' })).toBeDisabled();
+  await expect(
+    panel(page, 'Open alerts').getByRole('button', { name: 'Acknowledge', exact: true }),
+  ).toBeDisabled();
   await expect(page.getByRole('button', { name: 'New silence' })).toBeDisabled();
 
   await page.getByRole('link', { name: 'Overview' }).click();

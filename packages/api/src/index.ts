@@ -9,6 +9,7 @@ export * from './present/commits';
 export * from './present/loss';
 export * from './present/report';
 export * from './present/subscription';
+export * from './present/told';
 export * from './present/topic';
 export * from './present/units';
 export * from './query/time';

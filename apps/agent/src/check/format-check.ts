@@ -2,8 +2,11 @@ import {
   type ClusterAssessment,
   compareByTimeLeft,
   formatDuration,
+  notCheckedClause,
+  notCheckedIn,
   printable,
   STATUSES,
+  type SubscriptionAssessment,
   type SubscriptionInContext,
   summarizeSubscription,
 } from '@tideline/core';
@@ -42,6 +45,23 @@ const COLUMNS: Column<SubscriptionInContext>[] = [
   { title: 'ACTIVITY', cell: ({ subscription }) => subscription.activity },
 ];
 
+const DOUBTS = { markers: 'may be only markers', 'no-commit': 'partition without a commit' } as const;
+
+function caveatsOf({ sizeLimitChecked, sizeLimitObserved, doubt }: SubscriptionAssessment): string {
+  return [
+    !sizeLimitChecked && 'size limit not checked',
+    sizeLimitObserved && 'size limit as observed',
+    doubt && DOUBTS[doubt],
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+const NOTE_COLUMN: Column<SubscriptionInContext> = {
+  title: 'NOTE',
+  cell: ({ subscription }) => caveatsOf(subscription) || null,
+};
+
 function rowsOf(cluster: ClusterAssessment): SubscriptionInContext[] {
   const topics = new Map(cluster.topics.map((topic) => [topic.topic, topic]));
   return cluster.subscriptions.flatMap((subscription) => {
@@ -58,7 +78,8 @@ function headline(assessments: readonly ClusterAssessment[], rows: readonly Subs
   const unread = assessments.filter(({ error }) => error !== null).map(({ cluster }) => cluster);
   if (unread.length > 0) parts.push(`could not read ${unread.join(', ')}`);
   const detail = parts.join(', ') || 'no group with commits on a watched topic was found';
-  return `${overallStatus(assessments).toUpperCase()}: ${detail}`;
+  const notChecked = notCheckedClause(notCheckedIn(assessments));
+  return printable(`${overallStatus(assessments).toUpperCase()}: ${detail}${notChecked}`);
 }
 
 /** The first line stands alone, because monitoring systems show no more. */
@@ -72,9 +93,14 @@ export function formatCheck(assessments: readonly ClusterAssessment[]): string {
   const notes = assessments.flatMap(({ cluster, problems }) =>
     problems.map(({ message }) => `Note${several ? ` (${cluster})` : ''}: ${message}`),
   );
+  const columns = [
+    ...(several ? [CLUSTER_COLUMN] : []),
+    ...COLUMNS,
+    ...(rows.some(({ subscription }) => caveatsOf(subscription)) ? [NOTE_COLUMN] : []),
+  ];
   return [
     headline(assessments, rows),
-    rows.length > 0 ? formatTable(several ? [CLUSTER_COLUMN, ...COLUMNS] : COLUMNS, rows) : '',
+    rows.length > 0 ? formatTable(columns, rows) : '',
     explanations.map(printable).join('\n'),
     notes.map(printable).join('\n'),
   ]

@@ -1,7 +1,7 @@
 import { DELIVERY_STATES } from '@tideline/core';
 import { z } from 'zod';
 import * as by from '../query/parameters';
-import { alert, alertKind } from '../shapes/alert';
+import { alert, alertKind, severity } from '../shapes/alert';
 import { change, retirement, silence } from '../shapes/decision';
 import { channel, delivery } from '../shapes/delivery';
 import { counted, nextCursor } from '../shapes/scalars';
@@ -36,7 +36,13 @@ export const decisionEndpoints = {
     method: 'POST',
     path: '/acknowledgements',
     summary: 'Acknowledge the alerts that match and are firing now; later or worse ones are not covered',
-    body: z.strictObject({ match, kind: alertKind.nullable().default(null), note, author }),
+    body: z.strictObject({
+      match,
+      kind: alertKind.nullable().default(null),
+      severity: severity.optional(),
+      note,
+      author,
+    }),
     response: z.object({ count: z.int().describe('Leaves out those that were acknowledged already') }),
   },
   listSilences: {

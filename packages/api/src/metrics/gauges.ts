@@ -72,7 +72,7 @@ export const SUBSCRIPTION_GAUGES: Gauge<SubscriptionAssessment>[] = [
   ...EXPOSURE_GAUGES,
   {
     name: 'dormant',
-    help: '1 if it was never seen with a member or a moving commit.',
+    help: '1 if it was never seen alive, and was losing data at first sight or appeared later.',
     read: (subscription) => subscription.dormant,
   },
   {

@@ -1,4 +1,9 @@
-import type { ClusterSummary, SubscriptionAssessment, TopicAssessment } from '@tideline/core';
+import {
+  type ClusterSummary,
+  notCheckedIn,
+  type SubscriptionAssessment,
+  type TopicAssessment,
+} from '@tideline/core';
 import type { Report } from '../shapes/report';
 import { presentLog } from './topic';
 import { toDecimal, toInstant, toSeconds } from './units';
@@ -37,6 +42,9 @@ function presentReportSubscription(
     dormant: subscription.dormant,
     retired: subscription.retired,
     sizeLimitChecked: subscription.sizeLimitChecked,
+    standing: subscription.standing,
+    doubt: subscription.doubt,
+    sizeLimitObserved: subscription.sizeLimitObserved,
     partitions: subscription.partitions.map((partition) => ({
       partition: partition.partition,
       committed: toDecimal(partition.committed),
@@ -56,5 +64,6 @@ export function presentReport(clusters: readonly PolledCluster[]): Report {
     subscriptions: assessments.flatMap(({ cluster, subscriptions }) =>
       subscriptions.map((subscription) => presentReportSubscription(cluster, subscription)),
     ),
+    notChecked: notCheckedIn(assessments),
   };
 }

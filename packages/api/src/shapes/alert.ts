@@ -1,10 +1,21 @@
-import { ALERT_KINDS, ALERT_STATES, RESOLUTIONS, SEVERITIES, TIMELINE_ENTRY_TYPES } from '@tideline/core';
+import {
+  ALERT_KINDS,
+  ALERT_STATES,
+  NOTIFICATION_REASONS,
+  QUIET_REASONS,
+  type QuietReason,
+  RESOLUTIONS,
+  SEVERITIES,
+  TIMELINE_ENTRY_TYPES,
+} from '@tideline/core';
 import { z } from 'zod';
 import { remedy, retentionCut } from './advice';
 import { activity, commit, instant, offset, optionalText, retentionLimit } from './scalars';
 
 export const alertKind = z.enum(ALERT_KINDS);
 export const severity = z.enum(SEVERITIES);
+
+const quietReason = z.enum(Object.keys(QUIET_REASONS) as QuietReason[]);
 
 export const alert = z
   .object({
@@ -22,13 +33,21 @@ export const alert = z
     firedAt: instant.nullable(),
     updatedAt: instant,
     resolvedAt: instant.nullable(),
-    resolution: z.enum(RESOLUTIONS).nullable(),
+    resolution: z.enum(RESOLUTIONS).nullable().describe('Only `recovered` says that all is well'),
+    ending: optionalText.describe('How it ended, in plain sentences'),
     deadlineAt: instant.nullable().describe("The earliest loss, the commits' expiry, or a full volume"),
     expectedAt: instant.nullable(),
     limit: retentionLimit.nullable(),
     activity: activity.nullable(),
     lag: offset.nullable(),
     pages: z.boolean().describe('Whether it reaches a pager by default'),
+    quietReason: quietReason.nullable().describe('Why it wakes nobody now, or did not when it ended'),
+    quietExplanation: optionalText.describe('The same as a sentence'),
+    idleReaders: z
+      .array(z.object({ group: z.string(), topic: z.string(), deadlineAt: instant }))
+      .describe(
+        'The idle readers that its page named, with their deadlines as of then. They do not page again.',
+      ),
     dormant: z.boolean(),
     rule: optionalText,
     labels: z.record(z.string(), z.string()),
@@ -55,6 +74,37 @@ export const timelineEntry = z
   })
   .meta({ id: 'TimelineEntry' });
 
+const toldMessage = z.object({
+  deliveryId: z.string(),
+  channel: z.string(),
+  reason: z.enum(NOTIFICATION_REASONS),
+  page: z.boolean().nullable().describe('Null where the record does not show it'),
+  outcome: z
+    .enum(['delivered', 'waiting', 'retrying', 'refused', 'dropped'])
+    .describe('`delivered` means that the service accepted it'),
+  at: instant.describe('Of the latest attempt, or else when it was queued'),
+  attempts: z.int(),
+  error: optionalText.describe('Null once delivered'),
+});
+
+export const told = z
+  .object({
+    verdict: z
+      .enum(['paged', 'told', 'trying', 'undelivered', 'nobody'])
+      .describe(
+        '`told`: a message arrived, but no page. `trying`, `undelivered`: the latest page, or else message, has reached no channel.',
+      ),
+    summary: z.string(),
+    messages: z.array(toldMessage).describe("Oldest first; of a channel's reminders, only the latest"),
+    decision: z
+      .object({ author: z.string(), reason: z.string(), at: instant, until: instant.nullable() })
+      .nullable()
+      .describe("The silence, acknowledgement or retirement behind the alert's `quietReason`"),
+    namedInAlertId: optionalText.describe('For the reason `named`: the alert whose page named this reader'),
+  })
+  .meta({ id: 'Told' });
+
+export type ApiTold = z.infer<typeof told>;
 export type ApiAlert = z.infer<typeof alert>;
 export type ApiAlertPeriod = z.infer<typeof alertPeriod>;
 export type ApiTimelineEntry = z.infer<typeof timelineEntry>;

@@ -36,7 +36,9 @@ export const change = z.object({
   author: z.string(),
   address: z.string().describe("The client's"),
   operation: z.string().describe('Its `operationId`, such as `addSilence`'),
-  subject: z.string().describe('The id of what was made or changed'),
+  subject: z
+    .string()
+    .describe('The id of what was made or changed; for an acknowledgement by pattern, the pattern as JSON'),
 });
 
 export type ApiSilence = z.infer<typeof silence>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { remedy } from './advice';
-import { alert, timelineEntry } from './alert';
+import { alert, timelineEntry, told } from './alert';
 import { clusterEvent, clusterHealth } from './cluster';
 import { silence } from './decision';
 import { delivery } from './delivery';
@@ -46,13 +46,14 @@ const incidentRecord = z
   })
   .meta({ id: 'IncidentRecord' });
 
-export const alertDetail = incidentRecord.omit({ alerts: true }).extend({ alert });
+export const alertDetail = incidentRecord.omit({ alerts: true }).extend({ alert, told });
 export const lossDetail = incidentRecord.omit({ losses: true }).extend({ loss: wholeLossIncident });
 
 export const postmortem = incidentRecord.extend({
   format: z.literal('tideline-postmortem'),
   version: z.literal(1),
   exportedAt: instant,
+  told: told.optional().describe("In an alert's file"),
   history: subscriptionSeries.or(z.null()).describe('Around the incident, as far as it is still stored'),
 });
 

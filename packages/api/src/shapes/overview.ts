@@ -9,6 +9,9 @@ export const overview = z.object({
   verdict: z
     .enum(['no-data', 'attention', 'unknown', 'all-clear'])
     .describe('`all-clear` needs fresh data from every cluster, with nothing unknown and no open alert'),
+  notChecked: z
+    .array(z.string())
+    .describe('With `all-clear`, what it does not speak for, as phrases; otherwise empty'),
   clusters: z.array(clusterHealth),
   counts: statusCounts.describe('Subscriptions that are neither dormant nor retired'),
   dormantCounts: statusCounts,

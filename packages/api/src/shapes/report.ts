@@ -56,6 +56,23 @@ export const outlook = {
   timeToLossSeconds: figure.describe('The same at the present pace; null if it stays ahead of deletion'),
 };
 
+export const caveats = {
+  standing: z
+    .enum(['alive', 'idle', 'named', 'dormant'])
+    .describe(
+      '`alive`: seen with a member or a moving commit. `idle`: neither, since the first poll. `named`: idle, and a page has named it. `dormant`: neither, and it was losing data at first sight or appeared later.',
+    ),
+  doubt: z
+    .enum(['markers', 'no-commit'])
+    .nullable()
+    .describe(
+      'Why it is only a warning: what is unread may be transaction markers, or old records on a partition without a commit',
+    ),
+  sizeLimitObserved: z
+    .boolean()
+    .describe('The size limit is judged by how much the log kept when its start last moved'),
+};
+
 const reportSubscription = z.object({
   ...subscriptionNames,
   ...verdict,
@@ -63,6 +80,7 @@ const reportSubscription = z.object({
   dormant: z.boolean(),
   retired: z.boolean(),
   sizeLimitChecked: z.boolean(),
+  ...caveats,
   partitions: z.array(z.object({ partition: z.int(), committed: offset.nullable(), ...verdict })),
 });
 
@@ -74,6 +92,11 @@ export const report = z
       z.object({ cluster: z.string(), topic: z.string(), partitions: z.array(reportTopicPartition) }),
     ),
     subscriptions: z.array(reportSubscription),
+    notChecked: z
+      .array(z.string())
+      .describe(
+        'What the statuses do not speak for, as phrases: groups that are not guarded, and size limits',
+      ),
   })
   .meta({ id: 'Report' });
 

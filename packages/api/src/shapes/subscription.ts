@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { outlook, verdict } from './report';
+import { caveats, outlook, verdict } from './report';
 import { figure, instant, offset, optionalText, segmentSource, subscriptionNames } from './scalars';
 
 export const exposure = z.object({
@@ -19,12 +19,13 @@ export const subscription = z
     ...subscriptionNames,
     ...exposure.shape,
     members: figure,
-    dormant: z.boolean().describe('Never seen with a member or a moving commit'),
+    dormant: z.boolean().describe('Its `standing` is `dormant`'),
     retired: z.boolean(),
     firstSeenAt: instant,
     lastProgressAt: instant.nullable(),
     partitionsCovered: z.int().describe("The totals cover this many of the topic's partitions"),
     sizeLimitChecked: z.boolean(),
+    ...caveats,
     commitsExpireAt: instant.nullable(),
     commitExpiryExact: z.boolean().nullable().describe('False if the commits may expire sooner'),
     commitsGoneAt: instant.nullable(),
@@ -52,7 +53,7 @@ export const subscriptionPartition = z
   .object({
     partition: z.int(),
     ...exposure.shape,
-    committed: offset.nullable(),
+    committed: offset.nullable().describe('Null without a commit; the figures then count from the log start'),
     start: offset.nullable(),
     end: offset.nullable(),
     owner: z.object({ clientId: z.string(), host: z.string() }).nullable(),

@@ -43,6 +43,7 @@ export const topicRow = topic.extend({
   growthBytesPerDay: figure.describe('Of one copy, over the last day or since first sight'),
   worstLagSeconds: figure.describe('The worst lag age of any reader in the days of evidence'),
   evidenceDays: figure,
+  notChecked: z.array(z.string()).describe('The readers that the suggestion does not allow for, as phrases'),
   suggestion: retentionCut.or(z.null()).describe('The worst lag age plus the outage allowance'),
 });
 

@@ -1,7 +1,9 @@
 import type { ApiAlert } from '@tideline/api';
+import { isNotice } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { ClusterName } from '../../shell/cluster-name';
 import { GroupLink, PageLink, TopicLink } from '../../shell/links';
+import { Name } from '../../shell/names';
 import { Countdown, Time } from '../../time/time';
 import { Fact, Facts } from '../../ui/facts';
 import { Panel } from '../../ui/panel';
@@ -28,12 +30,14 @@ export function AlertFacts({ alert }: { alert: ApiAlert }): ReactNode {
         <Fact label="Began">
           <Time at={alert.activeAt} withZone />
         </Fact>
-        {resolvedAt && (
+        {resolvedAt && !isNotice(alert) && (
           <Fact label="Ended">
             <Time at={resolvedAt} withZone />
           </Fact>
         )}
-        <Fact label="Lasted">{show.seconds(lastedSeconds(alert.activeAt, resolvedAt))}</Fact>
+        {!isNotice(alert) && (
+          <Fact label="Lasted">{show.seconds(lastedSeconds(alert.activeAt, resolvedAt))}</Fact>
+        )}
         {acknowledgement && (
           <Fact label="Acknowledged by" note={acknowledgement.note}>
             {acknowledgement.author}
@@ -44,7 +48,11 @@ export function AlertFacts({ alert }: { alert: ApiAlert }): ReactNode {
         </Fact>
         {group !== null && (
           <Fact label="Group">
-            <GroupLink cluster={cluster} group={group} className="link" />
+            {alert.kind === 'reader-gone' ? (
+              <Name>{group}</Name>
+            ) : (
+              <GroupLink cluster={cluster} group={group} className="link" />
+            )}
           </Fact>
         )}
         {topic !== null && (
@@ -66,7 +74,6 @@ export function AlertFacts({ alert }: { alert: ApiAlert }): ReactNode {
             </PageLink>
           </Fact>
         )}
-        <Fact label="Reaches a pager">{alert.pages ? 'Yes' : 'Not by default'}</Fact>
         {alert.rule && <RuleFacts name={alert.rule} labels={alert.labels} runbookUrl={alert.runbookUrl} />}
       </Facts>
     </Panel>

@@ -1,4 +1,5 @@
 import type { ApiAlert, ApiAlertDetail } from '@tideline/api';
+import { isNotice } from '@tideline/core';
 import { type ReactNode, useState } from 'react';
 import { apiUrl, csvUrl } from '../../client/request';
 import { useApi } from '../../client/use-api';
@@ -17,7 +18,10 @@ import { IncidentLayout, IncidentSentence } from '../incidents/incident-layout';
 import { Timeline } from '../incidents/timeline';
 import { VolumeChart } from '../storage/volume-chart';
 import { AlertFacts } from './alert-facts';
-import { AlertSubject, KIND_LABELS, SeverityBadge, shownSeverity, stateLabel } from './labels';
+import { Ending } from './ending';
+import { IdleReaders } from './idle-readers';
+import { AlertSubject, KIND_LABELS, SeverityBadge, shownSeverity, stateLabel, stateTone } from './labels';
+import { WhoWasTold } from './who-was-told';
 
 const TRAIL = (
   <PageLink path="/alerts" className="link">
@@ -48,11 +52,12 @@ function Advice({ alert: { cluster, state, remedy, cuts } }: { alert: ApiAlert }
   );
 }
 
-function Found({ detail: { alert, timeline } }: { detail: ApiAlertDetail }): ReactNode {
+function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }): ReactNode {
   const { id, cluster, group, topic, volume } = alert;
   const [range] = useState(() => rangeAround(alert.activeAt, alert.resolvedAt));
   const open = alert.state !== 'resolved';
-  const names = group !== null && topic !== null ? { cluster, group, topic } : null;
+  // A notice's reader has no subscription, and so no page or history.
+  const names = !isNotice(alert) && group !== null && topic !== null ? { cluster, group, topic } : null;
   const actions = (
     <>
       <AcknowledgeDialog alert={alert} />
@@ -72,21 +77,30 @@ function Found({ detail: { alert, timeline } }: { detail: ApiAlertDetail }): Rea
       badges={
         <>
           <SeverityBadge severity={shownSeverity(alert)} />
-          <Badge>{stateLabel(alert)}</Badge>
+          <Badge tone={stateTone(alert)}>{stateLabel(alert)}</Badge>
         </>
       }
-      lead={<IncidentSentence tone={open ? alert.severity : 'neutral'}>{alert.summary}</IncidentSentence>}
+      lead={
+        <div className="flex flex-col gap-2">
+          {!isNotice(alert) && <Ending alert={alert} />}
+          <IncidentSentence tone={open ? alert.severity : 'neutral'}>
+            {open || isNotice(alert) ? alert.summary : `Before it ended: ${alert.summary}`}
+          </IncidentSentence>
+        </div>
+      }
       actions={actions}
       range={names || volume ? range : undefined}
     >
       <IncidentLayout
         aside={
           <>
+            <WhoWasTold alert={alert} told={told} />
             <Advice alert={alert} />
             <AlertFacts alert={alert} />
           </>
         }
       >
+        <IdleReaders alert={alert} />
         {names && <IncidentHistory names={names} limit={alert.limit} />}
         {volume && <VolumeChart volume={{ cluster, ...volume }} />}
         <Timeline entries={timeline} csvHref={csvUrl('/alerts/{id}', { id })} />

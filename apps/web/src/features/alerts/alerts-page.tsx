@@ -11,6 +11,7 @@ import { lastRange } from '../../time/range';
 import { useRange } from '../../time/use-range';
 import { Select } from '../../ui/choices';
 import { STATUS_LOOKS } from '../../ui/status';
+import { AcknowledgeAllDialog } from '../decisions/acknowledge-all-dialog';
 import { RetirementsTable } from '../decisions/retirements-table';
 import { SilencesTable } from '../decisions/silences-table';
 import { AlertPage } from './alert-page';
@@ -67,6 +68,7 @@ function AlertLists(): ReactNode {
       <AlertsTable
         name="open"
         title="Open alerts"
+        actions={<AcknowledgeAllDialog filter={filter} />}
         filter={{ ...filter, state: 'open' }}
         pageSize={20}
         empty={kind || severity ? 'None matches the filters' : 'No alert is open'}

@@ -25,7 +25,10 @@ function Identity({ alert }: { alert: ApiAlert }): ReactNode {
         below={
           <>
             <span>{KIND_LABELS[alert.kind]}</span>
-            <span>{stateLabel(alert)}</span>
+            <span className={alert.resolution === 'mitigated' ? 'font-medium text-warning' : undefined}>
+              {stateLabel(alert)}
+            </span>
+            {alert.state === 'firing' && !alert.pages && <span>no page</span>}
             <ClusterIfSeveral cluster={alert.cluster} />
           </>
         }
@@ -70,6 +73,7 @@ interface AlertsTableProps {
   name: string;
   title: string;
   note?: string;
+  actions?: ReactNode;
   filter: Query<'/alerts'>;
   pageSize: number;
   empty: string;

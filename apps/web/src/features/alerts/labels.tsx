@@ -1,8 +1,16 @@
 import type { ApiAlert } from '@tideline/api';
-import { ALERT_KINDS, type AlertKind, type Resolution, SEVERITIES, type Severity } from '@tideline/core';
+import {
+  ALERT_KINDS,
+  type AlertKind,
+  isNotice,
+  type Resolution,
+  SEVERITIES,
+  type Severity,
+} from '@tideline/core';
 import type { ReactNode } from 'react';
 import { Name, SubscriptionName } from '../../shell/names';
 import { StatusBadge } from '../../ui/status';
+import type { Tone } from '../../ui/tone';
 
 export const KIND_LABELS: Record<AlertKind, string> = {
   'retention-risk': 'Retention risk',
@@ -19,13 +27,14 @@ export const KIND_OPTIONS = ALERT_KINDS.map((value) => ({ value, label: KIND_LAB
 const RESOLUTION_LABELS: Record<Resolution, string> = {
   recovered: 'Recovered',
   acknowledged: 'Acknowledged',
-  mitigated: 'Mitigated',
+  mitigated: 'Mitigated, not recovered',
   ended: 'Ended',
   retired: 'Retired',
   gone: 'Subject gone',
 };
 
-export function stateLabel({ state, resolution, acknowledgement, silenceId }: ApiAlert): string {
+export function stateLabel({ kind, state, resolution, acknowledgement, silenceId }: ApiAlert): string {
+  if (isNotice({ kind })) return 'One-off notice';
   if (state === 'resolved') return resolution ? RESOLUTION_LABELS[resolution] : 'Resolved';
   return [
     state === 'pending' ? 'Pending' : 'Firing',
@@ -34,6 +43,12 @@ export function stateLabel({ state, resolution, acknowledgement, silenceId }: Ap
   ]
     .filter(Boolean)
     .join(', ');
+}
+
+/** Only a recovery is good news. */
+export function stateTone({ resolution }: ApiAlert): Tone {
+  if (resolution === 'recovered') return 'ok';
+  return resolution === 'mitigated' ? 'warning' : 'neutral';
 }
 
 export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {

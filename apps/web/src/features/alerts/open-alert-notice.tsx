@@ -8,7 +8,7 @@ import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { KIND_LABELS } from './labels';
 
 export function OpenAlertNotice({ alert }: { alert: ApiAlert }): ReactNode {
-  const { kind, state, firedAt, activeAt, acknowledgement, runbookUrl } = alert;
+  const { kind, state, firedAt, activeAt, acknowledgement, runbookUrl, quietExplanation } = alert;
   return (
     <Notice
       tone="neutral"
@@ -18,8 +18,9 @@ export function OpenAlertNotice({ alert }: { alert: ApiAlert }): ReactNode {
     >
       since <Time at={firedAt ?? activeAt} withZone />.{' '}
       {acknowledgement && `Acknowledged by ${acknowledgement.author}. `}
+      {!acknowledgement && quietExplanation && `It does not page now. ${quietExplanation} `}
       <PageLink path="/alerts" params={{ id: alert.id }} className="link">
-        Timeline
+        Timeline, and who was told
       </PageLink>
       {runbookUrl && (
         <>

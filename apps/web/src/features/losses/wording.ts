@@ -21,10 +21,10 @@ export function lossSentence(loss: ApiLossIncident): string {
   return [
     `${visibleName(loss.group)} ${possible ? 'may have lost' : 'lost'} ${formatCount(loss.lost, 'unread offset')} of ${loss.topic},`,
     `in ${formatCount(loss.partitionCount, 'partition')}.`,
-    loss.markersOnly && 'The gaps may hold only transaction markers, which nobody reads.',
-    possible && !loss.markersOnly && 'A running consumer may have read them without committing.',
+    loss.markersOnly && 'The gaps may hold only transaction markers or aborted records, which nobody reads.',
+    possible && !loss.markersOnly && 'The group may have read them without committing.',
     loss.atFirstSight &&
-      'They were gone before Tideline first saw this subscription, so nobody was notified.',
+      'They were gone before Tideline first saw this subscription, so no warning could come first.',
     loss.state === 'open' && 'Its commits are still outside the log.',
   ]
     .filter(Boolean)

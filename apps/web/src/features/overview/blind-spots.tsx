@@ -1,5 +1,5 @@
 import type { ApiOverview } from '@tideline/api';
-import { formatCount } from '@tideline/core';
+import { formatCount, printable } from '@tideline/core';
 import { BellOff, Clock, EyeOff, Lock, type LucideIcon, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ClusterName } from '../../shell/cluster-name';
@@ -35,28 +35,36 @@ export function BlindSpotNotice({ spot: { cluster, kind, message } }: { spot: Bl
         </>
       }
     >
-      {message}
+      {printable(message).replace(`${title}: `, '')}
     </Notice>
   );
 }
 
-/** What Tideline cannot see, and whom it cannot tell. */
+/** What Tideline cannot see, and whom it cannot tell. Readers that are not guarded have a list of their own. */
 export function BlindSpots({
   overview: { blindSpots, failingChannels },
 }: {
   overview: ApiOverview;
 }): ReactNode {
   const order = Object.keys(LOOKS);
-  const worstFirst = blindSpots.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
-  if (blindSpots.length === 0 && failingChannels.length === 0) return null;
+  const worstFirst = blindSpots
+    .filter(({ kind }) => kind !== 'unguarded')
+    .sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  // However many brokers are down, a slow clock or a quota still gets its line.
+  const shown = worstFirst.filter(
+    ({ kind }, index) =>
+      index < MOST_SHOWN ||
+      ((kind === 'clock' || kind === 'throttled') && worstFirst[index - 1]?.kind !== kind),
+  );
+  if (worstFirst.length === 0 && failingChannels.length === 0) return null;
   return (
     <section aria-label="Blind spots" className="flex flex-col gap-2">
-      {worstFirst.slice(0, MOST_SHOWN).map((spot) => (
+      {shown.map((spot) => (
         <BlindSpotNotice key={`${spot.cluster} ${spot.message}`} spot={spot} />
       ))}
-      {blindSpots.length > MOST_SHOWN && (
+      {worstFirst.length > shown.length && (
         <PageLink path="/status" className="link self-start">
-          {formatCount(blindSpots.length - MOST_SHOWN, 'more blind spot')}
+          {formatCount(worstFirst.length - shown.length, 'more blind spot')}
         </PageLink>
       )}
       {failingChannels.length > 0 && (

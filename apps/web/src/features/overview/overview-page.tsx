@@ -15,6 +15,7 @@ import { FirstConnection } from '../status/first-connection';
 import { SubscriptionTable } from '../subscription-list/subscription-table';
 import { BlindSpots } from './blind-spots';
 import { FilterControls, useFilterQuery } from './filters';
+import { NotGuarded } from './not-guarded';
 import { OpenItems } from './open-items';
 import { VerdictPanel } from './verdict-panel';
 import { Wall } from './wall';
@@ -32,15 +33,16 @@ function Lists({ overview }: { overview: ApiOverview }): ReactNode {
         pageSize={25}
         empty={
           <Placeholder title="No active subscriptions">
-            One appears once a consumer group has members, or its commits move.
+            One appears once a consumer group has committed an offset.
           </Placeholder>
         }
       />
+      <NotGuarded overview={overview} />
       {Object.values(overview.dormantCounts).some((count) => count > 0) && (
         <SubscriptionTable
           name="dormant"
           title="Dormant"
-          note="Never seen with a member or a moving commit. They alert like any other, but reach no pager."
+          note="Never seen alive, and either losing data at first sight or new since then. They get a message and, by default, no page. Restart or retire them."
           filter={{ ...filter, dormant: 'true', retired: 'false' }}
           actions={<RetireDialog />}
           empty={<Placeholder title="Only on internal topics" />}

@@ -63,7 +63,7 @@ export function VerdictPanel({ overview }: { overview: ApiOverview }): ReactNode
         >
           {headline}
         </h2>
-        <p className="mt-1">{detail}</p>
+        <p className="wrap-anywhere mt-1">{detail}</p>
       </div>
       <StatusCounts overview={overview} outdated={outdated} />
     </section>

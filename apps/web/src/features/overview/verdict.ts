@@ -1,6 +1,6 @@
 import type { ApiOverview } from '@tideline/api';
 import type { Status } from '@tideline/core';
-import { formatCount } from '@tideline/core';
+import { formatCount, notCheckedClause, printable } from '@tideline/core';
 import { formatWhole } from '../../format/numbers';
 import type { Tone } from '../../ui/tone';
 
@@ -48,7 +48,7 @@ function attention(overview: ApiOverview): Verdict {
   return {
     tone: 'warning',
     headline: open,
-    detail: 'No subscription that Tideline can see is near its limit now.',
+    detail: 'No subscription that Tideline guards is near its limit now.',
   };
 }
 
@@ -73,10 +73,11 @@ export function verdictOf(overview: ApiOverview, outdated: boolean): Verdict {
   const watched = [overview.counts, overview.dormantCounts]
     .flatMap(Object.values)
     .reduce((sum: number, count: number) => sum + count, 0);
-  const detail = `${formatCount(watched, 'subscription')} on ${formatCount(overview.clusters.length, 'cluster')}, and none is about to lose data.`;
+  const detail = `${formatCount(watched, 'subscription')} on ${formatCount(overview.clusters.length, 'cluster')}, and none is about to lose data`;
+  const finding = watched > 0 ? detail : 'No group has committed an offset yet';
   return {
     tone: 'ok',
-    headline: 'All clear',
-    detail: watched > 0 ? detail : 'No group has committed an offset yet, so there is no reader to guard.',
+    headline: overview.notChecked.length > 0 ? 'All clear, as far as checked' : 'All clear',
+    detail: printable(`${finding}${notCheckedClause(overview.notChecked)}.`),
   };
 }

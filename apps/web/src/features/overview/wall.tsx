@@ -13,6 +13,7 @@ import { Placeholder } from '../../ui/placeholder';
 import { SUBSCRIPTION_COLUMNS, subscriptionKey } from '../subscription-list/columns';
 import { BlindSpots } from './blind-spots';
 import { useFilterQuery } from './filters';
+import { notGuardedIn } from './not-guarded';
 import { VerdictPanel } from './verdict-panel';
 
 /** As many as fit a 16:9 screen under the verdict. */
@@ -26,6 +27,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
     retired: 'false',
     limit: ROWS,
   });
+  const unguarded = notGuardedIn(overview).length;
   const more = (subscriptions.data?.total ?? 0) - ROWS;
   return (
     <>
@@ -48,6 +50,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
         {formatCount(overview.openAlerts, 'open alert')} ·{' '}
         {formatCount(overview.openLosses, 'open loss', 'open losses')} ·{' '}
         {formatCount(overview.activeSilences, 'silence')}
+        {unguarded > 0 && ` · readers not guarded on ${formatCount(unguarded, 'topic')}`}
         {more > 0 && ` · ${formatWhole(more)} more not shown`}
       </p>
     </>

@@ -56,14 +56,20 @@ function chooseLabels(blocks: Block[], totalWidth: number): void {
   }
 }
 
-export function layOutLog({ spans, committed }: ApiSegmentMap, totalWidth: number): LogLayout {
+/** With `noCommit`, the whole log is unread. */
+export function layOutLog(
+  { spans, committed }: ApiSegmentMap,
+  totalWidth: number,
+  noCommit = false,
+): LogLayout {
   const commit = committed === null ? null : BigInt(committed);
   const start = BigInt(spans[0]?.from ?? 0);
   const lost = commit !== null && commit < start ? start - commit : 0n;
   let deletedWidth = start > 0n ? Math.min(64, totalWidth * 0.07) : 0;
   if (lost > 0n) deletedWidth = Math.min(150, totalWidth * 0.24);
 
-  const keyIndex = commit === null ? -1 : spans.findIndex((span) => commit < BigInt(span.to));
+  const unreadFrom = commit ?? (noCommit ? start : null);
+  const keyIndex = unreadFrom === null ? -1 : spans.findIndex((span) => unreadFrom < BigInt(span.to));
   const widths = blockWidths(spans, keyIndex, totalWidth - deletedWidth);
   let left = deletedWidth;
   const blocks = spans.map((span, index): Block => {

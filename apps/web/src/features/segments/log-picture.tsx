@@ -78,11 +78,11 @@ function DeletedStub({ layout: { deletedWidth, lost } }: { layout: LogLayout }):
 function CommitPin({
   at,
   totalWidth,
-  offset,
+  children,
 }: {
   at: number;
   totalWidth: number;
-  offset: string;
+  children: ReactNode;
 }): ReactNode {
   const flipped = at > totalWidth / 2;
   return (
@@ -93,7 +93,7 @@ function CommitPin({
           flipped ? 'right-0 rounded-l' : 'left-0 rounded-r',
         )}
       >
-        Commit <span className="select-all font-mono">{offset}</span>
+        {children}
       </span>
     </div>
   );
@@ -108,10 +108,16 @@ function Key({ look, children }: { look: string; children: ReactNode }): ReactNo
   );
 }
 
+interface LogPictureProps {
+  map: ApiSegmentMap;
+  tone: Tone;
+  noCommit: boolean;
+}
+
 /** One partition's log, oldest at the left: what is read, what is not, and when each segment will go. */
-export function LogPicture({ map, tone }: { map: ApiSegmentMap; tone: Tone }): ReactNode {
+export function LogPicture({ map, tone, noCommit }: LogPictureProps): ReactNode {
   const [measure, width] = useWidth();
-  const layout = layOutLog(map, width);
+  const layout = layOutLog(map, width, noCommit);
   return (
     <figure aria-label={`The segments of partition ${map.partition}`}>
       <div ref={measure} className="relative h-29">
@@ -124,7 +130,14 @@ export function LogPicture({ map, tone }: { map: ApiSegmentMap; tone: Tone }): R
               ))}
             </ol>
             {layout.commitAt !== null && map.committed !== null && (
-              <CommitPin at={layout.commitAt} totalWidth={width} offset={map.committed} />
+              <CommitPin at={layout.commitAt} totalWidth={width}>
+                Commit <span className="select-all font-mono">{map.committed}</span>
+              </CommitPin>
+            )}
+            {noCommit && (
+              <CommitPin at={layout.deletedWidth} totalWidth={width}>
+                No commit: all is unread
+              </CommitPin>
             )}
           </>
         )}

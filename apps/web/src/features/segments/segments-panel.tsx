@@ -1,5 +1,5 @@
 import type { ApiSegmentMap, ApiSubscriptionDetail } from '@tideline/api';
-import { formatCount } from '@tideline/core';
+import { formatCount, printable } from '@tideline/core';
 import { Layers } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { SEGMENT_SOURCES } from '../../format/settings';
@@ -11,6 +11,7 @@ import { Segmented } from '../../ui/choices';
 import { Panel } from '../../ui/panel';
 import { Placeholder } from '../../ui/placeholder';
 import { isAtRisk, STATUS_LOOKS } from '../../ui/status';
+import { hasNoCommit } from '../subscription/commitless';
 import type { Span } from './layout';
 import { LogPicture } from './log-picture';
 
@@ -45,7 +46,9 @@ export function SegmentsPanel({
       </Panel>
     );
   }
-  const status = partitions.find((one) => one.partition === map.partition)?.status ?? 'unknown';
+  const partition = partitions.find((one) => one.partition === map.partition);
+  const status = partition?.status ?? 'unknown';
+  const noCommit = partition !== undefined && hasNoCommit(partition);
   const options = segmentMaps.map(({ partition }) => ({ value: String(partition), label: `P${partition}` }));
   const actions = (
     <>
@@ -62,8 +65,21 @@ export function SegmentsPanel({
   );
   return (
     <Panel title={TITLE} note={describe(map)} actions={actions}>
+      {noCommit && (
+        <p className="wrap-anywhere pb-1">
+          Partition {map.partition} has no commit, and{' '}
+          {partition.owner
+            ? printable(`its owner is ${partition.owner.clientId} at ${partition.owner.host}`)
+            : 'nobody owns it'}
+          .
+        </p>
+      )}
       <div className="pt-1">
-        <LogPicture map={map} tone={isAtRisk(status) ? STATUS_LOOKS[status].tone : 'sea'} />
+        <LogPicture
+          map={map}
+          noCommit={noCommit}
+          tone={isAtRisk(status) ? STATUS_LOOKS[status].tone : 'sea'}
+        />
       </div>
       <details className="mt-2 -mb-2">
         <summary className="py-1 text-muted text-xs">Each segment</summary>

@@ -1,5 +1,5 @@
 import type { ApiTopicRow } from '@tideline/api';
-import { formatCount, SECOND } from '@tideline/core';
+import { formatCount, notCheckedClause, printable, SECOND } from '@tideline/core';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { csvUrl, type Query } from '../../client/request';
@@ -38,7 +38,7 @@ function evidence(days: number | null): string {
 }
 
 function Suggestion({
-  row: { cluster, config, readers, suggestion, evidenceDays, worstLagSeconds },
+  row: { cluster, config, readers, suggestion, evidenceDays, worstLagSeconds, notChecked },
 }: {
   row: ApiTopicRow;
 }): ReactNode {
@@ -52,6 +52,7 @@ function Suggestion({
         <>
           {longer && <span>a raise</span>}
           <span>{evidence(evidenceDays)}</span>
+          {notChecked.length > 0 && <span>some readers not checked</span>}
         </>
       }
     >
@@ -62,7 +63,7 @@ function Suggestion({
           </button>
         }
         title="Suggested retention"
-        description={`The worst lag age of any reader (${worst}, in ${evidence(evidenceDays)}) plus the outage allowance. Readers that commit nothing, and replays that you may want later, are not allowed for.`}
+        description={`The worst lag age of any reader (${worst}, in ${evidence(evidenceDays)}) plus the outage allowance${printable(notCheckedClause(notChecked))}. Readers that commit nothing, and replays that you may want later, are not allowed for.`}
       >
         {() => <RetentionCut cluster={cluster} cut={suggestion} />}
       </Dialog>

@@ -10,6 +10,7 @@ import { Sparkline } from '../../ui/sparkline';
 import { Stack } from '../../ui/stack';
 import { ACTIVITY_LABELS, STATUS_LOOKS, StatusBadge } from '../../ui/status';
 import type { Tone } from '../../ui/tone';
+import { DOUBTS, STANDINGS } from '../subscription/standing';
 import { TimeLeft } from './time-left';
 
 type Row = ApiSubscriptionRow;
@@ -26,9 +27,12 @@ function Identity({ row }: { row: Row }): ReactNode {
   const remarks = (
     <>
       <span>{row.status === 'unknown' && row.reason ? row.reason : ACTIVITY_LABELS[row.activity]}</span>
+      {!row.dormant && STANDINGS[row.standing] && <span>{STANDINGS[row.standing]?.label}</span>}
+      {row.doubt && <span>{DOUBTS[row.doubt]}</span>}
       {row.silenced && <span>Silenced</span>}
       {row.retired && <span>Retired</span>}
       {!row.sizeLimitChecked && <span>Size limit not checked</span>}
+      {row.sizeLimitObserved && <span>Size limit as observed</span>}
       <ClusterIfSeveral cluster={row.cluster} />
     </>
   );

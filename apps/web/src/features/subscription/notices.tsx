@@ -1,5 +1,5 @@
 import type { ApiSubscriptionDetail } from '@tideline/api';
-import { Archive, BellOff, CircleX, EyeOff, Hourglass } from 'lucide-react';
+import { Archive, BellOff, CircleX, EyeOff, Hourglass, Moon, Ruler } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PageLink } from '../../shell/links';
 import { Time } from '../../time/time';
@@ -7,10 +7,12 @@ import { Notice } from '../../ui/notice';
 import { OpenAlertNotice } from '../alerts/open-alert-notice';
 import { UndoRetirementButton } from '../decisions/retirements-table';
 import { EndSilenceButton } from '../decisions/silences-table';
+import { STANDINGS } from './standing';
 
 /** What has been raised, decided or left out about a subscription. */
 export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNode {
   const { subscription, alerts, silences, retirementId } = detail;
+  const standing = subscription.retired ? null : STANDINGS[subscription.standing];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {alerts.map((alert) => (
@@ -45,6 +47,11 @@ export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNod
           Nobody is alerted about it, unless its commit moves again.
         </Notice>
       )}
+      {standing && (
+        <Notice tone="neutral" icon={Moon} title={`${standing.label}.`}>
+          {standing.meaning}
+        </Notice>
+      )}
       {subscription.commitsGoneAt && (
         <Notice tone="warning" icon={Hourglass} title="Its commits are gone">
           since <Time at={subscription.commitsGoneAt} withZone />. The figures rest on the last known ones,
@@ -54,7 +61,13 @@ export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNod
       {!subscription.sizeLimitChecked && (
         <Notice tone="unknown" icon={EyeOff} title="Size limit not checked.">
           The cluster withholds sizes, or the topic is tiered, so only retention.ms is held against this
-          group.
+          group, until the size limit is seen to delete.
+        </Notice>
+      )}
+      {subscription.sizeLimitObserved && (
+        <Notice tone="unknown" icon={Ruler} title="Size limit as observed.">
+          Sizes cannot be read here, so the deadline rests on how long the log kept records when its start
+          last moved. A burst of writes would bring it closer.
         </Notice>
       )}
     </div>

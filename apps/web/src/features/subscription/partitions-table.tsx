@@ -11,8 +11,11 @@ import { Stack } from '../../ui/stack';
 import { ACTIVITY_LABELS, STATUS_LOOKS, StatusBadge } from '../../ui/status';
 import { Muted } from '../../ui/values';
 import { TimeLeft } from '../subscription-list/time-left';
+import { hasNoCommit } from './commitless';
 
 type Row = ApiSubscriptionPartition;
+
+const COMMIT = column.offset<Row>('commit', 'Commit', (row) => row.committed);
 
 function remark({ reason, blockedByTransaction }: Row): string | null {
   return reason ?? (blockedByTransaction ? 'Held back by an open transaction' : null);
@@ -56,11 +59,20 @@ function columnsFor(cluster: string, topic: string, stale: boolean): Column<Row>
     column.count('lag', 'Lag', (row) => row.lag, { sort: 'desc' }),
     column.count('lost', 'Lost', (row) => row.lost, { sort: 'desc' }),
     column.offset('start', 'Start', (row) => row.start),
-    column.offset('commit', 'Commit', (row) => row.committed),
+    {
+      ...COMMIT,
+      cell: (row) =>
+        hasNoCommit(row) ? <span className="whitespace-nowrap">No commit</span> : COMMIT.cell(row),
+    },
     column.offset('end', 'End', (row) => row.end),
     column.text('owner', 'Owner', ({ owner }) => owner && `${owner.clientId} ${owner.host}`, {
       className: 'wrap-anywhere min-w-32',
-      cell: ({ owner }) => (owner ? <Stack below={owner.host}>{owner.clientId}</Stack> : <Muted>None</Muted>),
+      cell: (row) =>
+        row.owner ? (
+          <Stack below={row.owner.host}>{row.owner.clientId}</Stack>
+        ) : (
+          <Muted>{hasNoCommit(row) ? 'Nobody owns it' : 'None'}</Muted>
+        ),
     }),
   ];
 }

@@ -28,6 +28,7 @@ import { SubscriptionHistory } from './history';
 import { Notices } from './notices';
 import { PartitionsTable } from './partitions-table';
 import { RemedyPanel, useRemedyBuys } from './remedy-panel';
+import { STANDINGS } from './standing';
 import { Summary } from './summary';
 
 function titles(names: SubscriptionNames): Titles {
@@ -68,12 +69,13 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
   const { subscription } = detail;
   const [range] = useState(() => startingRange(detail));
   const stale = useStale(names.cluster);
+  const standing = STANDINGS[subscription.standing];
   const urgent = isAtRisk(subscription.status);
   const badges = (
     <>
       <StatusBadge status={subscription.status} stale={stale} />
       <Badge>{ACTIVITY_LABELS[subscription.activity]}</Badge>
-      {subscription.dormant && <Badge title="Never seen with a member or a moving commit">Dormant</Badge>}
+      {standing && <Badge>{standing.label}</Badge>}
     </>
   );
   const actions = (

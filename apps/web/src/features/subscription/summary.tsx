@@ -76,7 +76,13 @@ export function Summary({
           <Figure label="At the present pace">
             <Pace exposure={subscription} sampledAt={cluster.sampledAt} />
           </Figure>
-          <Figure label="Retention used" note={limit && `limited by ${limit}`}>
+          <Figure
+            label="Retention used"
+            note={
+              limit &&
+              `limited by ${limit}${limit === 'retention.bytes' && subscription.sizeLimitObserved ? ', as observed' : ''}`
+            }
+          >
             <span className="block max-w-44">
               <Meter share={subscription.retentionUsed} tone={tone} />
             </span>

@@ -1,8 +1,9 @@
-import { presentAlert } from '@tideline/api';
+import { type ApiTold, presentAlert } from '@tideline/api';
 import type { Alert } from '@tideline/core';
 import type { Context } from '../context';
 import { found, quoted } from '../http/errors';
 import { type Incident, postmortemOf, readIncident } from '../reads/incident';
+import { readTold } from '../reads/told';
 import type { Answer, CallOf } from './handler';
 
 export async function listAlerts({ store, query }: CallOf<'listAlerts'>): Answer<'listAlerts'> {
@@ -10,11 +11,16 @@ export async function listAlerts({ store, query }: CallOf<'listAlerts'>): Answer
   return { alerts: items.map(presentAlert), nextCursor };
 }
 
-async function readAlert(context: Context, id: string): Promise<{ alert: Alert; incident: Incident }> {
-  const { alert } = found(await context.store.alerts.get(id), `alert ${quoted(id)}`);
+async function readAlert(
+  context: Context,
+  id: string,
+): Promise<{ alert: Alert; told: ApiTold; incident: Incident }> {
+  const record = found(await context.store.alerts.get(id), `alert ${quoted(id)}`);
+  const { alert } = record;
   const losses = await Promise.all(alert.losses.map((loss) => context.store.losses.incident(loss.id)));
   return {
     alert,
+    told: await readTold(context, record),
     incident: await readIncident(
       context,
       [alert],
@@ -24,11 +30,12 @@ async function readAlert(context: Context, id: string): Promise<{ alert: Alert; 
 }
 
 export async function getAlert(call: CallOf<'getAlert'>): Answer<'getAlert'> {
-  const { alert, incident } = await readAlert(call, call.id);
+  const { alert, told, incident } = await readAlert(call, call.id);
   const { alerts: _alerts, ...record } = incident.record;
-  return { alert: presentAlert(alert), ...record };
+  return { alert: presentAlert(alert), told, ...record };
 }
 
 export async function exportAlert(call: CallOf<'exportAlert'>): Answer<'exportAlert'> {
-  return postmortemOf(call, (await readAlert(call, call.id)).incident);
+  const { told, incident } = await readAlert(call, call.id);
+  return { ...(await postmortemOf(call, incident)), told };
 }

@@ -18,7 +18,11 @@ export async function acknowledgeAlerts(call: CallOf<'acknowledgeAlerts'>): Answ
   const author = authorOf(call, body.author);
   const count = await store.alerts.acknowledgeMatching({ ...body, author, at: now });
   if (count > 0)
-    await recordChange(call, author, JSON.stringify({ ...body.match, kind: body.kind ?? undefined }));
+    await recordChange(
+      call,
+      author,
+      JSON.stringify({ ...body.match, kind: body.kind ?? undefined, severity: body.severity }),
+    );
   return { count };
 }
 

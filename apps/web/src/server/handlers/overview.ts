@@ -4,6 +4,7 @@ import { allPages } from '@tideline/store';
 import { awaitedClusters, clustersNamed } from '../reads/clusters';
 import { countByStatus } from '../reads/counts';
 import { clusterHealth, polledClusters } from '../reads/freshness';
+import { readNotChecked } from '../reads/not-checked';
 import { verdictOf } from '../reads/verdict';
 import type { Answer, CallOf } from './handler';
 
@@ -49,5 +50,7 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
     failingChannels: channels.filter(({ error }) => error !== null).map(({ name }) => name),
     blindSpots: [...clusters.flatMap(blindSpotsOf), ...awaited],
   };
-  return { verdict: verdictOf(overview), ...overview };
+  const verdict = verdictOf(overview);
+  const notChecked = verdict === 'all-clear' ? await readNotChecked(store, states) : [];
+  return { verdict, notChecked, ...overview };
 }

@@ -1,5 +1,5 @@
 import { type ApiTopicRow, presentRetentionCut, presentTopic, toSeconds } from '@tideline/api';
-import { DAY, SECOND, suggestRetention } from '@tideline/core';
+import { DAY, readersNotChecked, SECOND, suggestRetention } from '@tideline/core';
 import type { TopicRow } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
@@ -23,6 +23,7 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
       growthBytesPerDay: growth === null ? null : Math.round((growth * DAY) / SECOND),
       worstLagSeconds: toSeconds(worstLagAgeMs),
       evidenceDays,
+      notChecked: cluster ? readersNotChecked(cluster, topic.topic) : [],
       suggestion: cut ? presentRetentionCut(cut) : null,
     };
   });

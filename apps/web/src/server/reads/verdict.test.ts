@@ -10,7 +10,7 @@ it.each([
   ['unknown', 'unknown'],
   ['warning', 'attention'],
   ['critical', 'attention'],
-  ['lost', 'all-clear'],
+  ['lost', 'attention'],
 ])('with no alert firing, a dormant subscription that is %s gives %s', (status, verdict) => {
   const dormantCounts = { ...NONE, [status]: 1 };
   expect(verdictOf({ clusters: [CLUSTER], counts: NONE, dormantCounts, openAlerts: 0, blindSpots: [] })).toBe(

@@ -13,8 +13,7 @@ export function verdictOf({
 >): ApiOverview['verdict'] {
   if (clusters.length === 0) return 'no-data';
   const count = (status: Status): number => counts[status] + dormantCounts[status];
-  // A dormant subscription's loss counts through its alert. Without one, it is from before Tideline's time.
-  if (openAlerts + counts.lost + count('critical') + count('warning') > 0) return 'attention';
+  if (openAlerts + count('lost') + count('critical') + count('warning') > 0) return 'attention';
   const isBlind = blindSpots.some(({ kind }) => kind === 'stale' || mayHideReaders(kind));
   return isBlind || count('unknown') > 0 ? 'unknown' : 'all-clear';
 }

@@ -42,12 +42,15 @@ function stage(now: number): SimulatedCluster {
   return cluster;
 }
 
-async function* polls(config: Config, now: number): AsyncGenerator<PollRecord> {
-  const source = stage(now);
+export async function* polls(
+  config: Config,
+  source: SimulatedCluster,
+  now: number,
+  { name = 'default', intervalMs = POLL_INTERVAL_MS } = {},
+): AsyncGenerator<PollRecord> {
   const tracker = new ClusterTracker();
-  const cluster = defaultClusterSettings('default', ['kafka.example:9092']);
+  const cluster = defaultClusterSettings(name, ['kafka.example:9092']);
   const { forecast, rules } = config;
-  const intervalMs = POLL_INTERVAL_MS;
   const policy = { ...config.alerting, pollIntervalMs: intervalMs, remedyBuysMs: DAY, publicUrl: null };
   let open: TrackedAlert[] = [];
   for (let at = source.now; at <= now; at += intervalMs) {
@@ -56,12 +59,13 @@ async function* polls(config: Config, now: number): AsyncGenerator<PollRecord> {
     const assessment = await sampleCluster(
       source,
       tracker,
-      { cluster, forecast, rules, retirements: [], once: false },
+      { cluster, forecast, rules, retirements: [], intervalMs, once: false },
       clock,
     );
     const decisions = { silences: [], acknowledgements: [] };
     const evaluation = evaluateAlerts(assessment, { open, decisions, policy, newId });
     open = evaluation.open;
+    tracker.notePages(open);
     yield {
       assessment,
       memory: [],
@@ -77,7 +81,7 @@ export async function recordStory(config: Config, now: number): Promise<void> {
   const store = await openStore(config.databaseUrl);
   const lease = await store.leases.acquire('default', MINUTE);
   if (!lease) throw new Error('the database is in use');
-  await store.importHistory(lease, polls(config, now));
+  await store.importHistory(lease, polls(config, stage(now), now));
   await store.alerts.outbox.publishChannels([{ name: 'webhook', type: 'webhook', pager: false }]);
   await store.leases.release(lease);
   await store.close();
