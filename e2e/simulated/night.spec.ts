@@ -58,7 +58,8 @@ test('a page that has not arrived says so, and a partition without a commit is d
 
 test('a raise is no recovery, and a notice has no subscription', async ({ page }) => {
   await openAlert(page, 'Past alerts', 'hung');
-  await expect(page.getByText('Mitigated, not recovered.')).toBeVisible();
+  await expect(page.getByText('Mitigated, not recovered')).toBeVisible();
+  await expect(page.getByText('the trouble has not ended').first()).toBeVisible();
   await openAlert(page, 'Past alerts', 'cache');
   await expect(page.getByRole('link', { name: 'Open the subscription' })).toHaveCount(0);
 });

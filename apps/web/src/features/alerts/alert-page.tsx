@@ -14,11 +14,11 @@ import { RetentionCut } from '../advice/retention-cut';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { SilenceDialog } from '../decisions/silence-dialog';
 import { IncidentHistory, rangeAround } from '../incidents/incident-history';
-import { IncidentLayout, IncidentSentence } from '../incidents/incident-layout';
+import { IncidentLayout } from '../incidents/incident-layout';
 import { Timeline } from '../incidents/timeline';
 import { VolumeChart } from '../storage/volume-chart';
 import { AlertFacts } from './alert-facts';
-import { Ending } from './ending';
+import { AlertLead } from './alert-lead';
 import { IdleReaders } from './idle-readers';
 import { AlertSubject, KIND_LABELS, SeverityBadge, shownSeverity, stateLabel, stateTone } from './labels';
 import { WhoWasTold } from './who-was-told';
@@ -80,14 +80,7 @@ function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }
           <Badge tone={stateTone(alert)}>{stateLabel(alert)}</Badge>
         </>
       }
-      lead={
-        <div className="flex flex-col gap-2">
-          {!isNotice(alert) && <Ending alert={alert} />}
-          <IncidentSentence tone={open ? alert.severity : 'neutral'}>
-            {open || isNotice(alert) ? alert.summary : `Before it ended: ${alert.summary}`}
-          </IncidentSentence>
-        </div>
-      }
+      lead={<AlertLead alert={alert} />}
       actions={actions}
       range={names || volume ? range : undefined}
     >

@@ -48,17 +48,20 @@ function Messages({ messages }: { messages: Message[] }): ReactNode {
       {messages.map((message) => (
         <li key={message.deliveryId} className="py-1.5">
           <div className="flex items-start justify-between gap-3">
-            <Stack
-              below={
-                <>
-                  <span>{kindOf(message)}</span>
-                  <Time at={message.at} withZone />
-                  {message.attempts > 1 && <span>{message.attempts} attempts</span>}
-                </>
-              }
-            >
-              <Name>{message.channel}</Name>
-            </Stack>
+            <div className="min-w-0">
+              {' '}
+              <Stack
+                below={
+                  <>
+                    <span>{kindOf(message)}</span>
+                    <Time at={message.at} withZone />
+                    {message.attempts > 1 && <span>{message.attempts} attempts</span>}
+                  </>
+                }
+              >
+                <Name>{message.channel}</Name>
+              </Stack>
+            </div>
             <Badge tone={OUTCOMES[message.outcome].tone}>{OUTCOMES[message.outcome].label}</Badge>
           </div>
           {message.error && <p className="wrap-anywhere text-xs">{printable(message.error)}</p>}
@@ -106,10 +109,15 @@ export function WhoWasTold({ alert, told }: { alert: ApiAlert; told: ApiTold }):
   const newestFirst = told.messages.toReversed();
   const look = VERDICTS[told.verdict];
   const isUnheard = told.verdict === 'nobody' && alert.quietReason === 'no-channel';
+  const latest = new Map(told.messages.map(({ channel, outcome }) => [channel, outcome]));
+  // A page that reached the chat and not the pager is no good news.
+  const isPartial =
+    told.verdict !== 'undelivered' &&
+    [...latest.values()].some((one) => one === 'refused' || one === 'retrying');
   return (
     <Panel title="Who was told">
       <div className="flex flex-col gap-2">
-        <Notice tone={isUnheard ? 'warning' : look.tone} icon={look.icon}>
+        <Notice tone={isUnheard || isPartial ? 'warning' : look.tone} icon={look.icon}>
           {printable(told.summary)}
         </Notice>
         <WhyQuiet alert={alert} told={told} />

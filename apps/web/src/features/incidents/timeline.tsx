@@ -13,7 +13,7 @@ import { TONES, type Tone } from '../../ui/tone';
 function toneOf({ type, severity }: ApiTimelineEntry): Tone {
   if (type === 'fired' || type === 'escalated' || type === 'lost' || type === 'silence-broken')
     return severity ?? 'lost';
-  return type === 'delivery' || type === 'pending' ? 'neutral' : 'sea';
+  return type === 'delivery' || type === 'pending' || type === 'resolved' ? 'neutral' : 'sea';
 }
 
 function Entry({ entry }: { entry: ApiTimelineEntry }): ReactNode {
@@ -28,7 +28,7 @@ function Entry({ entry }: { entry: ApiTimelineEntry }): ReactNode {
         )}
       />
       <p className="flex flex-wrap items-baseline gap-x-2">
-        <span className="font-medium">{sentenceCase(type)}</span>
+        <span className="font-medium">{type === 'resolved' ? 'Ended' : sentenceCase(type)}</span>
         <time dateTime={at} className="text-muted text-xs">
           {exactTime(Date.parse(at), useZone())}
         </time>

@@ -31,6 +31,12 @@ test('a commit below the log start stands in the deleted part', () => {
   expect(blocks[0]!.nextToLose).toBe(true);
 });
 
+test('without a commit, the oldest segment goes first and what was lost is still shown', () => {
+  const { blocks, lost } = layOutLog({ ...log(3, 0n), committed: null }, 1000, { lost: '7' });
+  expect(blocks.map((block) => block.nextToLose)).toEqual([true, false, false]);
+  expect(lost).toBe(7n);
+});
+
 test('a group that has caught up has nothing to lose', () => {
   const { blocks, commitAt } = layOutLog(log(4, 400n), 1000);
   expect(blocks.some((block) => block.nextToLose)).toBe(false);

@@ -2,6 +2,9 @@ import type { ApiSegmentMap } from '@tideline/api';
 
 export type Span = ApiSegmentMap['spans'][number];
 
+/** Set for a partition without a commit, whose loss no offset in the map shows. */
+export type NoCommit = { lost: string | null } | null;
+
 export interface Block {
   span: Span;
   left: number;
@@ -60,11 +63,11 @@ function chooseLabels(blocks: Block[], totalWidth: number): void {
 export function layOutLog(
   { spans, committed }: ApiSegmentMap,
   totalWidth: number,
-  noCommit = false,
+  noCommit: NoCommit = null,
 ): LogLayout {
   const commit = committed === null ? null : BigInt(committed);
   const start = BigInt(spans[0]?.from ?? 0);
-  const lost = commit !== null && commit < start ? start - commit : 0n;
+  const lost = commit !== null && commit < start ? start - commit : BigInt(noCommit?.lost ?? 0);
   let deletedWidth = start > 0n ? Math.min(64, totalWidth * 0.07) : 0;
   if (lost > 0n) deletedWidth = Math.min(150, totalWidth * 0.24);
 

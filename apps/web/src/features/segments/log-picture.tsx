@@ -6,7 +6,7 @@ import { Countdown } from '../../time/time';
 import { classes } from '../../ui/classes';
 import { TONES, type Tone } from '../../ui/tone';
 import { useWidth } from '../../ui/use-width';
-import { type Block, type LogLayout, layOutLog, type Span } from './layout';
+import { type Block, type LogLayout, layOutLog, type NoCommit, type Span } from './layout';
 
 function describeSpan({ from, to, segments, sizeBytes }: Span): string {
   return `${formatCount(segments, 'segment')}, offsets ${from} to ${to}${sizeBytes === null ? '' : `, ${formatBytes(sizeBytes)}`}`;
@@ -111,7 +111,7 @@ function Key({ look, children }: { look: string; children: ReactNode }): ReactNo
 interface LogPictureProps {
   map: ApiSegmentMap;
   tone: Tone;
-  noCommit: boolean;
+  noCommit: NoCommit;
 }
 
 /** One partition's log, oldest at the left: what is read, what is not, and when each segment will go. */

@@ -31,7 +31,7 @@ function describe({ partition, spans, source }: ApiSegmentMap): string {
 }
 
 export function SegmentsPanel({
-  detail: { segmentMaps, partitions },
+  detail: { segmentMaps, partitions, topic },
 }: {
   detail: ApiSubscriptionDetail;
 }): ReactNode {
@@ -41,14 +41,16 @@ export function SegmentsPanel({
     return (
       <Panel title={TITLE}>
         <Placeholder icon={Layers} title="No segments to draw">
-          The log is empty, or its offsets could not be read.
+          {topic.config?.tiered
+            ? 'The topic is tiered, and its remote segments cannot be seen.'
+            : 'The log is empty, or its offsets or sizes could not be read.'}
         </Placeholder>
       </Panel>
     );
   }
   const partition = partitions.find((one) => one.partition === map.partition);
   const status = partition?.status ?? 'unknown';
-  const noCommit = partition !== undefined && hasNoCommit(partition);
+  const noCommit = partition && hasNoCommit(partition) ? partition : null;
   const options = segmentMaps.map(({ partition }) => ({ value: String(partition), label: `P${partition}` }));
   const actions = (
     <>
@@ -68,8 +70,8 @@ export function SegmentsPanel({
       {noCommit && (
         <p className="wrap-anywhere pb-1">
           Partition {map.partition} has no commit, and{' '}
-          {partition.owner
-            ? printable(`its owner is ${partition.owner.clientId} at ${partition.owner.host}`)
+          {noCommit.owner
+            ? printable(`its owner is ${noCommit.owner.clientId} at ${noCommit.owner.host}`)
             : 'nobody owns it'}
           .
         </p>

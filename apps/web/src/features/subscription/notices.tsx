@@ -12,7 +12,8 @@ import { STANDINGS } from './standing';
 /** What has been raised, decided or left out about a subscription. */
 export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNode {
   const { subscription, alerts, silences, retirementId } = detail;
-  const standing = subscription.retired ? null : STANDINGS[subscription.standing];
+  const isExplained = alerts.some(({ quietReason }) => quietReason === subscription.standing);
+  const standing = subscription.retired || isExplained ? null : STANDINGS[subscription.standing];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {alerts.map((alert) => (

@@ -21,7 +21,13 @@ function postSilence(body: string, contentType = 'application/json'): Promise<st
 describe('before the first poll', () => {
   it('the report is empty, and the overview is not all clear', async () => {
     publishConfig({ ...config, clusters: [defaultClusterSettings('main', ['kafka.example:9092'])] });
-    expect(await call('getReport')).toEqual({ sampledAt: null, clusters: [], topics: [], subscriptions: [] });
+    expect(await call('getReport')).toEqual({
+      sampledAt: null,
+      notChecked: [],
+      clusters: [],
+      topics: [],
+      subscriptions: [],
+    });
     expect(await call('getOverview')).toMatchObject({
       verdict: 'no-data',
       blindSpots: [{ cluster: 'main' }],
