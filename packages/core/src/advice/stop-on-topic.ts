@@ -92,7 +92,7 @@ export function answerForTopic(
   };
 }
 
-/** An observed limit is known as a time, which the plan's bytes do not show. */
+/** An observed limit is counted in records, which the plan's bytes do not show. */
 function outlastsObservedLimit(
   plan: StopPlan,
   { sizeLimitObserved, headroomMs }: SubscriptionAssessment,

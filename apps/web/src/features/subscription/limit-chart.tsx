@@ -28,7 +28,7 @@ const MEASURES: Record<Limit, Measure> = {
   },
   'retention.bytes': {
     title: 'Retention used',
-    note: 'Unread bytes as a share of retention.bytes, in the worst partition. Past 100%, they go a segment at a time. For an observed limit, lag age as a share of the observed window.',
+    note: 'Unread bytes as a share of retention.bytes, in the worst partition. Past 100%, they go a segment at a time. An observed limit is counted in records.',
     unit: UNITS.share,
     labels: { value: 'Retention used', limit: 'Limit' },
     read: (point) => ({ value: point.retentionUsed, limit: 1 }),

@@ -67,8 +67,8 @@ export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNod
       )}
       {subscription.sizeLimitObserved && (
         <Notice tone="unknown" icon={Ruler} title="Size limit as observed.">
-          Sizes cannot be read here, so the deadline rests on how long the log kept records when its start
-          last moved. A burst of writes would bring it closer.
+          Sizes cannot be read here, so the deadline rests on how many records the log kept when its start
+          last moved. Larger records would bring it closer.
         </Notice>
       )}
     </div>
