@@ -19,6 +19,8 @@ const NAMED_SEEDS = {
   'a purge on one partition speaks for the others': 933,
   'an idle reader does not turn dormant when a partition is added': 1304,
   'aborted records that are found late, after a broker was down, page nobody': 1317,
+  'a reader that purges a topic with a size limit is not paged': 2287,
+  'a reader that has just woken and not committed yet has no certain loss': 3086,
 };
 
 const judgements = new Map<number, Judgement>();

@@ -17,6 +17,10 @@ export const problem = z
     kind: z.enum(PROBLEM_KINDS),
     input: z.string().describe('What could not be read, such as `sizes` or `groups`'),
     message: z.string(),
+    readers: z
+      .object({ topic: z.string(), groups: z.array(z.string()) })
+      .optional()
+      .describe('For `unguarded`: the groups that read a topic without commits'),
   })
   .meta({ id: 'Problem' });
 

@@ -2,10 +2,9 @@ import type { ClusterSummary } from '../model/assessment';
 import { mayHideReaders, type Problem } from '../model/snapshot';
 import type { SubscriptionAssessment } from '../model/subscription';
 import { formatCount } from '../text/count';
+import { listGroups } from '../tracker/unguarded';
 
 const MOST_NAMED = 3;
-/** A problem keeps its names only in its sentence. A topic's name holds no space. */
-const UNGUARDED = /^Not guarded: (.*) ha(?:s|ve) members on (\S+) but no commit there/s;
 
 type Problems = Pick<ClusterSummary, 'problems'>;
 type Sized = Pick<SubscriptionAssessment, 'topic' | 'sizeLimitChecked'>;
@@ -18,11 +17,12 @@ export interface UnguardedReaders {
 }
 
 export function unguardedReaders({ problems }: Problems): UnguardedReaders[] {
-  return problems.flatMap(({ kind, message }) => {
-    if (kind !== 'unguarded') return [];
-    const [, groups = 'further groups', topic = null] = UNGUARDED.exec(message) ?? [];
-    return { topic, groups };
-  });
+  return problems
+    .filter(({ kind }) => kind === 'unguarded')
+    .map(({ readers }) => ({
+      topic: readers?.topic ?? null,
+      groups: readers ? listGroups(readers.groups) : 'further groups',
+    }));
 }
 
 function shortList(items: readonly string[], noun: string): string {
@@ -63,9 +63,9 @@ export function readersNotChecked(cluster: Problems, topic: string): string[] {
 /** The topics that a group reads without a commit. */
 export function topicsNotChecked(cluster: Problems, group: string): string[] {
   return unguardedPhrase(
-    unguardedReaders(cluster)
-      .filter(({ groups }) => `, ${groups.replace(/ and \d+ more$/, '')}, `.includes(`, ${group}, `))
-      .map(({ topic }) => ({ topic, groups: group })),
+    cluster.problems.flatMap(({ readers }) =>
+      readers?.groups.includes(group) ? { topic: readers.topic, groups: group } : [],
+    ),
   );
 }
 

@@ -49,7 +49,9 @@ export function countBytes(count: ByteCount, sample: SizeSample, config: TopicCo
   const likely = (sample.end - ledgerEnd(ledger)) * recentRecordBytes(ledger);
   const growth = sample.sizeBytes - accepted.sizeBytes;
   // A tiered topic's start moves in remote storage, which frees no local bytes.
-  const deleted = config?.tiered ? 0 : bytesBetween(ledger, accepted.start, sample.start);
+  // Nor does a purge, which leaves little more than one poll's records, until it has passed a whole segment.
+  const purged = sample.end - sample.start < 2 * (sample.end - accepted.end) && growth > 0;
+  const deleted = config?.tiered || purged ? 0 : bytesBetween(ledger, accepted.start, sample.start);
 
   // Start and size come from two requests. A deletion between them shows in one alone, and the next poll
   // sets that right, so an odd sample waits for a second opinion.

@@ -4,6 +4,7 @@ import type { LossCause, LossRange } from '../model/loss';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
 import { type Cursor, isStandingStill, isWaitingForCommit, type PreviousLook } from '../subscription/cursor';
 import { isTooMuchToExcuse, isUsualGap, mayBeAborted } from '../subscription/markers';
+import { commitIntervalMs, stallWaitMs } from '../subscription/pace';
 
 export interface FoundLoss {
   range: LossRange;
@@ -65,10 +66,16 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const asMarkers =
     mayBeOneMarker || (markersEnd !== null && !isTooMuchToExcuse(markersEnd - commit, input.hasMembers));
   const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
-  // A live consumer reads ahead of its commit, so it may have got these records before they went.
-  const stood = shareGroup || isStandingStill(assessed.activity);
+  const stood = shareGroup || (isStandingStill(assessed.activity) && !mayHaveReadAhead(input));
   const certain = stood && !input.commitIsGone && !mayBeAborted(start - split, markerTolerance);
   return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
+}
+
+/** A live consumer may just have woken and read the records before they went. Its next commit would show that. */
+function mayHaveReadAhead({ view, cursor, hasMembers }: LossInput): boolean {
+  if (hasMembers === false) return false;
+  const commitsEveryMs = commitIntervalMs(cursor.progress) ?? stallWaitMs(0, view.windowMs, view.settings);
+  return view.now - (cursor.overtakenAt ?? view.now) <= commitsEveryMs;
 }
 
 /** The commit was behind what is now the start, and no longer is: it was either read on in time, or reset. */

@@ -1,6 +1,11 @@
 import { stableId } from '../math/hashes';
 import type { LossIncident, LossRange } from '../model/loss';
-import { isFirstSight, knownCommits, type SubscriptionMemory, standingOf } from '../subscription/subscription-memory';
+import {
+  isFirstSight,
+  knownCommits,
+  type SubscriptionMemory,
+  standingOf,
+} from '../subscription/subscription-memory';
 import type { FoundLoss } from './detect';
 
 /** Files losses in the subscription's open incident, or in a new one. Says whether anything changed. */

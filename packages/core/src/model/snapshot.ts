@@ -184,6 +184,8 @@ export interface Problem {
   input: ProblemInput;
   /** One sentence for a person: the cause, and the missing ACL where there is one. */
   message: string;
+  /** For `unguarded`: the groups on one topic. It is missing for the topics past those that a poll names. */
+  readers?: { topic: string; groups: string[] };
 }
 
 /** The snapshot of a cluster of which nothing could be read. */

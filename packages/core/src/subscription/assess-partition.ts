@@ -72,6 +72,7 @@ export function assessPartition(
     memory.purges = true;
     poll.markUrgent(memory);
   }
+  if (cursor.commit < start) cursor.overtakenAt ??= poll.now;
   if (cursor.commit < start || (cursor.previous?.commit ?? start) < start || subscription.commitsAreNew) {
     const shareGroup = subscription.group?.type === 'share';
     const losses = detectLosses({

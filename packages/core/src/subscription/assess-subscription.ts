@@ -9,7 +9,13 @@ import { commitExpiryOf } from './commit-expiry';
 import { isStandingStill } from './cursor';
 import { linesFor } from './lines';
 import { compareByTimeLeft, worstStatus } from './ranking';
-import { followWorstLagAge, isFirstSight, isRetired, type SubscriptionMemory, standingOf } from './subscription-memory';
+import {
+  followWorstLagAge,
+  isFirstSight,
+  isRetired,
+  type SubscriptionMemory,
+  standingOf,
+} from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
 import { nearestDeadline, totalExposure } from './totals';
 

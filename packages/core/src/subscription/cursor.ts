@@ -18,6 +18,8 @@ export interface Cursor {
   markersEnd: bigint | null;
   /** The last poll in which the log still ended there. */
   markersAt: number | null;
+  /** The first poll that found this commit behind the log start. */
+  overtakenAt: number | null;
   /** It has been seen with nothing unread, so it is not one of those that stay a marker short. */
   reachedEnd: boolean;
   bracket: Bracket;
@@ -59,6 +61,7 @@ export function newCursor(commit: bigint, at: number): Cursor {
     ownedAt: null,
     markersEnd: null,
     markersAt: null,
+    overtakenAt: null,
     reachedEnd: false,
     bracket: emptyBracket(),
     progress: startProgress(at, false),

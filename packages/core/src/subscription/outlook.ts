@@ -134,9 +134,11 @@ function isSettling(input: OutlookInput): boolean {
   const alive = hasMembers === true || cursor.movedAt !== null;
   const since = cursor.progress.rewoundAt ?? (alive ? cursor.firstSeenAt : null);
   if (since === null || view.now >= since + view.settings.settleMs) return false;
-  if (view.now !== cursor.progress.rewoundAt) return !isLastCall(input);
-  // Every replay begins so, and one poll cannot tell it from a stop. Only a check that is known to be due cannot wait.
-  return view.checks.seenAt === null || segmentGoesAt(input) + view.checks.slackMs - view.now > input.intervalMs;
+  if (view.now !== since || cursor.commit < (view.snapshot.start ?? 0n)) return !isLastCall(input);
+  // Every replay and every new reader begins so, and one poll cannot tell it from a stop. Only a check that is known to be due cannot wait.
+  return (
+    view.checks.seenAt === null || segmentGoesAt(input) + view.checks.slackMs - view.now > input.intervalMs
+  );
 }
 
 function timeToLossAtPace({ view, deadline }: OutlookInput, pace: Pace): number {

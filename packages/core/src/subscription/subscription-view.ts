@@ -94,6 +94,7 @@ function followCommits(
       group?.type === 'share' && offset > cursor.commit && offset === topic.partitions[partition]?.start;
     cursor.commit = offset;
     cursor.markersEnd = null;
+    cursor.overtakenAt = null;
     if (pushedUp) continue;
     if (memory.lastProgressAt === null) poll.markUrgent(memory);
     cursor.movedAt = now;

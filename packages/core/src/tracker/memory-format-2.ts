@@ -30,6 +30,7 @@ function cursorFromFormat2(cursor: Cursor): Cursor {
     ...cursor,
     uncommitted: null,
     markersAt: null,
+    overtakenAt: previous && previous.commit < previous.start ? cursor.firstSeenAt : null,
     reachedEnd: false,
     previous: previous && { ...previous, troubled },
   };

@@ -49,16 +49,23 @@ export function noticeUnguarded(topic: TopicView, groups: readonly string[] | un
 }
 
 export function unguardedProblems(unguarded: Unguarded): Problem[] {
-  const messages = [...unguarded].slice(0, TOPICS_NAMED).map(([topic, groups]) => describe(topic, groups));
-  if (unguarded.size > TOPICS_NAMED)
-    messages.push(
-      `Not guarded: readers without commits on ${formatCount(unguarded.size - TOPICS_NAMED, 'more topic')}.`,
-    );
-  return messages.map((message) => ({ kind: 'unguarded', input: 'groups', message }));
+  const about = { kind: 'unguarded', input: 'groups' } as const;
+  const named = [...unguarded].slice(0, TOPICS_NAMED).map(([topic, groups]) => ({
+    ...about,
+    message: describe(topic, groups),
+    readers: { topic, groups: [...groups] },
+  }));
+  if (unguarded.size <= TOPICS_NAMED) return named;
+  const more = formatCount(unguarded.size - TOPICS_NAMED, 'more topic');
+  return [...named, { ...about, message: `Not guarded: readers without commits on ${more}.` }];
+}
+
+export function listGroups(groups: readonly string[]): string {
+  const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
+  return groups.slice(0, GROUPS_NAMED).join(', ') + more;
 }
 
 function describe(topic: string, groups: readonly string[]): string {
-  const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
   const have = groups.length === 1 ? 'has' : 'have';
-  return `Not guarded: ${groups.slice(0, GROUPS_NAMED).join(', ')}${more} ${have} members on ${topic} but no commit there, so Tideline cannot tell what is unread.`;
+  return `Not guarded: ${listGroups(groups)} ${have} members on ${topic} but no commit there, so Tideline cannot tell what is unread.`;
 }

@@ -160,7 +160,8 @@ export class Reader {
       if (!this.#reads(partition) || (!this.#expired && position >= log.start && position <= log.end))
         continue;
       this.#positions[partition] = reset === 'earliest' ? log.start : log.end;
-      if (this.#expired && this.group.commits !== 'never') this.commits[partition] = this.#positions[partition];
+      if (this.#expired && this.group.commits !== 'never')
+        this.commits[partition] = this.#positions[partition];
       const from = Math.max(position, log.start);
       if (reset === 'latest' && from < log.readableEnd && this.world.options.keepTruth) {
         const range = { from: BigInt(from), to: BigInt(log.readableEnd) };

@@ -48,6 +48,7 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
   const own = world.trace.actions.filter(
     (action) => 'group' in action && action.group === group && action.kind !== 'join',
   );
+  const joinedAt = world.trace.actions.find((action) => action.kind === 'join' && action.group === group)?.at;
   const [first, last] = [looks[0], looks.at(-1)];
   if (!first || !last) return;
   const at = pages[0]?.at ?? last.at;
@@ -69,7 +70,10 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
       what: 'a reader that purges what it has read got a loss',
     });
   }
-  if (!looks.every(commitsKeepUp)) return;
+  // One that begins at the start of a full log is truly at risk until it has read on.
+  const beganAtTheEdge =
+    reader.plan.from === 'earliest' && first.at - (joinedAt ?? -Infinity) < world.stallMs;
+  if (beganAtTheEdge || !looks.every(commitsKeepUp)) return;
   judgement.healthyReaderMs += looks.length * world.pollMs * world.trace.shrink;
   // A group that was deleted is no longer a healthy reader.
   const needless = pages.filter((page) => page.at <= last.at + world.pollMs).length;

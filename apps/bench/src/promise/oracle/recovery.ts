@@ -16,7 +16,7 @@ export function checkRecovery(reader: ReaderHistory, judge: Judge): void {
       what: 'the danger was called over for a reader that had lost records',
     });
 
-    const looks = reader.knownBefore(at + world.pollMs / 2);
+    const looks = reader.looks.filter((look) => look.at < at + world.pollMs / 2);
     const [before, now] = [looks.at(-3), looks.at(-1)];
     const stands = now?.partitions.some(
       ({ partition, position, oldestUnreadAt }) =>

@@ -62,13 +62,18 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   return changedSuddenly(reader, loss, since) ? 'sudden-change' : null;
 }
 
-/** Its page was waiting for others to share it, and someone had seen it turn critical before then. */
+/** Someone saw it critical and acknowledged it, while its page was muted or was waiting for others to share it. */
 function wasAcknowledgedAtOnce(reader: ReaderHistory, at: number): boolean {
-  const { world } = reader;
+  const { world, group, mentions } = reader;
   const began = reader.troubleBegan(at);
-  const told = reader.mentions.find((mention) => mention.isPage && began < mention.at && mention.at < at);
-  if (!told) return false;
-  return world.actionsBetween(told.createdAt, told.createdAt + 2 * world.pollMs).some(({ kind }) => kind === 'acknowledge');
+  const inChatAt = mentions.find((mention) => mention.isPage && began < mention.at)?.createdAt ?? Infinity;
+  return world.actionsBetween(began, at).some((action) => {
+    if (action.kind !== 'acknowledge') return false;
+    const status = reader.knownBefore(action.at).at(-1)?.verdict?.status;
+    const wasMuted = overlaps(world.silences(group, false), action.at - world.pollMs, action.at);
+    const wasWaiting = inChatAt <= action.at && action.at <= inChatAt + 2 * world.pollMs;
+    return wasWaiting || (wasMuted && (status === 'critical' || status === 'lost'));
+  });
 }
 
 function changedSuddenly(
