@@ -62,7 +62,13 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
       (action.kind === 'delete-records' || action.kind === 'delete-topic' || action.kind === 'abort') &&
       action.topic === reader.topic,
   );
-  if (reader.plan.habit === 'purges' && !meddledWith && looks.every((look) => shareBehind(look) < 0.5)) {
+  const wasDeleted = own.some(({ kind }) => kind === 'delete-group');
+  if (
+    reader.plan.habit === 'purges' &&
+    !meddledWith &&
+    !wasDeleted &&
+    looks.every((look) => shareBehind(look) < 0.5)
+  ) {
     judge.expect(records.length === 0, {
       promise,
       at: records[0]?.openedAt ?? at,
