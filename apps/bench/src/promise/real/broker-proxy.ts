@@ -21,6 +21,13 @@ interface Asked {
   version: number;
 }
 
+interface PollWatcher {
+  /** A poll asks for the groups, and that request waits for this; or a connection is turned away. */
+  onPoll(): Promise<void>;
+  /** Tideline has hung up with requests unanswered, as it does when a busy machine makes them time out. */
+  onGiveUp(): void;
+}
+
 function onFrames(socket: Socket, take: (frame: Buffer) => void): void {
   let held: Buffer = Buffer.alloc(0);
   socket.on('data', (chunk: Buffer) => {
@@ -47,10 +54,9 @@ export class BrokerProxy {
   private readonly sockets = new Set<Socket>();
   private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
 
-  /** `onPoll` runs when a poll asks for the groups, which waits for it, and when a connection is turned away. */
   constructor(
     private readonly broker: Address,
-    private readonly onPoll: () => Promise<void>,
+    private readonly watcher: PollWatcher,
   ) {}
 
   get works(): boolean {
@@ -80,7 +86,7 @@ export class BrokerProxy {
   private accept(client: Socket): void {
     if (this.cut) {
       client.resetAndDestroy();
-      void this.onPoll();
+      void this.watcher.onPoll();
       return;
     }
     const broker = connect({ ...this.broker, noDelay: true });
@@ -95,11 +101,12 @@ export class BrokerProxy {
     }
     // A broker answers in the order of the requests.
     const asked: Asked[] = [];
+    client.on('end', () => asked.length > 0 && this.watcher.onGiveUp());
     let sent = Promise.resolve();
     onFrames(client, (frame) => {
       const key = frame.readInt16BE(LENGTH_BYTES);
       asked.push({ key, version: frame.readInt16BE(LENGTH_BYTES + 2) });
-      if (key === ListGroups.key) sent = sent.then(this.onPoll);
+      if (key === ListGroups.key) sent = sent.then(() => this.watcher.onPoll());
       sent = sent.then(() => void broker.write(frame));
     });
     onFrames(broker, (frame) => client.write(this.passOn(frame, asked.shift() as Asked)));

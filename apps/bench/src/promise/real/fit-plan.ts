@@ -23,7 +23,6 @@ export function fitPlan(plan: WorldPlan): FittedPlan {
   drop('further brokers', plan.brokers > 1);
   drop('a slow clock', plan.clockBehindMs > 0);
   drop('short commit retention', plan.commitRetentionMs !== COMMIT_RETENTION_MS);
-  drop('tiered storage', plan.topics.filter(({ tiered }) => tiered).length);
   drop('the share protocol', plan.readers.filter(({ habit }) => habit === 'share-group').length);
   drop(
     'a broker that fails while others work',
@@ -36,7 +35,7 @@ export function fitPlan(plan: WorldPlan): FittedPlan {
       brokers: 1,
       clockBehindMs: 0,
       commitRetentionMs: COMMIT_RETENTION_MS,
-      topics: plan.topics.map((topic) => ({ ...topic, name: named(topic.name), tiered: false })),
+      topics: plan.topics.map((topic) => ({ ...topic, name: named(topic.name) })),
       readers: plan.readers.map((reader) => ({
         ...reader,
         group: named(reader.group),

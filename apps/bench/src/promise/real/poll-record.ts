@@ -10,6 +10,8 @@ const POLL_LASTS_MS = POLL_MS / 4;
 /** Pairs the truth at the start of each poll with what Tideline then saved. */
 export class PollRecord {
   readonly polls: Poll[] = [];
+  /** Those that began half an interval late or more, which tells whether the machine kept up. */
+  latePolls = 0;
   private open: Poll | null = null;
 
   constructor(private readonly store: Store) {}
@@ -20,6 +22,7 @@ export class PollRecord {
 
   /** Polls never overlap, so the one before is over. */
   async begin(truth: Poll): Promise<void> {
+    if (this.open && truth.at - this.open.at >= 1.5 * POLL_MS) this.latePolls += 1;
     await this.settle('keep');
     this.open = truth;
   }
@@ -28,6 +31,12 @@ export class PollRecord {
   loseSight(isHidden: (group: string) => boolean): void {
     if (!this.open || Date.now() - this.open.at > POLL_LASTS_MS) return;
     for (const sighting of this.open.sightings) sighting.visible &&= !isHidden(sighting.group);
+  }
+
+  giveUp(): void {
+    if (!this.open) return;
+    this.open.listedAllGroups = false;
+    for (const sighting of this.open.sightings) sighting.visible = false;
   }
 
   /** A poll that could not be saved has still sent its alerts, but one that was cut off by a kill has not. */

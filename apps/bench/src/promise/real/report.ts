@@ -34,7 +34,7 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
   const dropped: string[] = [];
   const unplayed: number[] = [];
   let played = 0;
-  let longestStepMs = 0;
+  const pace = { longestStepMs: 0, polls: 0, latePolls: 0 };
   console.error(`Playing at ${SHRINK} times the speed. Stories, logs and traces go to ${folder}`);
   await playOnBroker(seeds.map(makePlan), {
     atOnce,
@@ -43,7 +43,9 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
       keep(world, folder);
       tally.add(trace.plan.seed, judgement);
       dropped.push(...world.dropped);
-      longestStepMs = Math.max(longestStepMs, world.longestStepMs);
+      pace.longestStepMs = Math.max(pace.longestStepMs, world.longestStepMs);
+      pace.polls += trace.polls.length;
+      pace.latePolls += world.latePolls;
       if (seeds.length === 1) console.log(storyOf(trace, judgement));
       else console.error(`${++played} of ${seeds.length} real worlds played`);
     },
@@ -63,7 +65,8 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
   }
   const kinds = groupBy(dropped, (what) => what);
   console.log(`Dropped from the plans: ${listed(Array.from(kinds, ([what, all]) => [what, all.length]))}.`);
-  console.log(`Producers and readers stood still for at most ${formatDuration(longestStepMs)} of real time.`);
+  console.log(`Polls that came late: ${count(pace.latePolls)} of ${count(pace.polls)}.`);
+  console.log(`The longest pause of producers and readers: ${formatDuration(pace.longestStepMs)}.`);
   if (unplayed.length > 0) console.log(`Could not be played: ${unplayed.join(', ')}.`);
   return unplayed.length === 0 && tally.breaches.length === 0;
 }

@@ -31,6 +31,7 @@ export interface RealRun {
   output: string;
   /** The longest that producers and readers stood still, which tells whether the machine kept up. */
   longestStepMs: number;
+  latePolls: number;
 }
 
 /** Plays a fitted plan against a real broker and the built program, in real time. */
@@ -79,7 +80,10 @@ class Run {
   ) {
     this.record = new PollRecord(store);
     const broker = parseBrokerAddress(kafka.settings(prefixOf(plan)).brokers[0] as string);
-    this.proxy = new BrokerProxy(broker, () => this.turns.leave(() => this.notePoll()));
+    this.proxy = new BrokerProxy(broker, {
+      onPoll: () => this.turns.leave(() => this.notePoll()),
+      onGiveUp: () => void this.turns.leave(async () => this.record.giveUp()),
+    });
   }
 
   async play(tideline: TidelineProcess): Promise<RealRun> {
@@ -114,7 +118,12 @@ class Run {
       received: this.receivers.received,
       ...(await readRecords(this.store)),
     };
-    return { trace, output: tideline.output, longestStepMs: this.longestStepMs };
+    return {
+      trace,
+      output: tideline.output,
+      longestStepMs: this.longestStepMs,
+      latePolls: this.record.latePolls,
+    };
   }
 
   /** Waits out a start in progress, whose process would otherwise be left behind. */

@@ -1,8 +1,10 @@
-import { groupBy, MINUTE } from '@tideline/core';
+import { groupBy, MINUTE, SECOND } from '@tideline/core';
 import { type LabKafka, startKafka } from '@tideline/lab';
 import type { WorldPlan } from '../plan';
 import { COMMIT_RETENTION_MS, prefixOf } from './fit-plan';
 import { shrunk } from './shrink';
+
+const REMOTE_TIER = { leastReadMs: 1, mostReadMs: 10 };
 
 export function usesTransactions({ topics, actions }: WorldPlan): boolean {
   return topics.some(({ transactional }) => transactional) || actions.some(({ kind }) => kind === 'abort');
@@ -22,8 +24,13 @@ export class SharedBrokers {
       const properties = {
         'log.retention.check.interval.ms': shrunk(alike[0].retentionCheckIntervalMs),
         'offsets.retention.minutes': shrunk(COMMIT_RETENTION_MS) / MINUTE,
+        'remote.log.manager.task.interval.ms': shrunk(30 * SECOND),
       };
-      this.running.set(needs, await startKafka({ users: alike.map(prefixOf), properties }));
+      const isTiered = alike.some(({ topics }) => topics.some(({ tiered }) => tiered));
+      this.running.set(
+        needs,
+        await startKafka({ users: alike.map(prefixOf), properties, tiered: isTiered && REMOTE_TIER }),
+      );
     }
   }
 

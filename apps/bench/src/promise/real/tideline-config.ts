@@ -1,9 +1,18 @@
-import { DEFAULT_ALERT_SETTINGS, DEFAULT_FORECAST_SETTINGS, DEFAULT_RULE, type Line } from '@tideline/core';
+import {
+  DEFAULT_ALERT_SETTINGS,
+  DEFAULT_FORECAST_SETTINGS,
+  DEFAULT_RULE,
+  type Line,
+  SECOND,
+} from '@tideline/core';
 import type { LabKafka } from '@tideline/lab';
 import type { ChannelName, WorldPlan } from '../plan';
 import { channelsOf } from '../receivers';
 import { prefixOf } from './fit-plan';
 import { POLL_MS, shrunk } from './shrink';
+
+/** As at the default interval, and not shrunk, since the machine is no faster. */
+const TIMEOUT_MS = 15 * SECOND;
 
 interface Addresses {
   broker: string;
@@ -27,7 +36,7 @@ function shrunkLine({ durationMs, share }: Line): string[] {
   ];
 }
 
-/** The default settings at the world's speed. The timeout stays, since the machine is no faster. */
+/** The default settings at the world's speed. */
 export function configOf(plan: WorldPlan, kafka: LabKafka, { broker, database, urlOf }: Addresses): object {
   const own = { include: [`${prefixOf(plan)}*`] };
   const cluster = {
@@ -40,6 +49,7 @@ export function configOf(plan: WorldPlan, kafka: LabKafka, { broker, database, u
   const { warning, critical } = DEFAULT_RULE;
   return {
     interval: `${POLL_MS}ms`,
+    timeout: `${TIMEOUT_MS}ms`,
     database,
     clusters: [cluster],
     forecast: shrunkDurations(DEFAULT_FORECAST_SETTINGS),

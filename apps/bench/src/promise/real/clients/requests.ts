@@ -149,16 +149,6 @@ export const AddPartitionsToTxn = inVersion(
 
 export const EndTxn = inVersion(['EndTxn', 26, 1], { ...transaction, commits: bool }, outcome);
 
-export const CreatePartitions = inVersion(
-  ['CreatePartitions', 37, 1],
-  {
-    topics: structs({ name: string, count: int32, assignments: fixed(nullable(array(int32)), null) }),
-    timeoutMs: fixed(int32, TIMEOUT_MS),
-    validateOnly: unused(bool),
-  },
-  { throttleMs, topics: structs({ name: string, errorCode: int16, errorMessage: nullable(string) }) },
-);
-
 export const DeleteGroups = inVersion(
   ['DeleteGroups', 42, 1],
   { groups: array(string) },

@@ -1,20 +1,15 @@
 import { SECOND, type Unlimited } from '@tideline/core';
-import {
-  type BrokerConnection,
-  ErrorCode,
-  LATEST_TIMESTAMP,
-  ListOffsets,
-  READ_UNCOMMITTED,
-} from '@tideline/kafka/wire';
-import { type Stage, type TrueLoss, waitFor } from '@tideline/lab';
+import type { BrokerConnection } from '@tideline/kafka/wire';
+import type { Stage, TrueLoss } from '@tideline/lab';
 import { RECORD_BYTES, type TopicPlan } from '../../plan';
 import { SHRINK, shrunk } from '../shrink';
-import { assertDone } from './connect';
 import { Producer } from './producer';
-import { CreatePartitions } from './requests';
 import { TrueLog } from './true-log';
 
 export type TrueDeletion = Omit<TrueLoss, 'group'>;
+
+/** A closed segment leaves the broker at the first check after it is copied. */
+const TIERED = { 'remote.storage.enable': true, 'local.retention.ms': 1 };
 
 function orInfinity(limit: number | Unlimited): number {
   return limit === 'unlimited' ? Infinity : limit;
@@ -35,7 +30,7 @@ export class Topic {
   constructor(
     readonly plan: TopicPlan,
     private readonly stage: Stage,
-    private readonly connection: BrokerConnection,
+    connection: BrokerConnection,
   ) {
     this.logs = Array.from({ length: plan.partitions }, (_, partition) => new TrueLog(plan.name, partition));
     this.retentionMs = shrunk(orInfinity(plan.retentionMs));
@@ -45,12 +40,15 @@ export class Topic {
   }
 
   create(): Promise<void> {
-    const { name, partitions, segmentMs, segmentRecords } = this.plan;
+    const { name, partitions, segmentMs, segmentRecords, tiered } = this.plan;
     const segments = {
       'segment.ms': shrunk(segmentMs),
       'internal.segment.bytes': segmentRecords * RECORD_BYTES,
     };
-    return this.stage.createTopic(name, { partitions, config: { ...segments, ...this.limits() } });
+    return this.stage.createTopic(name, {
+      partitions,
+      config: { ...segments, ...(tiered && TIERED), ...this.limits() },
+    });
   }
 
   write(elapsedMs: number): Promise<void> {
@@ -66,20 +64,8 @@ export class Topic {
 
   async addPartition(): Promise<void> {
     const { name } = this.plan;
-    const partition = this.logs.length;
-    const { topics } = await this.connection.send(CreatePartitions, {
-      topics: [{ name, count: partition + 1 }],
-    });
-    for (const answer of topics) assertDone('Adding a partition', answer);
-    const query = { name, partitions: [{ partition, timestamp: LATEST_TIMESTAMP }] };
-    await waitFor('the new partition to take requests', async () => {
-      const reply = await this.connection.send(ListOffsets, {
-        isolationLevel: READ_UNCOMMITTED,
-        topics: [query],
-      });
-      return reply.topics[0]?.partitions[0]?.errorCode === ErrorCode.NONE;
-    });
-    this.logs.push(new TrueLog(name, partition));
+    await this.stage.addPartitions(name, 1);
+    this.logs.push(new TrueLog(name, this.logs.length));
   }
 
   scaleLimits(factor: number): Promise<void> {
