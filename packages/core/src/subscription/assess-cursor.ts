@@ -7,7 +7,7 @@ import { uncertaintyMs } from '../probing/bracket';
 import type { Schedule } from '../segments/schedule';
 import { type Cursor, isWaitingForCommit } from './cursor';
 import type { Lines } from './lines';
-import { followMarkers, isUsualGap } from './markers';
+import { doubtsMarkers, followMarkers, isUsualGap } from './markers';
 import { type Outlook, outlookOf } from './outlook';
 import { recordAdvance, startProgress } from './pace';
 import { verdictFor } from './verdict';
@@ -100,7 +100,7 @@ export function assessCursor(
   result.writeRecordsPerSecond = view.recordsPerSecond;
   result.blockedByTransaction = view.snapshot.lastStable === commit && commit < end;
 
-  result.mayBeMarkers = cursor.markersEnd === end;
+  result.mayBeMarkers = cursor.markersEnd === end && doubtsMarkers(input);
 
   const unknownReason =
     missingInput ??
@@ -170,7 +170,10 @@ function followProgress({ view, cursor, end }: CursorInput, deadline: Deadline):
   const before = cursor.previous?.commit ?? cursor.commit;
   if (cursor.commit < before) cursor.progress = startProgress(now, true);
   // A rewind is the first point of the new pace, so that the next poll can tell a replay from a stop.
-  if (cursor.commit !== before) {
+  if (
+    cursor.commit !== before &&
+    (cursor.movedAt === now || (cursor.movedAt ?? 0) > (cursor.previous?.at ?? now))
+  ) {
     const { lagAgeMs, unreadBytes } = deadline;
     const position = positionOf(view.log, cursor.commit);
     recordAdvance(cursor.progress, { at: now, position, lagAgeMs, unreadBytes }, view.settings);
