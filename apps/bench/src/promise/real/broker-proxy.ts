@@ -8,6 +8,7 @@ import {
   ErrorCode,
   formatOf,
   ListGroups,
+  ListOffsets,
   Metadata,
   OffsetFetch,
 } from '@tideline/kafka/wire';
@@ -24,6 +25,8 @@ interface Asked {
 interface PollWatcher {
   /** A poll asks for the groups, and that request waits for this; or a connection is turned away. */
   onPoll(): Promise<void>;
+  /** It asks for offsets, which it does only once it has the members and commits. */
+  onOffsets(): void;
   /** Tideline has hung up with requests unanswered, as it does when a busy machine makes them time out. */
   onGiveUp(): void;
 }
@@ -107,6 +110,7 @@ export class BrokerProxy {
       const key = frame.readInt16BE(LENGTH_BYTES);
       asked.push({ key, version: frame.readInt16BE(LENGTH_BYTES + 2) });
       if (key === ListGroups.key) sent = sent.then(() => this.watcher.onPoll());
+      if (key === ListOffsets.key) this.watcher.onOffsets();
       sent = sent.then(() => void broker.write(frame));
     });
     onFrames(broker, (frame) => client.write(this.passOn(frame, asked.shift() as Asked)));

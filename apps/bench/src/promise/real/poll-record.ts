@@ -5,7 +5,7 @@ import { POLL_MS } from './shrink';
 
 const NOT_SAVED: Sighting['verdict'] = { status: 'unknown', sentence: 'The poll was not saved.' };
 /** A poll's requests are over by then. */
-const POLL_LASTS_MS = POLL_MS / 4;
+export const POLL_LASTS_MS = POLL_MS / 2;
 
 /** Pairs the truth at the start of each poll with what Tideline then saved. */
 export class PollRecord {
@@ -27,10 +27,10 @@ export class PollRecord {
     this.open = truth;
   }
 
-  /** A fault that begins in the middle of a poll may have hidden these groups from it. */
-  loseSight(isHidden: (group: string) => boolean): void {
+  /** A fault that begins in the middle of a poll may have hidden these readers from it. */
+  loseSight(isHidden: (sighting: Sighting) => boolean): void {
     if (!this.open || Date.now() - this.open.at > POLL_LASTS_MS) return;
-    for (const sighting of this.open.sightings) sighting.visible &&= !isHidden(sighting.group);
+    for (const sighting of this.open.sightings) sighting.visible &&= !isHidden(sighting);
   }
 
   giveUp(): void {

@@ -14,7 +14,7 @@ import { connect } from './clients/connect';
 import { DatabaseFaults } from './database-faults';
 import { prefixOf } from './fit-plan';
 import { KafkaSide } from './kafka-side';
-import { PollRecord } from './poll-record';
+import { POLL_LASTS_MS, PollRecord } from './poll-record';
 import { serveReceivers } from './serve-receivers';
 import { usesTransactions } from './shared-brokers';
 import { POLL_MS, SHRINK, shrunk } from './shrink';
@@ -70,6 +70,7 @@ class Run {
   private readonly programTurns = new Turns();
   private steppedAt = Infinity;
   private longestStepMs = 0;
+  private moveOn = (): void => {};
 
   constructor(
     private readonly plan: WorldPlan,
@@ -81,7 +82,8 @@ class Run {
     this.record = new PollRecord(store);
     const broker = parseBrokerAddress(kafka.settings(prefixOf(plan)).brokers[0] as string);
     this.proxy = new BrokerProxy(broker, {
-      onPoll: () => this.turns.leave(() => this.notePoll()),
+      onPoll: () => this.meetPoll(),
+      onOffsets: () => this.moveOn(),
       onGiveUp: () => void this.turns.leave(async () => this.record.giveUp()),
     });
   }
@@ -149,6 +151,20 @@ class Run {
     } while (Date.now() < at);
   }
 
+  /**
+   * Readers stand still until Tideline has their commits, so that it sees those of the truth. They go on while it
+   * reads the offsets.
+   */
+  private meetPoll(): Promise<void> {
+    const noted = this.turns.leave(() => this.notePoll());
+    if (!this.proxy.works) return noted;
+    const hasCommits = new Promise<void>((resolve) => {
+      this.moveOn = resolve;
+    });
+    void this.turns.leave(() => Promise.race([hasCommits, sleep(POLL_LASTS_MS)]));
+    return noted;
+  }
+
   private async notePoll(): Promise<void> {
     const { proxy, forbiddenGroups, record } = this;
     // A poll that is turned away tries more than once.
@@ -205,10 +221,13 @@ class Run {
       case 'silence':
       case 'retire':
         return !database.down && decide(this.store, action, Date.now(), SHRINK);
+      case 'delete-topic':
+        this.record.loseSight(({ topic }) => topic === action.topic);
+        return this.clients.apply(action);
       default:
         return this.clients.apply(action);
     }
-    this.record.loseSight((group) => this.isHidden(group));
+    this.record.loseSight(({ group }) => this.isHidden(group));
     return true;
   }
 
