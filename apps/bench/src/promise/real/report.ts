@@ -11,6 +11,9 @@ import { Tally } from '../tally';
 import { playOnBroker, type RealWorld } from './play-worlds';
 import { SHRINK } from './shrink';
 
+/** The oracle excuses what falls between late polls, so a world that is mostly such gaps proves nothing. */
+const MOST_LATE_SHARE = 0.5;
+
 /** A real run never repeats exactly, so its evidence is kept. `v8.deserialize` reads the trace. */
 function keep({ trace, judgement, output }: RealWorld, folder: string): void {
   const path = join(folder, String(trace.plan.seed));
@@ -35,12 +38,20 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
   const unplayed: number[] = [];
   let played = 0;
   const pace = { longestStepMs: 0, polls: 0, latePolls: 0 };
+  const onFailure = (seed: number, error: unknown): void => {
+    unplayed.push(seed);
+    console.error(`World ${seed} could not be played:`, error);
+  };
   console.error(`Playing at ${SHRINK} times the speed. Stories, logs and traces go to ${folder}`);
   await playOnBroker(seeds.map(makePlan), {
     atOnce,
     onWorld(world) {
       const { trace, judgement } = world;
       keep(world, folder);
+      if (world.latePolls > MOST_LATE_SHARE * trace.polls.length) {
+        const late = `${world.latePolls} of its ${trace.polls.length} polls came late`;
+        return onFailure(trace.plan.seed, `${late}. Use fewer --processes, or a quieter machine.`);
+      }
       tally.add(trace.plan.seed, judgement);
       dropped.push(...world.dropped);
       pace.longestStepMs = Math.max(pace.longestStepMs, world.longestStepMs);
@@ -49,10 +60,7 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
       if (seeds.length === 1) console.log(storyOf(trace, judgement));
       else console.error(`${++played} of ${seeds.length} real worlds played`);
     },
-    onFailure(seed, error) {
-      unplayed.push(seed);
-      console.error(`World ${seed} could not be played:`, error);
-    },
+    onFailure,
   });
   if (seeds.length > 1) {
     for (const breach of tally.breaches) console.log(breach);

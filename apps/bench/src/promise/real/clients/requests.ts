@@ -22,6 +22,8 @@ import {
 // each reader, and a reader can stop between any two.
 
 const TIMEOUT_MS = 30_000;
+/** The most that a broker allows, so that it aborts nothing because the machine was busy. */
+const LONGEST_TRANSACTION_MS = 900_000;
 
 export const OFFSET_OUT_OF_RANGE = 1;
 export const CONCURRENT_TRANSACTIONS = 51;
@@ -137,7 +139,7 @@ export const SyncGroup = inVersion(
 
 export const InitProducerId = inVersion(
   ['InitProducerId', 22, 1],
-  { transactionalId: string, timeoutMs: fixed(int32, TIMEOUT_MS) },
+  { transactionalId: string, timeoutMs: fixed(int32, LONGEST_TRANSACTION_MS) },
   { ...outcome, producerId: int64Number, epoch: int16 },
 );
 
