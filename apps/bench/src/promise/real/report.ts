@@ -11,6 +11,9 @@ import { Tally } from '../tally';
 import { playOnBroker, type RealWorld } from './play-worlds';
 import { SHRINK } from './shrink';
 
+/** The oracle excuses what falls between late polls, so a world that is mostly such gaps proves nothing. */
+const MOST_LATE_SHARE = 0.5;
+
 /** A real run never repeats exactly, so its evidence is kept. `v8.deserialize` reads the trace. */
 function keep({ trace, judgement, output }: RealWorld, folder: string): void {
   const path = join(folder, String(trace.plan.seed));
@@ -34,23 +37,30 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
   const dropped: string[] = [];
   const unplayed: number[] = [];
   let played = 0;
-  let longestStepMs = 0;
+  const pace = { longestStepMs: 0, polls: 0, latePolls: 0 };
+  const onFailure = (seed: number, error: unknown): void => {
+    unplayed.push(seed);
+    console.error(`World ${seed} could not be played:`, error);
+  };
   console.error(`Playing at ${SHRINK} times the speed. Stories, logs and traces go to ${folder}`);
   await playOnBroker(seeds.map(makePlan), {
     atOnce,
     onWorld(world) {
       const { trace, judgement } = world;
       keep(world, folder);
+      if (world.latePolls > MOST_LATE_SHARE * trace.polls.length) {
+        const late = `${world.latePolls} of its ${trace.polls.length} polls came late`;
+        return onFailure(trace.plan.seed, `${late}. Use fewer --processes, or a quieter machine.`);
+      }
       tally.add(trace.plan.seed, judgement);
       dropped.push(...world.dropped);
-      longestStepMs = Math.max(longestStepMs, world.longestStepMs);
+      pace.longestStepMs = Math.max(pace.longestStepMs, world.longestStepMs);
+      pace.polls += trace.polls.length;
+      pace.latePolls += world.latePolls;
       if (seeds.length === 1) console.log(storyOf(trace, judgement));
       else console.error(`${++played} of ${seeds.length} real worlds played`);
     },
-    onFailure(seed, error) {
-      unplayed.push(seed);
-      console.error(`World ${seed} could not be played:`, error);
-    },
+    onFailure,
   });
   if (seeds.length > 1) {
     for (const breach of tally.breaches) console.log(breach);
@@ -63,7 +73,8 @@ export async function reportOnBroker(seeds: readonly number[], atOnce: number): 
   }
   const kinds = groupBy(dropped, (what) => what);
   console.log(`Dropped from the plans: ${listed(Array.from(kinds, ([what, all]) => [what, all.length]))}.`);
-  console.log(`Producers and readers stood still for at most ${formatDuration(longestStepMs)} of real time.`);
+  console.log(`Polls that came late: ${count(pace.latePolls)} of ${count(pace.polls)}.`);
+  console.log(`The longest pause of producers and readers: ${formatDuration(pace.longestStepMs)}.`);
   if (unplayed.length > 0) console.log(`Could not be played: ${unplayed.join(', ')}.`);
   return unplayed.length === 0 && tally.breaches.length === 0;
 }
