@@ -6,7 +6,7 @@ import { Tally } from './tally';
 
 const FIRST_SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
 /** They bring the rarer excuses into play. */
-const RARE_SEEDS = [68, 135, 210, 211, 364, 744, 834];
+const RARE_SEEDS = [68, 135, 210, 211, 364, 744, 834, 3995];
 
 /** Each has broken a promise, or paged for a healthy reader. */
 const NAMED_SEEDS = {
@@ -21,6 +21,8 @@ const NAMED_SEEDS = {
   'aborted records that are found late, after a broker was down, page nobody': 1317,
   'a reader that purges a topic with a size limit is not paged': 2287,
   'a reader that has just woken and not committed yet has no certain loss': 3086,
+  'missed polls are not taken for a purge, which would make the deadline late': 3660,
+  'one lost offset with more unread behind it is told, and is no recovery': 3964,
 };
 
 const judgements = new Map<number, Judgement>();

@@ -1,3 +1,4 @@
+import { sizeLimitBytes } from '../forecast/limits';
 import type { TopicConfig } from '../model/snapshot';
 import {
   appendToLedger,
@@ -43,14 +44,31 @@ export function startByteCount(sample: SizeSample): ByteCount {
   };
 }
 
-/** Bytes written are the growth in size plus the ledger's own bytes between the old start and the new. */
-export function countBytes(count: ByteCount, sample: SizeSample, config: TopicConfig | null): void {
+/** Little more than one poll's records are left, and the size limit, which leaves a full log, did not do that. */
+function looksPurged(
+  before: SizeSample,
+  { start, end, sizeBytes }: SizeSample,
+  config: TopicConfig | null,
+): boolean {
+  return end - start < 2 * (end - before.end) && sizeBytes < sizeLimitBytes(config);
+}
+
+/**
+ * Bytes written are the growth in size plus the ledger's own bytes between the old start and the new.
+ * `followsOn` is false after missed polls.
+ */
+export function countBytes(
+  count: ByteCount,
+  sample: SizeSample,
+  config: TopicConfig | null,
+  followsOn: boolean,
+): void {
   const { ledger, accepted } = count;
   const likely = (sample.end - ledgerEnd(ledger)) * recentRecordBytes(ledger);
   const growth = sample.sizeBytes - accepted.sizeBytes;
   // A tiered topic's start moves in remote storage, which frees no local bytes.
-  // Nor does a purge, which leaves little more than one poll's records, until it has passed a whole segment.
-  const purged = sample.end - sample.start < 2 * (sample.end - accepted.end) && growth > 0;
+  // Nor does a purge, until it has passed a whole segment.
+  const purged = followsOn && growth > 0 && looksPurged(accepted, sample, config);
   const deleted = config?.tiered || purged ? 0 : bytesBetween(ledger, accepted.start, sample.start);
 
   // Start and size come from two requests. A deletion between them shows in one alone, and the next poll

@@ -4,7 +4,7 @@ import { type ByteCount, countBytes, startByteCount } from './byte-count';
 import { ledgerTotal } from './ledger';
 import { followFloor, type SizeFloor } from './size-floor';
 import { dropPointsBefore, type Timeline } from './timeline';
-import { extendTrail, type Trail } from './trail';
+import { extendTrail, lastStepMs, type Trail } from './trail';
 import { emptyWriteRates, recordWrites, type WriteRates } from './write-rates';
 
 /**
@@ -121,7 +121,8 @@ function observeSize(
   const sizeBytes = leaderSize(partition);
   if (sizeBytes === null) return;
   const sample = { start: log.start, end: log.end, sizeBytes, leader: partition.leader };
-  if (log.byteCount) countBytes(log.byteCount, sample, config);
+  const followsOn = lastStepMs(log.ends) < settings.recentRateMs;
+  if (log.byteCount) countBytes(log.byteCount, sample, config, followsOn);
   else log.byteCount = startByteCount(sample);
   if (!log.byteCount.doubting) recordWrites(log.rates, at, ledgerTotal(log.byteCount.ledger), settings);
   if (config && freesBytesUnforeseen(config, log)) {

@@ -65,7 +65,11 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const split = doubtedTo < commit ? commit : doubtedTo < start ? doubtedTo : start;
   const asMarkers =
     mayBeOneMarker || (markersEnd !== null && !isTooMuchToExcuse(markersEnd - commit, input.hasMembers));
-  const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
+  // With more unread behind it, the reader was not staying one short of the end.
+  const unreadTo = markersEnd ?? cursor.previous?.end ?? split;
+  const kind = isUsualGap(cursor, commit, unreadTo > split ? unreadTo : split, markerTolerance)
+    ? 'usual'
+    : 'doubted';
   const stood = shareGroup || (isStandingStill(assessed.activity) && !mayHaveReadAhead(input));
   const certain = stood && !input.commitIsGone && !mayBeAborted(start - split, markerTolerance);
   return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
@@ -88,7 +92,7 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
   const byALimit = range.cause === 'retention.ms' || range.cause === 'retention.bytes';
   if (input.purges && !byALimit) return [];
-  if (isUsualGap(cursor, previous.commit, start, markerTolerance))
+  if (isUsualGap(cursor, previous.commit, previous.end > start ? previous.end : start, markerTolerance))
     return [{ range, markers: 'usual', isJump: true }];
   return [{ range, markers: null, isJump: true }, ...skippedByReset(input, previous, start)];
 }

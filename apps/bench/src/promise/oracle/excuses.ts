@@ -15,6 +15,7 @@ export const EXCUSES = [
   'out-of-sight',
   'sudden-change',
   'size-limit-unseen',
+  'slow-clock-unseen',
   'receiver-down',
   'looked-well',
   'like-its-own-purge',
@@ -50,6 +51,26 @@ export function isDormant(reader: ReaderHistory, at: number): boolean {
     const before = trace.polls.findLast((poll) => poll.at < (appearedAt ?? -Infinity) + pollMs / 4);
     return before?.listedAllGroups === true;
   });
+}
+
+export function isLikeItsOwnPurge({ plan }: ReaderHistory, { cause }: TrueLoss): boolean {
+  return plan.habit === 'purges' && cause === 'delete-records';
+}
+
+/** Only new records can show a slow clock, and none had been seen to arrive by then. */
+export function clockWasSlowUnseen({ world: { trace, pollMs } }: ReaderHistory, at: number): boolean {
+  if (trace.plan.clockBehindMs === 0) return false;
+  const firstEnds = new Map<string, number>();
+  const polls = trace.polls.filter((poll) => poll.at < at - 3 * pollMs);
+  return polls
+    .flatMap(({ sightings }) =>
+      sightings.filter(({ visible }) => visible).flatMap(({ partitions }) => partitions),
+    )
+    .every(({ topic, partition, end }) => {
+      const key = `${topic} ${partition}`;
+      if (!firstEnds.has(key)) firstEnds.set(key, end);
+      return firstEnds.get(key) === end;
+    });
 }
 
 export function mayBeMarkers(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {

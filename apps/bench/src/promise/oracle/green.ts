@@ -1,4 +1,5 @@
 import type { TruePosition } from '@tideline/lab/simulated';
+import { clockWasSlowUnseen } from './excuses';
 import type { Judge } from './judgement';
 import { hasCommit, type Look, type ReaderHistory } from './reader-history';
 
@@ -23,7 +24,7 @@ export function checkGreen(reader: ReaderHistory, judge: Judge): void {
     }
     if (verdict?.status !== 'ok' || NAMES_A_GAP.test(verdict.sentence)) continue;
     const doomed = look.partitions.find((position) => isDoomed(reader, look, position));
-    judge.expect(!doomed, {
+    judge.expect(!doomed || clockWasSlowUnseen(reader, at), {
       promise,
       at,
       subject,

@@ -1,6 +1,6 @@
 import type { TrueLoss } from '@tideline/lab/simulated';
 import { overlaps } from './circumstances';
-import { byDecision, type Excuse, hadNoCommit, isDormant } from './excuses';
+import { byDecision, type Excuse, hadNoCommit, isDormant, isLikeItsOwnPurge } from './excuses';
 import type { Judge } from './judgement';
 import { type Look, type ReaderHistory, shareBehind } from './reader-history';
 
@@ -77,7 +77,7 @@ function whyUnrecorded(reader: ReaderHistory, loss: TrueLoss, last: Look | undef
   if (next && next.commit !== null && next.commit <= from) return null;
   if (!last) return reader.plan.habit === 'never-commits' ? 'unguarded' : 'out-of-sight';
   if (hadNoCommit(reader, loss)) return 'no-commit';
-  if (reader.plan.habit === 'purges' && loss.cause === 'delete-records') return 'like-its-own-purge';
+  if (isLikeItsOwnPurge(reader, loss)) return 'like-its-own-purge';
   const seen = last.partitions[partition];
   // After a rewind, what it loses lies before its last seen commit.
   if (!seen || from < (seen.commit ?? 0)) return 'looked-well';

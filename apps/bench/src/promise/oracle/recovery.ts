@@ -1,3 +1,4 @@
+import { isLikeItsOwnPurge } from './excuses';
 import type { Judge } from './judgement';
 import type { ReaderHistory } from './reader-history';
 
@@ -8,7 +9,9 @@ export function checkRecovery(reader: ReaderHistory, judge: Judge): void {
   for (const { says, createdAt: at, alertId } of mentions) {
     if (says !== 'recovered') continue;
     const firedAt = mentions.find((mention) => mention.alertId === alertId)?.createdAt ?? at;
-    const lost = reader.losses.some((loss) => firedAt < loss.at && loss.at <= at);
+    const lost = reader.losses.some(
+      (loss) => firedAt < loss.at && loss.at <= at && !isLikeItsOwnPurge(reader, loss),
+    );
     judge.expect(!lost, {
       promise,
       at,

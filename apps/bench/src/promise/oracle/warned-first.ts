@@ -1,7 +1,7 @@
 import type { TrueLoss } from '@tideline/lab/simulated';
 import type { Action } from '../plan';
 import { overlaps } from './circumstances';
-import { byDecision, type Excuse, hadNoCommit, isDormant, mayBeMarkers } from './excuses';
+import { byDecision, clockWasSlowUnseen, type Excuse, hadNoCommit, isDormant, mayBeMarkers } from './excuses';
 import type { Judge } from './judgement';
 import type { ReaderHistory } from './reader-history';
 
@@ -57,6 +57,7 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   if (hadNoCommit(reader, loss)) return 'no-commit';
   if (loss.cause === 'retention.bytes' && earlier.verdict?.sentence.includes('size limit not checked'))
     return 'size-limit-unseen';
+  if (clockWasSlowUnseen(reader, at)) return 'slow-clock-unseen';
   if (overlaps(world.receiverTrouble(world.pageChannel), since - 2 * world.stallMs, at))
     return 'receiver-down';
   return changedSuddenly(reader, loss, since) ? 'sudden-change' : null;
