@@ -23,6 +23,10 @@ const NAMED_SEEDS = {
   'a reader that has just woken and not committed yet has no certain loss': 3086,
   'missed polls are not taken for a purge, which would make the deadline late': 3660,
   'one lost offset with more unread behind it is told, and is no recovery': 3964,
+  'a dormant reader whose uncommitted records went is not called recovered': 4843,
+  'a purging reader is not paged for a partition that was added during an outage': 5167,
+  'a share group at the log start is not taken for one that purges': 6110,
+  'no size limit is learnt from purges while the coordinator is down': 8010,
 };
 
 const judgements = new Map<number, Judgement>();

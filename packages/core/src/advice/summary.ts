@@ -33,7 +33,7 @@ function describeOutlook(context: SubscriptionInContext): string {
   const { group, topic, status, activity, headroomMs } = subscription;
   const caveat = subscription.sizeLimitChecked ? '' : ' (size limit not checked)';
   if (status === 'unknown') {
-    return `Tideline cannot tell whether ${group} is safe on ${topic}. ${subscription.reason ?? ''}`.trim();
+    return `Tideline cannot tell whether ${group} is safe on ${topic}${caveat}. ${subscription.reason ?? ''}`.trim();
   }
   if (status === 'lost') {
     const lost = `${group} has lost ${formatCount(subscription.lost ?? 0n, 'record')} of ${topic} that it had not read`;

@@ -99,7 +99,7 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   const heldOpen = paging.exemption === 'named' && alert.idleReaders.length > 0 && paged;
   const brokeSilence = alert.brokenSilenceIds.length > 0 && pagesForBrokenSilence(alert);
   alert.pages = paging.exemption === null || brokeSilence || heldOpen;
-  alert.doubted ||= paging.exemption === 'markers' || paging.exemption === 'no-commit';
+  alert.doubted ||= observation.doubted ?? false;
   alert.losses = observation.losses ?? [];
   alert.lost = observation.lost ?? null;
   alert.blindness = observation.blindness ?? null;

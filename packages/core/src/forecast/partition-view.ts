@@ -104,7 +104,7 @@ export class PartitionView {
       return RATE_MARGIN * Math.max(this.recordsPerSecond ?? 0, mean) * this.observedRecordBytes;
     }
     if (this.sizeBytes === null) return null;
-    const mean = this.meanPerSecond(this.sizeBytes);
+    const mean = this.log.byteCount?.purged ? null : this.meanPerSecond(this.sizeBytes);
     if (mean === null && this.measuredBytesPerSecond === null) return null;
     return Math.max(this.measuredPeakBytesPerSecond, mean ?? 0);
   }

@@ -24,6 +24,8 @@ export interface ByteCount {
   accepted: SizeSample;
   /** The last sample was set aside. */
   doubting: boolean;
+  /** A reader purges the log, so its size includes bytes from before its start. */
+  purged: boolean;
   /** The bytes that the last few deletions freed, newest first: whole segments, as large as they really get. */
   deletionsBytes: number[];
 }
@@ -40,6 +42,7 @@ export function startByteCount(sample: SizeSample): ByteCount {
     ledger: openLedger(sample.start, sample.end, sample.sizeBytes),
     accepted: sample,
     doubting: false,
+    purged: false,
     deletionsBytes: [],
   };
 }
@@ -69,6 +72,7 @@ export function countBytes(
   // A tiered topic's start moves in remote storage, which frees no local bytes.
   // Nor does a purge, until it has passed a whole segment.
   const purged = followsOn && growth > 0 && looksPurged(accepted, sample, config);
+  count.purged ||= purged && sample.start > accepted.start;
   const deleted = config?.tiered || purged ? 0 : bytesBetween(ledger, accepted.start, sample.start);
 
   // Start and size come from two requests. A deletion between them shows in one alone, and the next poll

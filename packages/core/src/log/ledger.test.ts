@@ -75,7 +75,7 @@ test.each([
 ])('bytes written stay right through %s', (_, samples) => {
   const count = startByteCount({ start: 0, end: 1000, sizeBytes: 100_000, leader: 1 });
   samples.forEach(([start, sizeBytes], poll) => {
-    countBytes(count, { start, end: 1010 + 10 * poll, sizeBytes, leader: 1 }, null);
+    countBytes(count, { start, end: 1010 + 10 * poll, sizeBytes, leader: 1 }, null, false);
   });
   expect(ledgerTotal(count.ledger)).toBe(3000);
 });

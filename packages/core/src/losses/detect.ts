@@ -90,8 +90,9 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const unattended = pushedUp && hasMembers === false && previous.activity === 'stopped';
   const mayBeMarkers = mayBeAborted(start - previous.commit, markerTolerance);
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
-  const byALimit = range.cause === 'retention.ms' || range.cause === 'retention.bytes';
-  if (input.purges && !byALimit) return [];
+  const likeAPurge =
+    range.cause === 'records-deleted' || (range.cause === 'unknown' && cursor.commit === start);
+  if (input.purges && likeAPurge) return [];
   if (isUsualGap(cursor, previous.commit, previous.end > start ? previous.end : start, markerTolerance))
     return [{ range, markers: 'usual', isJump: true }];
   return [{ range, markers: null, isJump: true }, ...skippedByReset(input, previous, start)];

@@ -167,6 +167,11 @@ function missingSize(
 function followProgress({ view, cursor, end }: CursorInput, deadline: Deadline): void {
   if (isWaitingForCommit(cursor)) return;
   const { now } = view;
+  // Its commits were seen to move while the partition could not be read.
+  if (!cursor.previous && cursor.movedAt !== null) {
+    cursor.firstSeenAt = now;
+    cursor.progress.waitingSince = cursor.movedAt;
+  }
   const before = cursor.previous?.commit ?? cursor.commit;
   if (cursor.commit < before) cursor.progress = startProgress(now, true);
   // A rewind is the first point of the new pace, so that the next poll can tell a replay from a stop.

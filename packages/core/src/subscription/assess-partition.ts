@@ -68,13 +68,13 @@ export function assessPartition(
   findings.risks.push(status === 'unknown' || status === 'lost' ? (cursor.alarm.held ?? 'unknown') : status);
   if (input.doubt) findings.doubts.push(input.doubt);
 
-  if (!memory.purges && showsPurge(cursor, view, start, poll)) {
+  const shareGroup = subscription.group?.type === 'share';
+  if (!memory.purges && !shareGroup && showsPurge(cursor, view, start, poll)) {
     memory.purges = true;
     poll.markUrgent(memory);
   }
   if (cursor.commit < start) cursor.overtakenAt ??= poll.now;
   if (cursor.commit < start || (cursor.previous?.commit ?? start) < start || subscription.commitsAreNew) {
-    const shareGroup = subscription.group?.type === 'share';
     const losses = detectLosses({
       ...input,
       assessed,

@@ -37,7 +37,10 @@ export function observeSizeLimit(topic: TopicView, readers: readonly Subscriptio
     const { partition, start } = view.snapshot;
     const trim = topic.trims.get(partition);
     if (!trim || start === null || !isRecent(trim.afterAt, poll)) continue;
-    if (readers.some(({ memory }) => mayHavePurged(memory.cursors[partition], start))) continue;
+    if (
+      readers.some(({ memory, error }) => error !== null || mayHavePurged(memory.cursors[partition], start))
+    )
+      continue;
     const kept = keptBySize(view, trim);
     if (kept === null) continue;
     view.log.keptRecords = kept;
@@ -62,6 +65,8 @@ function keptBySize(view: PartitionView, { records, afterAt, lastAtLeast }: Trim
   const mayHaveExpired = timeLimitMs < Infinity && now - (lastAtLeast ?? -Infinity) >= timeLimitMs;
   if (!config || mayHaveExpired || view.isEmpty) return null;
   const kept = log.end - log.start;
+  // So little is left only by a purge, perhaps of a reader that Tideline cannot see.
+  if (kept < (2 * (view.recordsPerSecond ?? 0) * (now - afterAt)) / SECOND) return null;
   // The limit was reached at some time since the broker's check before.
   const writtenSince = ((view.recordsPerSecond ?? 0) * (checks.intervalMs + now - afterAt)) / SECOND;
   // It takes one segment beyond what was just written. Far more than that went by DeleteRecords.

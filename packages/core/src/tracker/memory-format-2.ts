@@ -14,7 +14,14 @@ export function fromFormat2(memory: Remembered): Remembered {
     };
   }
   if (!('topic' in memory)) return { ...memory, clockBehindMs: 0 };
-  return { ...memory, unguarded: null, logs: memory.logs.map((log) => log && { ...log, keptRecords: null }) };
+  return {
+    ...memory,
+    unguarded: null,
+    logs: memory.logs.map(
+      (log) =>
+        log && { ...log, keptRecords: null, byteCount: log.byteCount && { ...log.byteCount, purged: false } },
+    ),
+  };
 }
 
 function cursorFromFormat2(cursor: Cursor): Cursor {

@@ -5,10 +5,12 @@ const promise = 'Certain is certain';
 
 export function checkCertainty(reader: ReaderHistory, judge: Judge): void {
   const { subject, losses, records } = reader;
-  for (const { partition, from, to, certainty, detectedAt, cause } of records.flatMap(
-    ({ ranges }) => ranges,
-  )) {
-    if (certainty !== 'certain') continue;
+  const ranges = records
+    .flatMap((record) => record.ranges)
+    .filter(({ certainty }) => certainty === 'certain');
+  for (const { partition, from, to, detectedAt, cause } of ranges) {
+    // A loss that goes on by another cause is one loss.
+    if (ranges.some((earlier) => earlier.partition === partition && earlier.to === from)) continue;
     const at = detectedAt + reader.world.trace.plan.clockBehindMs;
     const happened = losses.some((loss) => loss.partition === partition && loss.from < to && from < loss.to);
     if (!happened && cause === 'topic-deleted' && resumedJustBefore(reader, at)) {

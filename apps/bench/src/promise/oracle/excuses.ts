@@ -95,5 +95,5 @@ export function hadNoCommit(reader: ReaderHistory, { partition, at, from }: True
   // The stall wait is twice the group's time between commits, where that is longer.
   const commitsRarely = reader.plan.habit === 'batch' || reader.plan.habit === 'late-commits';
   const waitMs = (commitsRarely ? 6 : 1) * stallMs + 2 * pollMs;
-  return looks.length < 3 || (from < endAtFirstSight && at - arrivedAt <= waitMs);
+  return looks.length < 3 || (from < endAtFirstSight && (looks.at(-1)?.at ?? at) - arrivedAt <= waitMs);
 }

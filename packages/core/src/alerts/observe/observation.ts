@@ -32,6 +32,8 @@ export interface Active extends Observed {
   worse?: 'page' | 'message' | undefined;
   /** For a loss: what is left is not about to go. */
   recovering?: boolean;
+  /** Some of what is unread can go without a loss record. */
+  doubted?: boolean;
   losses?: AlertLoss[];
   lost?: TrackedAlert['lost'];
   blindness?: Blindness;

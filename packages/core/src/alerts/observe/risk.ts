@@ -38,6 +38,7 @@ export interface RiskReading {
   facts: RiskFacts;
   commits(): Observation['commits'];
   details(): AlertDetails;
+  hasUncommitted?(): boolean;
 }
 
 export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): RiskReading {
@@ -47,6 +48,8 @@ export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): R
     facts: context.subscription,
     commits: () => commitsOf(context.subscription),
     details: () => riskDetails(context, policy),
+    hasUncommitted: () =>
+      context.subscription.partitions.some(({ committed, lag }) => committed === null && lag),
   };
 }
 
@@ -72,6 +75,7 @@ export function observeRisk(
       subject: subscriptionSubject(cluster, facts),
       paging: decidePaging({ kind: 'retention-risk', reader: facts, urgent: risk === 'critical' }),
       severity: risk,
+      doubted: facts.doubt !== null || Boolean(reading.hasUncommitted?.()),
       worse: open && cameMuchCloser(open, details.deadlineAt, now, policy) ? 'page' : undefined,
       ripe: (activeAt) =>
         risk === 'critical' || hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
