@@ -27,6 +27,7 @@ const NAMED_SEEDS = {
   'a purging reader is not paged for a partition that was added during an outage': 5167,
   'a share group at the log start is not taken for one that purges': 6110,
   'no size limit is learnt from purges while the coordinator is down': 8010,
+  'a purging reader that a limit overtakes during an outage has a loss': 9066,
 };
 
 const judgements = new Map<number, Judgement>();

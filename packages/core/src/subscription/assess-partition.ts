@@ -1,7 +1,7 @@
 import { detectLosses, type FoundLoss } from '../losses/detect';
 import { showsPurge } from '../losses/purges';
 import type { Doubt, SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
-import type { Poll } from '../tracker/poll';
+import { isRecent, type Poll } from '../tracker/poll';
 import { assessCursor, blankPartition, type CursorInput, joinReasons } from './assess-cursor';
 import { type Cursor, isStandingStill, rememberLook } from './cursor';
 import { linesFor } from './lines';
@@ -80,6 +80,7 @@ export function assessPartition(
       assessed,
       shareGroup,
       purges: memory.purges,
+      alarmWentUnwatched: held !== null && !isRecent(cursor.previous?.at ?? poll.now, poll),
       commitIsNew: subscription.commitsAreNew,
       commitIsGone: memory.commitsGoneAt !== null,
     });

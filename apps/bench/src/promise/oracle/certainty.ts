@@ -11,8 +11,14 @@ export function checkCertainty(reader: ReaderHistory, judge: Judge): void {
   for (const { partition, from, to, detectedAt, cause } of ranges) {
     // A loss that goes on by another cause is one loss.
     if (ranges.some((earlier) => earlier.partition === partition && earlier.to === from)) continue;
+    const runTo = ranges.reduce(
+      (end, next) => (next.partition === partition && next.from === end ? next.to : end),
+      to,
+    );
     const at = detectedAt + reader.world.trace.plan.clockBehindMs;
-    const happened = losses.some((loss) => loss.partition === partition && loss.from < to && from < loss.to);
+    const happened = losses.some(
+      (loss) => loss.partition === partition && loss.from < runTo && from < loss.to,
+    );
     if (!happened && cause === 'topic-deleted' && resumedJustBefore(reader, at)) {
       judge.excuse('sudden-change');
       continue;

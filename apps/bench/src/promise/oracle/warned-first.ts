@@ -65,14 +65,15 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
 
 /** Someone saw it critical and acknowledged it, while its page was muted or was waiting for others to share it. */
 function wasAcknowledgedAtOnce(reader: ReaderHistory, at: number): boolean {
-  const { world, group, mentions } = reader;
+  const { world, group } = reader;
   const began = reader.troubleBegan(at);
-  const inChatAt = mentions.find((mention) => mention.isPage && began < mention.at)?.createdAt ?? Infinity;
+  const criticalAt =
+    reader.known.find((look) => began < look.at && look.verdict?.status === 'critical')?.at ?? Infinity;
   return world.actionsBetween(began, at).some((action) => {
     if (action.kind !== 'acknowledge') return false;
     const status = reader.knownBefore(action.at).at(-1)?.verdict?.status;
     const wasMuted = overlaps(world.silences(group, false), action.at - world.pollMs, action.at);
-    const wasWaiting = inChatAt <= action.at && action.at <= inChatAt + 2 * world.pollMs;
+    const wasWaiting = criticalAt <= action.at && action.at <= criticalAt + 2 * world.pollMs;
     return wasWaiting || (wasMuted && (status === 'critical' || status === 'lost'));
   });
 }
