@@ -1,3 +1,5 @@
+import type { PartitionView } from '../forecast/partition-view';
+import { positionOf } from '../log/partition-log';
 import { mostKnown } from '../math/aggregate';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
 import type { Poll } from '../tracker/poll';
@@ -48,10 +50,19 @@ function followArrivals(
   cursor.progress.waitingSince = state.quietAt;
 
   const usualMs = mostKnown(memory.cursors, (other) => other && commitIntervalMs(other.progress)) ?? 0;
-  const waitMs = Math.min(stallWaitMs(usualMs, view.windowMs, view.settings), view.windowMs / 2);
+  const lifeMs = Math.min(view.windowMs, lifeLeftMs(view, arrivalsFrom));
+  const waitMs = Math.min(stallWaitMs(usualMs, view.windowMs, view.settings), lifeMs / 2);
   const seenTwice = (cursor.previous?.end ?? 0n) > arrivalsFrom;
   state.counts = start > arrivalsFrom || (seenTwice && poll.now - state.quietAt > waitMs);
   if (state.counts) poll.markUrgent(memory);
+}
+
+/** Records can arrive already old, and then have less than the window. Only a probe that saw one counts. */
+function lifeLeftMs({ log, now, timeLimitMs }: PartitionView, arrivalsFrom: bigint): number {
+  const { oldest, newest } = log;
+  const first = positionOf(log, arrivalsFrom);
+  const probe = oldest && oldest.edge >= first ? oldest : newest && newest.edge > first ? newest : null;
+  return (probe?.timestamp ?? Infinity) + timeLimitMs - now;
 }
 
 export function describeUncommitted(
