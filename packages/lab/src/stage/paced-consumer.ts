@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Consumer, EachBatchPayload, Kafka, TopicPartitionOffset } from 'kafkajs';
+import type { Consumer, EachBatchPayload, Kafka, TopicPartitionOffset, TopicPartitions } from 'kafkajs';
 import { firstPartitionsAssigner } from './first-partitions-assigner';
 
 export interface ConsumerOptions {
@@ -11,7 +11,7 @@ export interface ConsumerOptions {
   commitIntervalMs?: number | 'never';
   /** Where to go on with no commit, or one that retention has overtaken. Default `earliest`. */
   reset?: 'earliest' | 'latest';
-  /** Partitions, of any of its topics, that it owns but does not read. */
+  /** Partitions, of any of its topics, that it owns but does not fetch, so it never notices a loss there. */
   hungOn?: readonly number[];
   /** Partitions added after it has joined go to nobody, even in a rebalance. Set it on all members or none. */
   ignoresNewPartitions?: boolean;
@@ -24,7 +24,7 @@ const SAVED_UP_MS = 2000;
 /** A real group member that reads at a set rate. `rate` and `hungOn` may be changed while it runs. */
 export class PacedConsumer {
   rate: number;
-  hungOn: readonly number[];
+  #hungOn: readonly number[];
   readonly #consumer: Consumer;
   readonly #options: ConsumerOptions;
   readonly #allowances = new Map<string, { records: number; at: number }>();
@@ -35,7 +35,7 @@ export class PacedConsumer {
 
   constructor(kafka: Kafka, options: ConsumerOptions) {
     this.rate = options.rate ?? Number.POSITIVE_INFINITY;
-    this.hungOn = options.hungOn ?? [];
+    this.#hungOn = options.hungOn ?? [];
     this.#options = options;
     this.#consumer = kafka.consumer({
       groupId: options.group,
@@ -49,6 +49,18 @@ export class PacedConsumer {
     });
   }
 
+  get hungOn(): readonly number[] {
+    return this.#hungOn;
+  }
+
+  set hungOn(partitions: readonly number[]) {
+    const onEachTopic = (chosen: readonly number[]): TopicPartitions[] =>
+      this.#options.topics.map((topic) => ({ topic, partitions: [...chosen] }));
+    if (this.#hungOn.length > 0) this.#consumer.resume(onEachTopic(this.#hungOn));
+    if (partitions.length > 0) this.#consumer.pause(onEachTopic(partitions));
+    this.#hungOn = partitions;
+  }
+
   /** Resolves once the member has joined its group. */
   async start(): Promise<void> {
     const { topics, reset = 'earliest', commitIntervalMs = 200 } = this.#options;
@@ -60,6 +72,8 @@ export class PacedConsumer {
       partitionsConsumedConcurrently: 16,
       eachBatch: (payload) => this.#read(payload),
     });
+    // Only a running consumer can be paused.
+    this.hungOn = this.#hungOn;
     if (commitIntervalMs !== 'never') this.#timer = setInterval(() => void this.#commit(), commitIntervalMs);
   }
 
