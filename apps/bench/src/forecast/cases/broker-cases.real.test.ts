@@ -123,8 +123,15 @@ describe.concurrent('on Kafka 4.4', () => {
       kafka.stage.startConsumer({ group: 'f06-slow', topics: ['f06-tight'], rate: 10 }),
     ]);
     const watch = watchOf('f06');
-    const bothGain = () =>
-      watch.assessment.subscriptions.filter(({ activity }) => activity === 'keeping-up').length === 2;
+    // Two polls in quick succession can catch one commit between them, which looks like a great pace.
+    const readsAt = (group: string, rate: number) =>
+      watch.assessment.subscriptions.some(
+        (now) =>
+          now.group === group &&
+          now.activity === 'keeping-up' &&
+          Math.abs(now.readRecordsPerSecond! / rate - 1) < 0.5,
+      );
+    const bothGain = () => readsAt('f06-fast', 50) && readsAt('f06-slow', 10);
     await pollUntil(watch, 'both groups to show their pace', bothGain);
     await Promise.all(consumers.map((consumer) => consumer.stop()));
     expect(watch.subscription('f06-fast').status).toBe('recovering');
@@ -297,7 +304,7 @@ describe.concurrent('on Kafka 4.4', () => {
     });
   });
 
-  test('G9: a long-dead group that had lost data is listed, and nobody is notified', async () => {
+  test('G9: a group that was losing data at first sight is dormant, and an idle one with its data pages', async () => {
     await kafka.stage.createTopic('g09');
     await kafka.stage.produce('g09', { count: 100, timestamp: Date.now() - 7 * DAY + HOUR });
     await kafka.stage.commit('g09-dead', 'g09', 10);
@@ -308,9 +315,11 @@ describe.concurrent('on Kafka 4.4', () => {
     await kafka.stage.deleteRecords('g09', 50);
     await watch.poll();
     expect(watch.lossesOf('g09-dead')).toMatchObject([{ atFirstSight: true }]);
-    expect(watch.subscription('g09-dead')).toMatchObject({ status: 'lost', lost: 40n });
-    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', dormant: true });
-    expect(watch.openAlerts).toMatchObject([{ group: 'g09-dying', pageable: false }]);
+    expect(watch.subscription('g09-dead')).toMatchObject({ status: 'lost', lost: 40n, dormant: true });
+    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', dormant: false });
+    const alertsOf = (name: string) => watch.openAlerts.filter(({ group }) => group === name);
+    expect(alertsOf('g09-dead')).toMatchObject([{ kind: 'data-lost', pages: false, exemption: 'dormant' }]);
+    expect(alertsOf('g09-dying')).toMatchObject([{ kind: 'retention-risk', pages: true }]);
   });
 });
 
