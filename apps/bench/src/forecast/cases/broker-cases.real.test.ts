@@ -304,7 +304,7 @@ describe.concurrent('on Kafka 4.4', () => {
     });
   });
 
-  test('G9: a group that was losing data at first sight is dormant, and an idle one with its data pages', async () => {
+  test('a long-dead group that had lost data is dormant, and an idle one that is about to lose some pages', async () => {
     await kafka.stage.createTopic('g09');
     await kafka.stage.produce('g09', { count: 100, timestamp: Date.now() - 7 * DAY + HOUR });
     await kafka.stage.commit('g09-dead', 'g09', 10);
@@ -315,11 +315,12 @@ describe.concurrent('on Kafka 4.4', () => {
     await kafka.stage.deleteRecords('g09', 50);
     await watch.poll();
     expect(watch.lossesOf('g09-dead')).toMatchObject([{ atFirstSight: true }]);
-    expect(watch.subscription('g09-dead')).toMatchObject({ status: 'lost', lost: 40n, dormant: true });
-    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', dormant: false });
-    const alertsOf = (name: string) => watch.openAlerts.filter(({ group }) => group === name);
-    expect(alertsOf('g09-dead')).toMatchObject([{ kind: 'data-lost', pages: false, exemption: 'dormant' }]);
-    expect(alertsOf('g09-dying')).toMatchObject([{ kind: 'retention-risk', pages: true }]);
+    expect(watch.subscription('g09-dead')).toMatchObject({ status: 'lost', lost: 40n });
+    expect(watch.subscription('g09-dying')).toMatchObject({ status: 'critical', standing: 'named' });
+    expect(watch.openAlerts).toMatchObject([
+      { group: 'g09-dead', pages: false, quietReason: 'dormant' },
+      { group: 'g09-dying', pages: true, idleReaders: [{ group: 'g09-dying' }] },
+    ]);
   });
 });
 
