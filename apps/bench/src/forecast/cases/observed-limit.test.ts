@@ -7,7 +7,8 @@ const MB = 1e6;
 const SIZE_LIMITED = { retentionMs: 7 * DAY, retentionBytes: 72 * MB, segmentBytes: 3 * MB };
 
 const HIDDEN_LIMITS = {
-  'a tiered topic': (group = {}) => stage({ ...SIZE_LIMITED, tiered: true }, group, { retentionCheckIntervalMs: 30 * SECOND }),
+  'a tiered topic': (group = {}) =>
+    stage({ ...SIZE_LIMITED, tiered: true }, group, { retentionCheckIntervalMs: 30 * SECOND }),
   'withheld sizes': (group = {}) => stage(SIZE_LIMITED, group, { showsBrokers: false }),
   'assumed settings': (group = {}) => {
     const staged = stage(SIZE_LIMITED, group, { showsBrokers: false });
