@@ -4,6 +4,7 @@ import type { LossCause, LossRange } from '../model/loss';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
 import { type Cursor, isStandingStill, isWaitingForCommit, type PreviousLook } from '../subscription/cursor';
 import { isTooMuchToExcuse, isUsualGap, mayBeAborted } from '../subscription/markers';
+import { commitIntervalMs, stallWaitMs } from '../subscription/pace';
 
 export interface FoundLoss {
   range: LossRange;
@@ -22,6 +23,7 @@ export interface LossInput {
   markerTolerance: number;
   /** The broker moves a share group's start offset up to the log start by itself. */
   shareGroup: boolean;
+  purges: boolean;
   /** The group had no commits at the poll before. */
   commitIsNew: boolean;
   /** It has none now either, so it may have been deleted with nobody left to lose anything. */
@@ -64,10 +66,16 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const asMarkers =
     mayBeOneMarker || (markersEnd !== null && !isTooMuchToExcuse(markersEnd - commit, input.hasMembers));
   const kind = isUsualGap(cursor, commit, split, markerTolerance) ? 'usual' : 'doubted';
-  // A live consumer reads ahead of its commit, so it may have got these records before they went.
-  const stood = shareGroup || isStandingStill(assessed.activity);
+  const stood = shareGroup || (isStandingStill(assessed.activity) && !mayHaveReadAhead(input));
   const certain = stood && !input.commitIsGone && !mayBeAborted(start - split, markerTolerance);
   return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
+}
+
+/** A live consumer may just have woken and read the records before they went. Its next commit would show that. */
+function mayHaveReadAhead({ view, cursor, hasMembers }: LossInput): boolean {
+  if (hasMembers === false) return false;
+  const commitsEveryMs = commitIntervalMs(cursor.progress) ?? stallWaitMs(0, view.windowMs, view.settings);
+  return view.now - (cursor.overtakenAt ?? view.now) <= commitsEveryMs;
 }
 
 /** The commit was behind what is now the start, and no longer is: it was either read on in time, or reset. */
@@ -79,7 +87,7 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const mayBeMarkers = mayBeAborted(start - previous.commit, markerTolerance);
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
   const byALimit = range.cause === 'retention.ms' || range.cause === 'retention.bytes';
-  if (cursor.purges && !byALimit) return [];
+  if (input.purges && !byALimit) return [];
   if (isUsualGap(cursor, previous.commit, start, markerTolerance))
     return [{ range, markers: 'usual', isJump: true }];
   return [{ range, markers: null, isJump: true }, ...skippedByReset(input, previous, start)];

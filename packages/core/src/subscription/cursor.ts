@@ -18,10 +18,10 @@ export interface Cursor {
   markersEnd: bigint | null;
   /** The last poll in which the log still ended there. */
   markersAt: number | null;
+  /** The first poll that found this commit behind the log start. */
+  overtakenAt: number | null;
   /** It has been seen with nothing unread, so it is not one of those that stay a marker short. */
   reachedEnd: boolean;
-  /** The log start follows its commit: it deletes what it has read. */
-  purges: boolean;
   bracket: Bracket;
   progress: Progress;
   alarm: Alarm;
@@ -61,8 +61,8 @@ export function newCursor(commit: bigint, at: number): Cursor {
     ownedAt: null,
     markersEnd: null,
     markersAt: null,
+    overtakenAt: null,
     reachedEnd: false,
-    purges: false,
     bracket: emptyBracket(),
     progress: startProgress(at, false),
     alarm: quietAlarm(),

@@ -9,6 +9,7 @@ export function fromFormat2(memory: Remembered): Remembered {
     return {
       ...memory,
       unproven,
+      purges: false,
       cursors: memory.cursors.map((cursor) => cursor && cursorFromFormat2(cursor)),
     };
   }
@@ -29,8 +30,8 @@ function cursorFromFormat2(cursor: Cursor): Cursor {
     ...cursor,
     uncommitted: null,
     markersAt: null,
+    overtakenAt: previous && previous.commit < previous.start ? cursor.firstSeenAt : null,
     reachedEnd: false,
-    purges: false,
     previous: previous && { ...previous, troubled },
   };
 }

@@ -48,6 +48,7 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
   const own = world.trace.actions.filter(
     (action) => 'group' in action && action.group === group && action.kind !== 'join',
   );
+  const joinedAt = world.trace.actions.find((action) => action.kind === 'join' && action.group === group)?.at;
   const [first, last] = [looks[0], looks.at(-1)];
   if (!first || !last) return;
   const at = pages[0]?.at ?? last.at;
@@ -58,9 +59,16 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
   }
   const meddledWith = world.trace.actions.some(
     (action) =>
-      (action.kind === 'delete-records' || action.kind === 'delete-topic') && action.topic === reader.topic,
+      (action.kind === 'delete-records' || action.kind === 'delete-topic' || action.kind === 'abort') &&
+      action.topic === reader.topic,
   );
-  if (reader.plan.habit === 'purges' && !meddledWith && looks.every((look) => shareBehind(look) < 0.5)) {
+  const wasDeleted = own.some(({ kind }) => kind === 'delete-group');
+  if (
+    reader.plan.habit === 'purges' &&
+    !meddledWith &&
+    !wasDeleted &&
+    looks.every((look) => shareBehind(look) < 0.5)
+  ) {
     judge.expect(records.length === 0, {
       promise,
       at: records[0]?.openedAt ?? at,
@@ -68,7 +76,10 @@ function checkQuiet(reader: ReaderHistory, judge: Judge): void {
       what: 'a reader that purges what it has read got a loss',
     });
   }
-  if (!looks.every(commitsKeepUp)) return;
+  // One that begins at the start of a full log is truly at risk until it has read on.
+  const beganAtTheEdge =
+    reader.plan.from === 'earliest' && first.at - (joinedAt ?? -Infinity) < world.stallMs;
+  if (beganAtTheEdge || !looks.every(commitsKeepUp)) return;
   judgement.healthyReaderMs += looks.length * world.pollMs * world.trace.shrink;
   // A group that was deleted is no longer a healthy reader.
   const needless = pages.filter((page) => page.at <= last.at + world.pollMs).length;

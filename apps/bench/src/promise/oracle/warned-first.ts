@@ -49,6 +49,7 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   const since = earlier.at - world.pollMs / 4;
   const decision = byDecision(reader, since, at);
   if (decision) return decision;
+  if (wasAcknowledgedAtOnce(reader, at)) return 'acknowledged';
   if (isDormant(reader, at - world.pollMs)) return 'dormant';
   if (!reader.wasSeenAlive(at - world.pollMs) && reader.pages.some((page) => page.at <= at))
     return 'named-while-idle';
@@ -59,6 +60,20 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   if (overlaps(world.receiverTrouble(world.pageChannel), since - 2 * world.stallMs, at))
     return 'receiver-down';
   return changedSuddenly(reader, loss, since) ? 'sudden-change' : null;
+}
+
+/** Someone saw it critical and acknowledged it, while its page was muted or was waiting for others to share it. */
+function wasAcknowledgedAtOnce(reader: ReaderHistory, at: number): boolean {
+  const { world, group, mentions } = reader;
+  const began = reader.troubleBegan(at);
+  const inChatAt = mentions.find((mention) => mention.isPage && began < mention.at)?.createdAt ?? Infinity;
+  return world.actionsBetween(began, at).some((action) => {
+    if (action.kind !== 'acknowledge') return false;
+    const status = reader.knownBefore(action.at).at(-1)?.verdict?.status;
+    const wasMuted = overlaps(world.silences(group, false), action.at - world.pollMs, action.at);
+    const wasWaiting = inChatAt <= action.at && action.at <= inChatAt + 2 * world.pollMs;
+    return wasWaiting || (wasMuted && (status === 'critical' || status === 'lost'));
+  });
 }
 
 function changedSuddenly(
