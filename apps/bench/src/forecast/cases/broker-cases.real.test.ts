@@ -206,9 +206,12 @@ describe.concurrent('on Kafka 4.4', () => {
     async ({ name, markerTolerance, ...right }) => {
       await kafka.stage.createTopic(name);
       await (await kafka.stage.beginTransaction(name, { count: 5 })).commit();
+      // The marker is written after the commit is answered, and a poll before it would see the group at the end.
+      await waitFor('the marker', async () => (await kafka.stage.offsets(name)).end === 6n);
       await kafka.stage.commit(name, name, 5);
       const watch = watchOf(name, { markerTolerance });
-      await pollUntil(watch, 'the marker', () => watch.subscription(name).lag === 1n);
+      await watch.poll();
+      expect(watch.subscription(name).lag).toBe(1n);
       await kafka.stage.alterTopic(name, { 'retention.ms': 3 * SECOND });
       await pollUntil(watch, 'the wipe', () => watch.subscription(name).partitions[0]!.start === 6n);
       await watch.poll();
