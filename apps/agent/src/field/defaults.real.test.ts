@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiOverview, Report } from '@tideline/api';
-import { HOUR, type LossCertainty, MINUTE, SECOND } from '@tideline/core';
+import { HOUR, MINUTE, SECOND } from '@tideline/core';
 import { commitMany, type LabKafka, type Stage, startKafka, startStreamsApp, waitFor } from '@tideline/lab';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { DELETION_MS, expectLosses, expectNothingSent, expectPageBefore } from './testing/expectations';
@@ -9,6 +9,7 @@ import { type FieldCase, playSideBySide, type Run, type Times } from './testing/
 
 // Tideline runs with its default settings here, so this file takes real minutes. A case's group and topic share a name.
 // The broker has had transactions, so a loss of up to 100 offsets is only possible: they may have been aborted.
+// So is a live member's for five minutes, in which a commit could still show that it had read ahead.
 
 const RETENTION_MS = 10 * HOUR;
 const TEN_HOURS = { 'retention.ms': RETENTION_MS, 'segment.ms': 2 * MINUTE };
@@ -64,7 +65,7 @@ const resetsToTheEnd =
   };
 
 const leavesAnAddedPartition =
-  (name: string, when: keyof Times, count: number, certainty: LossCertainty): FieldCase =>
+  (name: string, when: keyof Times, count: number): FieldCase =>
   async ({ kafka: { stage }, times, firstPoll }) => {
     await stage.createTopic(name, { config: TEN_HOURS });
     await stage.startConsumer({ group: name, topics: [name], ignoresNewPartitions: true });
@@ -78,7 +79,7 @@ const leavesAnAddedPartition =
 
     const page = await expectPageBefore(tideline, name, expiresAt);
     expect(page.text).toContain('Partition 1 has no commit, and nobody owns it.');
-    await expectLosses(tideline, name, [`1: 0-${count} ${certainty}`]);
+    await expectLosses(tideline, name, [`1: 0-${count} possible`]);
   };
 
 const streamsApplication =
@@ -133,16 +134,15 @@ const CASES: Record<string, FieldCase> = {
 
     const page = await expectPageBefore(tideline, name, expiresAt);
     expect(page.text).toContain('Partition 1 has no commit, and its owner is worker-7 at');
-    await expectLosses(tideline, name, ['1: 0-165 certain']);
+    await expectLosses(tideline, name, ['1: 0-165 possible']);
   },
 
-  'an added partition that nobody takes is paged': leavesAnAddedPartition('grown', 'late', 150, 'certain'),
+  'an added partition that nobody takes is paged': leavesAnAddedPartition('grown', 'late', 150),
 
   'an added partition is paged when its records go before the stall wait is over': leavesAnAddedPartition(
     'grown-soon',
     'soon',
     50,
-    'possible',
   ),
 
   async 'a consumer that crashed before the first poll is paged'({ kafka: { stage }, times, firstPoll }) {
