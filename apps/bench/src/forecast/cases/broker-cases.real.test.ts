@@ -123,8 +123,15 @@ describe.concurrent('on Kafka 4.4', () => {
       kafka.stage.startConsumer({ group: 'f06-slow', topics: ['f06-tight'], rate: 10 }),
     ]);
     const watch = watchOf('f06');
-    const bothGain = () =>
-      watch.assessment.subscriptions.filter(({ activity }) => activity === 'keeping-up').length === 2;
+    // Two polls in quick succession can catch one commit between them, which looks like a great pace.
+    const readsAt = (group: string, rate: number) =>
+      watch.assessment.subscriptions.some(
+        (now) =>
+          now.group === group &&
+          now.activity === 'keeping-up' &&
+          Math.abs(now.readRecordsPerSecond! / rate - 1) < 0.5,
+      );
+    const bothGain = () => readsAt('f06-fast', 50) && readsAt('f06-slow', 10);
     await pollUntil(watch, 'both groups to show their pace', bothGain);
     await Promise.all(consumers.map((consumer) => consumer.stop()));
     expect(watch.subscription('f06-fast').status).toBe('recovering');
@@ -199,9 +206,12 @@ describe.concurrent('on Kafka 4.4', () => {
     async ({ name, markerTolerance, ...right }) => {
       await kafka.stage.createTopic(name);
       await (await kafka.stage.beginTransaction(name, { count: 5 })).commit();
+      // The marker is written after the commit is answered, and a poll before it would see the group at the end.
+      await waitFor('the marker', async () => (await kafka.stage.offsets(name)).end === 6n);
       await kafka.stage.commit(name, name, 5);
       const watch = watchOf(name, { markerTolerance });
-      await pollUntil(watch, 'the marker', () => watch.subscription(name).lag === 1n);
+      await watch.poll();
+      expect(watch.subscription(name).lag).toBe(1n);
       await kafka.stage.alterTopic(name, { 'retention.ms': 3 * SECOND });
       await pollUntil(watch, 'the wipe', () => watch.subscription(name).partitions[0]!.start === 6n);
       await watch.poll();
