@@ -49,7 +49,8 @@ describe('an alert comes before the loss', () => {
     await watch.run(20 * SECOND);
     billing.set({ readRate: 0 });
     await watch.run(80 * SECOND);
-    expect(watch.firings.map(({ severity }) => severity)).toEqual(['warning', 'critical', 'lost']);
+    // The loss is possible at first, and certain once the next commit has failed to come.
+    expect(watch.firings.map(({ severity }) => severity)).toEqual(['warning', 'critical', 'lost', 'lost']);
     expect(watch.lossesOf('billing')).toMatchObject([{ certainty: 'certain' }]);
   });
 

@@ -67,13 +67,13 @@ describe('a partition without a commit', () => {
     expect([watch.sent, watch.lossesOf('billing')]).toEqual([[], []]);
   });
 
-  test('recovers when its first commit arrives, which is no rewind', async () => {
+  test('ends its alert when its first commit arrives, which is no rewind', async () => {
     const { watch, billing, now } = stage({ partitions: 2 }, STUCK_ON_1);
     await watch.run(52 * MINUTE);
     billing.set({ stuckOn: [] });
     await watch.run(MINUTE);
     expect(now().partitions[1]).toMatchObject({ status: 'ok', committed: now().partitions[0]!.committed });
-    expect(gists(watch.messages)).toEqual(['billing warning', 'billing critical', 'billing recovered']);
+    expect(gists(watch.messages)).toEqual(['billing warning', 'billing critical', 'billing ended']);
     expect(watch.events.map(({ kind }) => kind)).toEqual(['group-stopped', 'group-resumed']);
     expect(watch.lossesOf('billing')).toEqual([]);
   });
