@@ -119,6 +119,8 @@ export interface TrackedAlert extends Alert {
   toldDeadlineAt: number | null;
   /** It has covered records that can go without a loss record, so it never ends as recovered. */
   doubted: boolean;
+  /** The partitions that were in trouble before anyone acknowledged it. */
+  seenPartitions: number[];
   /** What was lost, without what may go next; and the partitions that it was lost from. */
   lost: { summary: string; partitions: number[] } | null;
   /** The group is on its way back, which pauses the reminders of a risk. */
@@ -216,7 +218,8 @@ export function compareAlerts(a: Alert, b: Alert): number {
 }
 
 export function withoutTracking(tracked: TrackedAlert): Alert {
-  const { key, exemption, callsRoll, pageRevision, toldDeadlineAt, doubted, lost, ...rest } = tracked;
+  const { key, exemption, callsRoll, pageRevision, toldDeadlineAt, doubted, lost, seenPartitions, ...rest } =
+    tracked;
   const { recovering, blindness, notices, ...alert } = rest;
   return alert;
 }

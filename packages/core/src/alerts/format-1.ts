@@ -26,6 +26,7 @@ export function upgradeAlert<Stored extends Alert>(stored: Stored): Stored {
     pageRevision: pages && !isPossibleLoss(stored) ? revision : 0,
     toldDeadlineAt: stored.deadlineAt,
     doubted: false,
+    seenPartitions: [],
     lost: null,
   };
   const { pageable, ...kept } = { pageable: true, ...alert, ...tracking };

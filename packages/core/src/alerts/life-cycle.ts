@@ -30,6 +30,7 @@ export function newAlert(id: string, observation: Active, now: number): TrackedA
     idleReaders: [],
     toldDeadlineAt: null,
     doubted: false,
+    seenPartitions: [],
     lost: null,
     losses: [],
     acknowledgement: null,
@@ -103,6 +104,9 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   alert.losses = observation.losses ?? [];
   alert.lost = observation.lost ?? null;
   alert.blindness = observation.blindness ?? null;
+
+  if (!alert.acknowledgement || observation.worse || alert.seenPartitions.length === 0)
+    alert.seenPartitions = observation.troubledPartitions ?? [];
 
   const isLoss = alert.kind === 'data-lost';
   if (alert.state === 'pending') {

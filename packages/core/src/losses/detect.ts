@@ -23,9 +23,8 @@ export interface LossInput {
   markerTolerance: number;
   /** The broker moves a share group's start offset up to the log start by itself. */
   shareGroup: boolean;
+  /** A deletion up to its commit that no limit explains is taken for its own. */
   purges: boolean;
-  /** Polls were missed while it was under a line, so a limit may have struck before its own purge. */
-  alarmWentUnwatched: boolean;
   /** The group had no commits at the poll before. */
   commitIsNew: boolean;
   /** It has none now either, so it may have been deleted with nobody left to lose anything. */
@@ -94,7 +93,7 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
   const likeAPurge =
     range.cause === 'records-deleted' || (range.cause === 'unknown' && cursor.commit === start);
-  if (input.purges && likeAPurge && !input.alarmWentUnwatched) return [];
+  if (input.purges && likeAPurge) return [];
   if (isUsualGap(cursor, previous.commit, previous.end > start ? previous.end : start, markerTolerance))
     return [{ range, markers: 'usual', isJump: true }];
   return [{ range, markers: null, isJump: true }, ...skippedByReset(input, previous, start)];

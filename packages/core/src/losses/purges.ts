@@ -1,5 +1,5 @@
 import type { PartitionView } from '../forecast/partition-view';
-import type { Cursor } from '../subscription/cursor';
+import { type Cursor, isStandingStill } from '../subscription/cursor';
 import { isRecent, type Poll } from '../tracker/poll';
 
 /** Kafka Streams names the topics so that it purges. */
@@ -14,4 +14,16 @@ export function showsPurge(cursor: Cursor, view: PartitionView, start: bigint, p
   if (previous) return !previous.troubled && isRecent(previous.at, poll) && start > previous.commit;
   // A log that has expired whole also starts at the commit.
   return start === commit && start > 0n && (!view.isEmpty || view.timeLimitMs === Infinity);
+}
+
+/** A habit is thin evidence: one trim by hand looks the same. So it excuses little in a reader that was in trouble. */
+export function mayBeItsOwnPurge(
+  { previous, commit }: Cursor,
+  view: PartitionView,
+  held: Cursor['alarm']['held'],
+  poll: Poll,
+): boolean {
+  if (!previous || held === 'critical' || (held !== null && !isRecent(previous.at, poll))) return false;
+  const wasReading = held === null && !isStandingStill(previous.activity);
+  return wasReading || view.topic.endsWith(PURGED_SUFFIX) || view.snapshot.start === commit;
 }

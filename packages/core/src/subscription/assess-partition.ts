@@ -1,7 +1,7 @@
 import { detectLosses, type FoundLoss } from '../losses/detect';
-import { showsPurge } from '../losses/purges';
+import { mayBeItsOwnPurge, showsPurge } from '../losses/purges';
 import type { Doubt, SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
-import { isRecent, type Poll } from '../tracker/poll';
+import type { Poll } from '../tracker/poll';
 import { assessCursor, blankPartition, type CursorInput, joinReasons } from './assess-cursor';
 import { type Cursor, isStandingStill, rememberLook } from './cursor';
 import { linesFor } from './lines';
@@ -79,8 +79,7 @@ export function assessPartition(
       ...input,
       assessed,
       shareGroup,
-      purges: memory.purges,
-      alarmWentUnwatched: held !== null && !isRecent(cursor.previous?.at ?? poll.now, poll),
+      purges: memory.purges && mayBeItsOwnPurge(cursor, view, held, poll),
       commitIsNew: subscription.commitsAreNew,
       commitIsGone: memory.commitsGoneAt !== null,
     });

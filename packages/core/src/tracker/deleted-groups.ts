@@ -9,14 +9,19 @@ import {
   type SubscriptionMemory,
 } from '../subscription/subscription-memory';
 import { formatCount } from '../text/count';
+import { HOUR } from '../text/duration';
 import type { TopicView } from '../topic/topic-view';
 import { endSubscription } from './follow-topics';
 import { type Poll, reportEvent } from './poll';
 
+/** Where the commits' retention is withheld, it may be far shorter than Kafka's default. */
+const SURELY_UNEXPIRED_MS = HOUR;
+
 /** For a subscription whose coordinator has answered without offsets: they were too young to expire. */
 export function wasDeletedOnPurpose(memory: SubscriptionMemory, poll: Poll): boolean {
   const aliveAt = lastAliveAt(memory) ?? -Infinity;
-  return poll.now - aliveAt < poll.commitRetention.ms / 2;
+  const { ms, assumed } = poll.commitRetention;
+  return poll.now - aliveAt < (assumed ? SURELY_UNEXPIRED_MS : ms / 2);
 }
 
 export function endDeleted(memory: SubscriptionMemory, topic: TopicView, poll: Poll): void {

@@ -4,7 +4,7 @@ import type { Judge } from './judgement';
 import { hasCommit, type Look, type ReaderHistory } from './reader-history';
 
 const promise = 'Green is checked';
-const NAMES_A_GAP = /not checked|marker/;
+const NAMES_A_DOUBT = /marker/;
 
 export function checkGreen(reader: ReaderHistory, judge: Judge): void {
   const { subject, group } = reader;
@@ -22,7 +22,7 @@ export function checkGreen(reader: ReaderHistory, judge: Judge): void {
         what: 'a reader was neither assessed nor named as a blind spot',
       });
     }
-    if (verdict?.status !== 'ok' || NAMES_A_GAP.test(verdict.sentence)) continue;
+    if (verdict?.status !== 'ok' || NAMES_A_DOUBT.test(verdict.sentence)) continue;
     const doomed = look.partitions.find((position) => isDoomed(reader, look, position));
     judge.expect(!doomed || clockWasSlowUnseen(reader, at), {
       promise,

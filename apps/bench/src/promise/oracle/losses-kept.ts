@@ -82,7 +82,9 @@ function whyUnrecorded(reader: ReaderHistory, loss: TrueLoss, last: Look | undef
   // After a rewind, what it loses lies before its last seen commit.
   if (!seen || from < (seen.commit ?? 0)) return 'looked-well';
   const waitedMs = last.at - (seen.oldestUnreadAt ?? last.at);
-  const isBehind = waitedMs > 2 * reader.world.stallMs || shareBehind({ ...last, partitions: [seen] }) > 0.55;
+  const isBehind =
+    waitedMs > reader.world.stallMs + 2 * reader.world.pollMs ||
+    shareBehind({ ...last, partitions: [seen] }) > 0.55;
   return isBehind ? null : 'looked-well';
 }
 
@@ -101,8 +103,7 @@ function whyUntold(reader: ReaderHistory, loss: TrueLoss, foundAt: number): Excu
   const decisions = world.actionsBetween(recordedAt, foundAt + 2 * world.stallMs);
   if (world.silences(reader.group, false).length > 0 && decisions.some(({ kind }) => kind === 'acknowledge'))
     return 'acknowledged';
-  // Where no route takes a message, only pages have somewhere to go.
-  if (world.trace.plan.channels === 'unrouted' || world.receiverTrouble('chat').length > 0)
+  if (overlaps(world.receiverTrouble('chat'), recordedAt, foundAt + 2 * world.stallMs))
     return 'receiver-down';
   if (overlaps(world.forgotten, foundAt, foundAt + world.stallMs)) return 'out-of-sight';
   const wasListed = world.mentions.some(({ subject }) => subject === reader.subject);

@@ -58,7 +58,14 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
   if (loss.cause === 'retention.bytes' && earlier.verdict?.sentence.includes('size limit not checked'))
     return 'size-limit-unseen';
   if (clockWasSlowUnseen(reader, at)) return 'slow-clock-unseen';
-  if (overlaps(world.receiverTrouble(world.pageChannel), since - 2 * world.stallMs, at))
+  // Only one receiver fails in a world. Where it alone is routed to, the other gets the page a few polls later.
+  const criticalAt =
+    looks.findLast(({ verdict }) => verdict?.status !== 'critical' && verdict?.status !== 'lost')?.at ??
+    looks[0]?.at ??
+    at;
+  const hasNoOtherWay =
+    world.trace.plan.channels === 'chat-only' || at - criticalAt < 4 * world.pollMs + 2 * world.attemptMs;
+  if (hasNoOtherWay && overlaps(world.receiverTrouble(world.pageChannel), since - 2 * world.stallMs, at))
     return 'receiver-down';
   return changedSuddenly(reader, loss, since) ? 'sudden-change' : null;
 }

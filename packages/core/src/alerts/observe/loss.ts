@@ -11,7 +11,7 @@ import {
   subscriptionKey,
   subscriptionSubject,
 } from './observation';
-import { cameMuchCloser, type RiskReading } from './risk';
+import { cameMuchCloser, hasNewTrouble, type RiskReading, troubledPartitionsOf } from './risk';
 
 /** An incident that only closes says nothing new, and its alert may have ended by then. */
 export function isNews({ markersOnly, updatedAt, closedAt }: LossIncident): boolean {
@@ -108,7 +108,9 @@ function lossAlert(
     open &&
     reading &&
     risk === 'critical' &&
-    (open.recovering || cameMuchCloser(open, details?.deadlineAt ?? null, reading.now, policy));
+    (open.recovering ||
+      hasNewTrouble(open, reading) ||
+      cameMuchCloser(open, details?.deadlineAt ?? null, reading.now, policy));
   return {
     key: subscriptionKey('data', subject),
     commits: reading?.commits() ?? null,
@@ -119,6 +121,7 @@ function lossAlert(
     ripe: () => true,
     worse: hasRelapsed && open.kind === 'data-lost' ? 'page' : undefined,
     recovering: risk === 'unknown' ? (open?.recovering ?? false) : risk !== 'critical',
+    troubledPartitions: reading ? troubledPartitionsOf(reading) : [],
     losses,
     lost,
     details: details ?? {

@@ -34,6 +34,7 @@ export interface Active extends Observed {
   recovering?: boolean;
   /** Some of what is unread can go without a loss record. */
   doubted?: boolean;
+  troubledPartitions?: number[];
   losses?: AlertLoss[];
   lost?: TrackedAlert['lost'];
   blindness?: Blindness;

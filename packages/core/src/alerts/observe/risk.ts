@@ -1,7 +1,11 @@
 import { remedyFor } from '../../advice/remedy';
 import { summarizeRemainder, summarizeSubscription } from '../../advice/summary';
 import type { SubscriptionInContext } from '../../model/advice';
-import type { AppliedRule, SubscriptionAssessment } from '../../model/subscription';
+import type {
+  AppliedRule,
+  SubscriptionAssessment,
+  SubscriptionPartitionAssessment,
+} from '../../model/subscription';
 import { isStandingStill } from '../../subscription/cursor';
 import type { AlertDetails, TrackedAlert } from '../alert';
 import { decidePaging } from '../paging';
@@ -38,7 +42,8 @@ export interface RiskReading {
   facts: RiskFacts;
   commits(): Observation['commits'];
   details(): AlertDetails;
-  hasUncommitted?(): boolean;
+  /** History does not keep them. */
+  partitions: readonly SubscriptionPartitionAssessment[];
 }
 
 export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): RiskReading {
@@ -48,8 +53,7 @@ export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): R
     facts: context.subscription,
     commits: () => commitsOf(context.subscription),
     details: () => riskDetails(context, policy),
-    hasUncommitted: () =>
-      context.subscription.partitions.some(({ committed, lag }) => committed === null && lag),
+    partitions: context.subscription.partitions,
   };
 }
 
@@ -75,8 +79,13 @@ export function observeRisk(
       subject: subscriptionSubject(cluster, facts),
       paging: decidePaging({ kind: 'retention-risk', reader: facts, urgent: risk === 'critical' }),
       severity: risk,
-      doubted: facts.doubt !== null || Boolean(reading.hasUncommitted?.()),
-      worse: open && cameMuchCloser(open, details.deadlineAt, now, policy) ? 'page' : undefined,
+      doubted:
+        facts.doubt !== null || reading.partitions.some(({ committed, lag }) => committed === null && lag),
+      troubledPartitions: troubledPartitionsOf(reading),
+      worse:
+        open && (cameMuchCloser(open, details.deadlineAt, now, policy) || hasNewTrouble(open, reading))
+          ? 'page'
+          : undefined,
       ripe: (activeAt) =>
         risk === 'critical' || hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
       details,
@@ -87,6 +96,21 @@ export function observeRisk(
   if (ending) return { ...observed, state: 'cleared', ...ending };
   const recovering = status === 'recovering';
   return { ...observed, state: 'held', recovering, details: recovering ? reading.details() : {} };
+}
+
+export function troubledPartitionsOf({ partitions }: RiskReading): number[] {
+  return partitions.filter(({ status }) => status !== 'ok').map(({ partition }) => partition);
+}
+
+/** What whoever acknowledged it did not see: a partition that was well is critical, or a reader that was reading has stopped. */
+export function hasNewTrouble(open: TrackedAlert, { facts, partitions }: RiskReading): boolean {
+  if (!open.acknowledgement || facts.risk !== 'critical') return false;
+  const wasReading = open.activity === 'keeping-up' || open.activity === 'falling-behind';
+  if (wasReading && isStandingStill(facts.activity)) return true;
+  const seen = new Set(open.seenPartitions);
+  return (
+    seen.size > 0 && partitions.some(({ status, partition }) => status === 'critical' && !seen.has(partition))
+  );
 }
 
 /** Deadlines by size move a little with every poll. */

@@ -7,6 +7,7 @@ import type { Severity, TrackedAlert } from '../alert';
 import { decidePaging } from '../paging';
 import type { AlertPolicy, AlertSettings } from '../settings';
 import { hasWaited, NO_DETAILS, type Observation } from './observation';
+import { cameMuchCloser } from './risk';
 
 /** An open alert must clear its line by these margins, so that a volume at the line does not flap. */
 const HOLD_FACTOR = 1.2;
@@ -59,6 +60,7 @@ function observeVolume(
   const urgent =
     (timeToFullMs ?? Infinity) <= policy.settings.volumeCriticalMs ||
     (severity === 'critical' && open?.exemption === null);
+  const deadlineAt = timeToFullMs === null ? null : Math.round(now + timeToFullMs);
   const untilCriticalMs = (timeToFullMs ?? 0) - policy.settings.volumeCriticalMs;
   return {
     ...observed,
@@ -66,13 +68,14 @@ function observeVolume(
     subject: { cluster: assessment.cluster, group: null, topic: null, volume: { broker, path } },
     paging: decidePaging({ kind: 'volume-filling', urgent }),
     severity,
+    worse: open && cameMuchCloser(open, deadlineAt, now, policy) ? 'page' : undefined,
     ripe: (activeAt) =>
       severity === 'critical' ||
       hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
     details: {
       ...NO_DETAILS,
       summary: describe(volume, used, freeBytes),
-      deadlineAt: timeToFullMs === null ? null : Math.round(now + timeToFullMs),
+      deadlineAt,
       cuts: safeCuts(assessment, volume),
     },
   };

@@ -36,11 +36,15 @@ export class Router {
   channelsFor(alert: TrackedAlert): ChannelSummary[] {
     const { channels, routes } = this.policy;
     const chosen = channels.filter((channel) => isRouted(alert, channel, routes));
+    const isTaken = chosen.length > 0;
     for (const next of alert.pages ? this.fallbacks : []) {
       if (chosen.some((channel) => !this.failureOf(alert, channel))) break;
       chosen.push(...next.filter((channel) => !chosen.includes(channel)));
     }
-    return chosen;
+    // Someone is told of every loss, and a pager hears only of those that page.
+    const untold = !isTaken && alert.kind === 'data-lost' && chosen.every(({ pager }) => pager);
+    const messenger = untold ? this.fallbacks.flat().find(({ pager }) => !pager) : undefined;
+    return messenger ? [...chosen, messenger] : chosen;
   }
 
   failureOf({ id }: TrackedAlert, { name }: ChannelSummary): UndeliveredPage | undefined {

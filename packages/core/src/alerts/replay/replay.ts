@@ -122,7 +122,14 @@ function observe(
     (incident) => incident.openedAt === now && isNews({ ...incident, closedAt: null }),
   );
   const deadlineAt = headroomMs === null ? null : at + headroomMs;
-  const reading = { cluster, now, facts, commits: () => null, details: () => ({ ...details, deadlineAt }) };
+  const reading = {
+    cluster,
+    now,
+    facts,
+    partitions: [],
+    commits: () => null,
+    details: () => ({ ...details, deadlineAt }),
+  };
   if (loss) return observeLoss([loss], reading, open, policy);
   if (open?.kind === 'data-lost' && !facts.retired) return observeAftermath(reading, open, policy);
   return observeRisk(reading, open, policy);
