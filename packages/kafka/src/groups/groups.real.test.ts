@@ -69,8 +69,9 @@ describe.concurrent('groups on a real broker', () => {
     await kafka.stage.commit('g3', 'g3', { 0: 4, 1: -1, 2: -2 });
     await kafka.stage.startConsumer({ group: 'g3-silent', topics: ['g3'], commitIntervalMs: 'never' });
     expect((await watcher.poll()).subscription('g3', 'g3')).toMatchObject({
-      lag: 6n,
-      partitionsCovered: 1,
+      // Those without a commit count from their log start.
+      lag: 36n,
+      partitionsCovered: 4,
       partitions: [{ committed: 4n }, { committed: null }, { committed: null }, { committed: null }],
     });
     expect(watcher.group('g3-silent')).toMatchObject({

@@ -43,7 +43,7 @@ afterAll(async () => {
 it('a cold check of 300 tiered partitions has no remote read rejected, where one batch of them has', async () => {
   const broker = kafka.broker(1);
   const watcher = await watchers.watch(scopedTo('t', kafka.settings())).poll(CHECK_TIMEOUT_MS);
-  const dated = watcher.subscription('t', 't-remote').partitions.filter(({ status }) => status !== 'unknown');
+  const dated = watcher.subscription('t', 't-remote').partitions.filter(({ lagAgeMs }) => lagAgeMs !== null);
   expect(broker.timesLogged(REJECTION)).toBe(0);
   expect(dated.length).toBeGreaterThan(PARTITIONS / 3);
   expect(watcher.subscription('t', 't-local').status).toBe('ok');
