@@ -75,7 +75,7 @@ function wasAcknowledgedAtOnce(reader: ReaderHistory, at: number): boolean {
   const { world, group } = reader;
   const began = reader.troubleBegan(at);
   const criticalAt =
-    reader.known.find((look) => began < look.at && look.verdict?.status === 'critical')?.at ?? Infinity;
+    reader.looks.find((look) => began < look.at && look.verdict?.status === 'critical')?.at ?? Infinity;
   return world.actionsBetween(began, at).some((action) => {
     if (action.kind !== 'acknowledge') return false;
     const status = reader.knownBefore(action.at).at(-1)?.verdict?.status;
