@@ -30,7 +30,8 @@ test("a page's link leads to the remedy, and its command resolves the alert", as
   expect(command).toMatch(/^kafka-configs.*\d$/);
   await promisify(exec)(command, { env: { ...process.env, PATH: kafka.toolsPath } });
 
-  await notification(webhook, { group, state: 'resolved', resolution: 'recovered' });
+  // The group is still stopped, so the danger is put off and not over.
+  await notification(webhook, { group, state: 'resolved', resolution: 'mitigated' });
   await expect(page.getByRole('main').getByText('OK', { exact: true }).first()).toBeVisible();
 
   await page.getByRole('navigation', { name: 'Belongs to' }).getByRole('link', { name: 'payments' }).click();

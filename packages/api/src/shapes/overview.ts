@@ -25,6 +25,7 @@ export const overview = z.object({
       cluster: z.string(),
       kind: z.enum([...problem.shape.kind.options, 'stale']),
       message: z.string(),
+      readers: problem.shape.readers,
     }),
   ),
 });

@@ -25,7 +25,7 @@ export const MUTATIONS: readonly Mutation[] = [
   },
   {
     name: 'A reader that is losing data at first sight is not alerted on',
-    promise: 1,
+    promise: 2,
     edit: {
       file: `${CORE}/alerts/observe/loss.ts`,
       find: 'return !markersOnly && (closedAt',

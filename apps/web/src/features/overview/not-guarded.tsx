@@ -12,9 +12,9 @@ import { Muted } from '../../ui/values';
 type Row = UnguardedReaders & { cluster: string };
 
 export function notGuardedIn({ blindSpots }: ApiOverview): Row[] {
-  return blindSpots.flatMap(({ cluster, kind, message }) =>
+  return blindSpots.flatMap(({ cluster, kind, message, readers }) =>
     kind === 'unguarded'
-      ? unguardedReaders({ problems: [{ kind, input: 'groups', message }] }).map((row) => ({
+      ? unguardedReaders({ problems: [{ kind, input: 'groups', message, readers }] }).map((row) => ({
           ...row,
           cluster,
         }))

@@ -13,7 +13,7 @@ export async function getReport({ store, now }: CallOf<'getReport'>): Answer<'ge
 }
 
 function blindSpotsOf({ cluster, freshness, error, problems }: ApiClusterHealth): ApiOverview['blindSpots'] {
-  if (freshness === 'fresh') return problems.map(({ kind, message }) => ({ cluster, kind, message }));
+  if (freshness === 'fresh') return problems.map(({ input, ...problem }) => ({ cluster, ...problem }));
   return [{ cluster, kind: freshness, message: error ?? '' }];
 }
 
