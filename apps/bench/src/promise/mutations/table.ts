@@ -17,6 +17,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: "A poll's losses are not saved",
     promise: 2,
+    seed: 1,
     edit: {
       file: 'packages/store/src/write/records.ts',
       find: 'await writeLosses(tx, lease, losses);',
@@ -35,6 +36,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A partition without a commit never counts',
     promise: 1,
+    seed: 2,
     edit: {
       file: `${CORE}/subscription/uncommitted.ts`,
       find: 'if (state.counts) poll.markUrgent(memory);',
@@ -44,6 +46,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'Members that never commit are not listed',
     promise: 4,
+    seed: 5,
     edit: {
       file: `${CORE}/tracker/unguarded.ts`,
       find: 'if (!commits || !members) continue;',
@@ -53,6 +56,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A reader that is idle at the first poll counts as dormant',
     promise: 1,
+    seed: 5,
     edit: {
       file: `${CORE}/tracker/follow-groups.ts`,
       find: "? 'dormant' : 'idle'",
@@ -62,6 +66,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A commit that jumps over deleted records is no loss',
     promise: 2,
+    seed: 13,
     edit: {
       file: `${CORE}/losses/detect.ts`,
       find: 'if (!previous.troubled && !pushedUp) return [];',
@@ -71,6 +76,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A raised limit is called a recovery',
     promise: 5,
+    seed: 10,
     edit: {
       file: `${CORE}/alerts/observe/risk.ts`,
       find: "resolution: 'mitigated'",
@@ -80,6 +86,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A few unread records pass for markers without transactions',
     promise: 1,
+    seed: 155,
     edit: {
       file: `${CORE}/subscription/assess-partition.ts`,
       find: 'snapshot.transactionsPossible ? policy.forecast.markerTolerance : 0',
@@ -89,21 +96,25 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'Aborted records are a certain loss',
     promise: 3,
+    seed: 12,
     edit: { file: `${CORE}/subscription/markers.ts`, find: 'live: 100n', put: 'live: 1n' },
   },
   {
     name: 'A commit behind the start is not read again',
     promise: 3,
+    seed: 8,
     edit: { file: `${CORE}/tracker/stale-commits.ts`, find: 'if (first.size === 0) return;', put: 'return;' },
   },
   {
     name: 'A size limit that cannot be read passes for checked',
     promise: 1,
+    seed: 39,
     edit: { file: `${CORE}/topic/observed-limit.ts`, find: 'if (ofTopic !== null)', put: 'if (false)' },
   },
   {
     name: 'A slow clock is trusted',
     promise: 1,
+    seed: 147,
     edit: {
       file: `${CORE}/tracker/clock-skew.ts`,
       find: 'const known = cluster.facts.clockBehindMs;',
@@ -113,6 +124,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'Losing the whole cluster is no worse than losing a broker',
     promise: 6,
+    seed: 17,
     edit: {
       file: `${CORE}/alerts/observe/blind.ts`,
       find: "failedPolls === settings.blindPolls ? 'page' : undefined",
@@ -122,11 +134,13 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: "Another partition's loss is no news",
     promise: 6,
+    seed: 53,
     edit: { file: `${CORE}/alerts/observe/loss.ts`, find: 'partitions.length > known.length ||', put: '' },
   },
   {
     name: 'A page joins any open incident',
     promise: 1,
+    seed: 29,
     edit: {
       file: `${CORE}/alerts/plan/incidents.ts`,
       find: 'if (due.length === 0) return;',
@@ -136,6 +150,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A silence for planned work never breaks',
     promise: 1,
+    seed: 29,
     edit: {
       file: `${CORE}/alerts/silence.ts`,
       find: 'if (!silence.plannedWork) return false;',
@@ -145,20 +160,22 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A page that no route takes goes nowhere',
     promise: 7,
+    seed: 77,
     edit: { file: `${CORE}/alerts/plan/routing.ts`, find: 'alert.pages ? this.fallbacks : []', put: '[]' },
   },
   {
     name: 'A page waits for the messages before it',
     promise: 7,
     edit: {
-      file: 'apps/agent/src/alerting/send-order.ts',
-      find: 'const { alerts, alertIds } = notification;',
-      put: 'const { alerts, alertIds } = notification; return false;',
+      file: 'apps/agent/src/alerting/lane.ts',
+      find: 'const PAGE_WAITS_MS = 250;',
+      put: 'const PAGE_WAITS_MS = 600_000;',
     },
   },
   {
     name: 'What a rolled-back database lost is not written again',
     promise: 7,
+    seed: 88,
     edit: {
       file: 'apps/agent/src/poll/held-cluster.ts',
       find: 'follows: this.lastPoll',
