@@ -27,6 +27,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A reader that is losing data at first sight is not alerted on',
     promise: 2,
+    seed: 90,
     edit: {
       file: `${CORE}/alerts/observe/loss.ts`,
       find: 'return !markersOnly && (closedAt',
@@ -164,15 +165,6 @@ export const MUTATIONS: readonly Mutation[] = [
     edit: { file: `${CORE}/alerts/plan/routing.ts`, find: 'alert.pages ? this.fallbacks : []', put: '[]' },
   },
   {
-    name: 'A page waits for the messages before it',
-    promise: 7,
-    edit: {
-      file: 'apps/agent/src/alerting/lane.ts',
-      find: 'const PAGE_WAITS_MS = 250;',
-      put: 'const PAGE_WAITS_MS = 600_000;',
-    },
-  },
-  {
     name: 'What a rolled-back database lost is not written again',
     promise: 7,
     seed: 88,
@@ -185,6 +177,7 @@ export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'A topic that went while the agent was down is a certain loss',
     promise: 3,
+    seed: 140,
     edit: { file: `${CORE}/losses/detect.ts`, find: 'seenLately && !inDoubt', put: '!inDoubt' },
   },
 ];

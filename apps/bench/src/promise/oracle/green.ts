@@ -23,6 +23,11 @@ export function checkGreen(reader: ReaderHistory, judge: Judge): void {
       });
     }
     if (verdict?.status !== 'ok' || NAMES_A_DOUBT.test(verdict.sentence)) continue;
+    // A commit that was read a second time can be newer than the truth that was taken.
+    const justChanged = reader.world
+      .actionsBetween(before.at, at)
+      .some((action) => 'group' in action && action.group === group);
+    if (justChanged) continue;
     const doomed = look.partitions.find((position) => isDoomed(reader, look, position));
     judge.expect(!doomed || clockWasSlowUnseen(reader, at), {
       promise,
