@@ -67,7 +67,7 @@ export class OffsetFinder {
         topics.add(search.topic);
       }
     }
-    if (anyUntiered && !this.remoteDeadlines.has(reading)) {
+    if (anyUntiered && remote.length > 0 && !this.remoteDeadlines.has(reading)) {
       this.remoteDeadlines.set(reading, deadline.share(REMOTE_SHARE));
     }
     const remoteDeadline = deadline.orSooner(this.remoteDeadlines.get(reading));

@@ -45,8 +45,7 @@ it('a cold check of 300 tiered partitions has no remote read rejected, where one
   const watcher = await watchers.watch(scopedTo('t', kafka.settings())).poll(CHECK_TIMEOUT_MS);
   const dated = watcher.subscription('t', 't-remote').partitions.filter(({ lagAgeMs }) => lagAgeMs !== null);
   expect(broker.timesLogged(REJECTION)).toBe(0);
-  // How many finish depends on the time that they get. More than one batch shows that the searches go on in turn.
-  expect(dated.length).toBeGreaterThan(10);
+  expect(dated.length).toBeGreaterThan(100);
   expect(watcher.subscription('t', 't-local').status).toBe('ok');
   expect(watcher.snapshot.brokers).toMatchObject([{ error: null }]);
 
