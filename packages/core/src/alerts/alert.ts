@@ -199,7 +199,7 @@ export function isCertain(losses: readonly AlertLoss[]): boolean {
   return losses.some((loss) => loss.certainty === 'certain');
 }
 
-/** A notice is sent once and has then ended. */
+/** A notice is sent once, and ends when it has been delivered. */
 export function isNotice({ kind }: Pick<Alert, 'kind'>): boolean {
   return kind === 'reader-gone' || kind === 'reader-unguarded';
 }

@@ -94,7 +94,10 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
       alert.quietReason = quietReasonOf(alert, router.channelsFor(alert).length > 0);
   }
   const notifications = planNotifications(kept, router, { cluster, now, policy, newId });
-  for (const alert of kept.filter(isNotice)) resolve(alert, 'ended', now, noteOn(alert));
+  for (const alert of kept.filter(isNotice)) {
+    const awaitsDelivery = alert.notices.some(({ at }) => at === now) || router.isUndelivered(alert);
+    if (!awaitsDelivery || alert.acknowledgement) resolve(alert, 'ended', now, noteOn(alert));
+  }
   const before = new Map(input.open.map((alert) => [alert.id, alert]));
   return {
     open: kept.filter(({ state }) => state !== 'resolved'),

@@ -63,8 +63,10 @@ export function mayReachPager({ exemption }: Pick<TrackedAlert, 'exemption'>): b
 }
 
 /** Planned work that runs into a deadline is urgent early. It makes no exception page. */
-export function pagesForBrokenSilence({ exemption }: Pick<TrackedAlert, 'exemption'>): boolean {
-  return exemption === null || exemption === 'not-urgent' || exemption === 'past-loss';
+export function pagesForBrokenSilence({ exemption, deadlineAt }: TrackedAlert): boolean {
+  return (
+    exemption === null || exemption === 'not-urgent' || (exemption === 'past-loss' && deadlineAt !== null)
+  );
 }
 
 /** A person's word comes before what the poll found. */

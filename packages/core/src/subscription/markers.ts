@@ -13,13 +13,14 @@ export interface MarkerInput {
   cursor: Cursor;
   end: bigint;
   hasMembers: boolean | null;
+  intervalMs: number;
   /** How many offsets a reader can stay short of the end for good; 0 on a cluster without transactions. */
   markerTolerance: number;
 }
 
 /** Notes where the unread offsets end, if all of them may be markers or aborted records. */
 export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void {
-  const { view, cursor, end, markerTolerance } = input;
+  const { view, cursor, end, markerTolerance, intervalMs } = input;
   const unread = end - cursor.commit;
   if (unread <= 0n && end > 0n && !cursor.uncommitted) cursor.reachedEnd = true;
   // A marker follows a record, so a log's only offset is none.
@@ -27,7 +28,7 @@ export function followMarkers(input: MarkerInput, lagAgeMs: number | null): void
   if (unread > MOST_DOUBTED.live && unread > markerTolerance) return;
   // On a topic with a slow trickle the end also stands still, but not for most of the time that the reader does.
   const quietMs = view.now - ((view.log.followsClock ? null : view.log.grewAt) ?? view.newestPoint.timestamp);
-  const hasStopped = view.log.grewAt !== view.now && quietMs >= (lagAgeMs ?? 0) / 2;
+  const hasStopped = (view.log.grewAt !== view.now || quietMs > intervalMs) && quietMs >= (lagAgeMs ?? 0) / 2;
   if (!hasStopped && cursor.markersEnd !== end && !view.isEmpty) return;
   cursor.markersEnd = end;
   cursor.markersAt = view.now;

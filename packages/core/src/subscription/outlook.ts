@@ -3,6 +3,7 @@ import { shareUsed } from '../forecast/limits';
 import type { PartitionView } from '../forecast/partition-view';
 import { soonestCheckAfter } from '../forecast/retention-checks';
 import type { Activity } from '../model/subscription';
+import { type ClosedSegment, likelyOldestSegment } from '../segments/likely-segment';
 import type { Schedule } from '../segments/schedule';
 import { SECOND } from '../text/duration';
 import { type Cursor, isStandingStill, isWaitingForCommit } from './cursor';
@@ -110,17 +111,23 @@ function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
   // Its pace is what it did up to its last commit, and there is no time left to find out that it has hung since.
   if (lastCall && cursor.movedAt !== view.now) return false;
   if (deadline.bareAt > view.now) return true;
-  if (!deadline.segment) return false;
-  const leavesInMs = ((deadline.segment.to - position) * SECOND) / pace.recordsPerSecond;
+  const segment = deadline.segment ?? closedSegmentOf(input);
+  if (!segment) return false;
+  const leavesInMs = ((segment.to - position) * SECOND) / pace.recordsPerSecond;
   return leavesInMs <= (segmentGoesAt(input) - view.now) * (lastCall ? 1 : SPARE_SHARE);
 }
 
+/** The active segment lasts only as long as the writers go on, which is nothing to stake a loss on. */
+function closedSegmentOf({ view, deadline, position }: OutlookInput): ClosedSegment | null {
+  const segment = deadline.segment ?? likelyOldestSegment(view);
+  return segment && position < segment.to && segment.to < view.log.end ? segment : null;
+}
+
 /** The first check that can delete the commit's segment. */
-function segmentGoesAt({ view, deadline }: OutlookInput): number {
-  // The active segment lasts only as long as the writers go on, which is nothing to stake a loss on.
-  const { segment } = deadline;
-  const closed = segment !== null && segment.to < view.log.end;
-  const deletableAt = closed ? segment.deletableAt : (segment?.earliestAt ?? deadline.earliestAt);
+function segmentGoesAt(input: OutlookInput): number {
+  const { view, deadline } = input;
+  const deletableAt =
+    closedSegmentOf(input)?.deletableAt ?? deadline.segment?.earliestAt ?? deadline.earliestAt;
   return soonestCheckAfter(view.checks, Math.max(deletableAt, view.now));
 }
 
@@ -134,7 +141,9 @@ function isSettling(input: OutlookInput): boolean {
   const alive = hasMembers === true || cursor.movedAt !== null;
   const since = cursor.progress.rewoundAt ?? (alive ? cursor.firstSeenAt : null);
   if (since === null || view.now >= since + view.settings.settleMs) return false;
-  if (view.now !== since || cursor.commit < (view.snapshot.start ?? 0n)) return !isLastCall(input);
+  // Half of the time that there was is kept for whoever is paged.
+  if (view.now !== since || cursor.commit < (view.snapshot.start ?? 0n))
+    return !isLastCall(input) && view.now - since < segmentGoesAt(input) - view.now;
   // Every replay and every new reader begins so, and one poll cannot tell it from a stop. Only a check that is known to be due cannot wait.
   return (
     view.checks.seenAt === null || segmentGoesAt(input) + view.checks.slackMs - view.now > input.intervalMs

@@ -16,6 +16,13 @@ test('a live reader that is hung and already losing data at the first poll pages
   });
 });
 
+test('a live reader that is hung at the first poll is paged for with half of its time left', async () => {
+  const { watch } = stage({}, { readRate: 0, members: 1 }, { segments: 'disk' });
+  watch.skip(66 * MINUTE);
+  await watch.run(15 * MINUTE);
+  expect(watch.cluster.losses[0]!.at - watch.pages[0]!.createdAt).toBeGreaterThanOrEqual(1.5 * MINUTE);
+});
+
 describe('readers that have been idle since the first poll', () => {
   /** They crashed 57, 37 and 17 minutes ago. */
   function threeCrashed(): PagedWatch {

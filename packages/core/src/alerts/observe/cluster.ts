@@ -1,7 +1,7 @@
 import { groupBy } from '../../math/group-by';
 import type { SubscriptionInContext } from '../../model/advice';
 import type { ClusterAssessment, ReaderNotice } from '../../model/assessment';
-import type { TrackedAlert } from '../alert';
+import { isNotice, type TrackedAlert } from '../alert';
 import { decidePaging } from '../paging';
 import type { AlertPolicy } from '../settings';
 import { BLIND_KEY, observeBlindness } from './blind';
@@ -69,7 +69,7 @@ function observeSubscriptions(
   );
   const isWhole = listsEverything(assessment);
   for (const { key, group, topic, kind, notices: told } of open.values()) {
-    if (group === null || topic === null || losses.has(key)) continue;
+    if (group === null || topic === null || losses.has(key) || isNotice({ kind })) continue;
     const subscription = contexts.get(subscriptionKey('data', { group, topic }))?.subscription;
     const farewell = farewells.get(`${topic} ${group}`);
     if (subscription?.retired) {

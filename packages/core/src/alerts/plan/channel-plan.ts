@@ -27,7 +27,7 @@ export interface PlanContext {
 const ALERTS_FOR_PROGRAMS = 300;
 const ALERTS_BESIDE_A_ROLL = 100;
 const ALERTS_FOR_PEOPLE = 30;
-const REFUSED_PAGE_RETRY_MS = 5 * MINUTE;
+const RESEND_REFUSED_MS = 5 * MINUTE;
 
 export function isMending({ kind, recovering }: TrackedAlert): boolean {
   return recovering && kind === 'retention-risk';
@@ -72,11 +72,19 @@ export class ChannelPlan {
     );
   }
 
+  wasRefused(alert: TrackedAlert): boolean {
+    return this.router.failureOf(alert, this.channel)?.refused ?? false;
+  }
+
+  /** For an alert that a channel hears of once, without reminders. */
+  isUntold(alert: TrackedAlert): boolean {
+    return !this.noticeOf(alert) || (this.wasRefused(alert) && this.needsReminder(alert));
+  }
+
   needsReminder(alert: TrackedAlert): boolean {
     const { now, policy } = this.context;
     const notice = this.noticeOf(alert);
-    const wasRefused = alert.pages && this.router.failureOf(alert, this.channel)?.refused;
-    const afterMs = Math.min(policy.settings.repeatMs, wasRefused ? REFUSED_PAGE_RETRY_MS : Infinity);
+    const afterMs = Math.min(policy.settings.repeatMs, this.wasRefused(alert) ? RESEND_REFUSED_MS : Infinity);
     // Either way round, in case the clock was set back.
     return notice !== undefined && !isMending(alert) && Math.abs(now - notice.at) >= afterMs;
   }

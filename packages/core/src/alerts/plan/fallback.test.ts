@@ -66,3 +66,41 @@ describe('a page that does not get through', () => {
     expect(failing(false, []).stay('critical', HOUR)).toEqual([]);
   });
 });
+
+describe('a message that does not page, and is refused', () => {
+  function refuse(scene: Scene): void {
+    scene.undelivered = [{ channel: 'chat', alertId: scene.open[0]!.id, refused: true }];
+  }
+
+  test.each([
+    ['a warning', 'warning', {}, 'chat reminder'],
+    ['that about dormant readers', 'critical', { dormant: true }, 'chat firing'],
+  ] as const)(
+    'such as %s is sent again every five minutes until it is taken',
+    (_, status, changes, again) => {
+      const scene = new Scene();
+      expect(scene.stay(status, 3 * MINUTE, changes)).toEqual(['chat firing']);
+      refuse(scene);
+      expect(scene.stay(status, 10 * MINUTE, changes)).toEqual([again, again]);
+      scene.undelivered = [];
+      expect(scene.stay(status, HOUR, changes)).toEqual([]);
+    },
+  );
+
+  test('such as a notice is sent again too, and ends once it is taken', () => {
+    const scene = new Scene();
+    const notice = {
+      kind: 'reader-gone',
+      group: 'billing',
+      topic: 'orders',
+      message: 'Gone.',
+      commits: null,
+    } as const;
+    expect(scene.poll([], { notices: [notice] })).toEqual(['chat firing']);
+    refuse(scene);
+    expect(scene.repeat(6 * MINUTE, () => scene.poll([]))).toEqual(['chat firing']);
+    scene.undelivered = [];
+    expect(scene.poll([])).toEqual([]);
+    expect(scene.open).toEqual([]);
+  });
+});

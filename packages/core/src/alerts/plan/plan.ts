@@ -32,7 +32,10 @@ function planMessages(plan: ChannelPlan, alerts: readonly TrackedAlert[]): void 
     const news = followed.filter((alert) => plan.isNews(alert));
     const known = followed.filter((alert) => !plan.isNews(alert) && !isMending(alert));
     if (news.some((alert) => plan.cannotWait(alert))) plan.send('firing', news);
-    plan.send('firing', wanted.filter(isNotice));
+    plan.send(
+      'firing',
+      wanted.filter((alert) => isNotice(alert) && plan.isUntold(alert)),
+    );
     planDormant(plan, wanted, alerts);
     // All go together, so that alerts that began at different times come to share one timer.
     if (known.some((alert) => plan.needsReminder(alert))) plan.send('reminder', known);
@@ -55,12 +58,12 @@ function planDormant(
   alerts: readonly TrackedAlert[],
 ): void {
   const { now, policy } = plan.context;
-  const untold = wanted.filter((alert) => isDormant(alert) && !plan.noticeOf(alert));
+  const untold = wanted.filter((alert) => isDormant(alert) && plan.isUntold(alert));
   const toldAt = mostKnown(alerts.filter(isDormant), (alert) => plan.noticeOf(alert)?.at ?? null);
   const isDue = (alert: TrackedAlert): boolean => {
+    if (alert.kind === 'data-lost' || plan.wasRefused(alert)) return true;
     if (toldAt === null) return plan.cannotWait(alert);
-    const timeLeftMs =
-      alert.kind === 'data-lost' || alert.deadlineAt === null ? null : alert.deadlineAt - now;
+    const timeLeftMs = alert.deadlineAt === null ? null : alert.deadlineAt - now;
     return (
       now - toldAt >= policy.settings.repeatMs ||
       hasWaited(now - alert.activeAt, Infinity, timeLeftMs, policy)

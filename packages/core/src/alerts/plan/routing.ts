@@ -14,7 +14,11 @@ export function fallbackChannelsOf({
   fallbackChannels,
 }: Pick<AlertPolicy, 'channels' | 'fallbackChannels'>): ChannelSummary[] {
   if (fallbackChannels) return channels.filter(({ name }) => fallbackChannels.includes(name));
-  return channels.toSorted((a, b) => Number(b.pager) - Number(a.pager)).slice(0, 1);
+  return pagersFirst(channels).slice(0, 1);
+}
+
+function pagersFirst(channels: readonly ChannelSummary[]): ChannelSummary[] {
+  return channels.toSorted((a, b) => Number(b.pager) - Number(a.pager));
 }
 
 /** Where alerts go in one poll. */
@@ -29,7 +33,7 @@ export class Router {
   ) {
     this.undelivered = groupBy(undelivered, ({ alertId }) => alertId);
     const first = fallbackChannelsOf(policy);
-    const others = policy.channels.toSorted((a, b) => Number(b.pager) - Number(a.pager));
+    const others = pagersFirst(policy.channels);
     this.fallbacks = first.length > 0 ? [first, ...others.map((channel) => [channel])] : [];
   }
 
@@ -45,6 +49,10 @@ export class Router {
     const untold = !isTaken && alert.kind === 'data-lost' && chosen.every(({ pager }) => pager);
     const messenger = untold ? this.fallbacks.flat().find(({ pager }) => !pager) : undefined;
     return messenger ? [...chosen, messenger] : chosen;
+  }
+
+  isUndelivered({ id }: TrackedAlert): boolean {
+    return this.undelivered.has(id);
   }
 
   failureOf({ id }: TrackedAlert, { name }: ChannelSummary): UndeliveredPage | undefined {
