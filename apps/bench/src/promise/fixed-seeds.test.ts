@@ -19,6 +19,9 @@ const NAMED_SEEDS = {
   'a purge on one partition speaks for the others': 933,
   'an idle reader does not turn dormant when a partition is added': 1304,
   'aborted records that are found late, after a broker was down, page nobody': 1317,
+  'a refused message about a dormant reader is sent again': 1704,
+  'a safe replay on a tiered topic pages nobody': 1770,
+  'a possible loss with nothing more to go does not page by breaking a silence': 2104,
   'a reader that purges a topic with a size limit is not paged': 2287,
   'a reader that has just woken and not committed yet has no certain loss': 3086,
   'missed polls are not taken for a purge, which would make the deadline late': 3660,
@@ -28,6 +31,7 @@ const NAMED_SEEDS = {
   'a share group at the log start is not taken for one that purges': 6110,
   'no size limit is learnt from purges while the coordinator is down': 8010,
   'a purging reader that a limit overtakes during an outage has a loss': 9066,
+  'records that were aborted while the agent was down page nobody': 9768,
 };
 
 const judgements = new Map<number, Judgement>();
@@ -48,5 +52,5 @@ test('the fixed worlds keep every promise, and bring every event and excuse into
 });
 
 test.each(Object.entries(NAMED_SEEDS))('%s (seed %i)', (_, seed) => {
-  expect(judgements.get(seed)).toMatchObject({ breaches: [], falsePages: 0 });
+  expect(judgements.get(seed)).toMatchObject({ breaches: [], needlessPages: [] });
 });

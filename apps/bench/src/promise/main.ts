@@ -77,8 +77,9 @@ async function benchmark(seeds: number[], processes: number): Promise<boolean> {
   console.log(
     `Came into play: ${tally.counts.map(([name, times]) => `${name} ${count(times)}`).join(', ')}.`,
   );
-  if (tally.seedsWithFalsePages.length > 0)
-    console.log(`Seeds with false pages: ${tally.seedsWithFalsePages.join(', ')}.`);
+  const noisy = [...tally.seedsWith('false'), ...tally.seedsWith('replay')];
+  if (noisy.length > 0)
+    console.log(`Seeds with a false page, or a page for a safe replay: ${noisy.join(', ')}.`);
   if (tally.neverReached.length > 0) console.log(`Never came into play: ${tally.neverReached.join(', ')}.`);
   return tally.neverReached.length === 0 && rows.every(({ met }) => met);
 }

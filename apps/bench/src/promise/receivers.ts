@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { ChannelName, ReceiverMode, WorldPlan } from './plan';
 import type { Received } from './trace';
 
@@ -19,6 +18,7 @@ export class Receivers {
   readonly received: Received[] = [];
   private readonly modes = new Map<ChannelName, ReceiverMode>();
   private readonly stalled = new Set<string>();
+  private readonly everStalled = new Set<string>();
 
   setMode(channel: ChannelName, mode: ReceiverMode): void {
     this.modes.set(channel, mode);
@@ -26,17 +26,19 @@ export class Receivers {
   }
 
   /** The HTTP status; null leaves the request hanging. */
-  answer(request: Received): number | null {
+  answer(request: Omit<Received, 'wasStalled'>): number | null {
     const mode = this.modes.get(request.channel);
     if (mode === 'hangs' || (mode === 'stalls' && this.stalls(request.body))) return null;
     if (mode === 'refuses') return 404;
-    this.received.push(request);
+    this.received.push({ ...request, wasStalled: this.everStalled.has(request.body) });
     return 200;
   }
 
   private stalls(body: string): boolean {
-    const message = createHash('sha256').update(body).digest('hex');
-    if (this.stalled.size < STALLED_MESSAGES) this.stalled.add(message);
-    return this.stalled.has(message);
+    if (this.stalled.size < STALLED_MESSAGES) {
+      this.stalled.add(body);
+      this.everStalled.add(body);
+    }
+    return this.stalled.has(body);
   }
 }

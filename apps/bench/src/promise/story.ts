@@ -39,7 +39,7 @@ function trueLosses({ losses }: Trace): Line[] {
 }
 
 /** What happened in a world, in order, with each broken promise in its place. */
-export function storyOf(trace: Trace, { breaches }: Judgement): string {
+export function storyOf(trace: Trace, { breaches, needlessPages }: Judgement): string {
   const { topics, readers, actions: _, ...cluster } = trace.plan;
   const lines: Line[] = [
     ...trace.actions.map(
@@ -66,6 +66,7 @@ export function storyOf(trace: Trace, { breaches }: Judgement): string {
         `${channel.padEnd(8)} ${isPage ? 'PAGE ' : ''}${says}: ${subject}`,
       ],
     ),
+    ...needlessPages.map(({ at, kind, subject }): Line => [at, `NEEDLESS page (${kind}): ${subject}`]),
     ...breaches.map(
       ({ at, promise, subject, what }): Line => [at, `BROKEN   ${promise}: ${subject}: ${what}`],
     ),

@@ -2,19 +2,12 @@ import { DAY, formatDuration } from '@tideline/core';
 import { count, type Row } from '../harness/benchmark';
 import { median } from '../harness/statistics';
 import { EXCUSES } from './oracle/excuses';
-import { type Judgement, PROMISES } from './oracle/judgement';
+import { type Judgement, type NeedlessPage, PROMISES } from './oracle/judgement';
 import { ACTION_KINDS, HABITS } from './plan';
 
 const MOST_FALSE_PAGES = 1;
 
-type Figure =
-  | 'losses'
-  | 'pages'
-  | 'healthyReaderMs'
-  | 'falsePages'
-  | 'pagesForAborted'
-  | 'safeReplays'
-  | 'safeReplaysPaged';
+type Figure = 'losses' | 'pages' | 'healthyReaderMs' | 'safeReplays';
 
 /** The judgements of many worlds together. */
 export class Tally {
@@ -31,8 +24,11 @@ export class Tally {
     );
   }
 
-  get seedsWithFalsePages(): number[] {
-    return [...this.worlds].flatMap(([seed, { falsePages }]) => (falsePages > 0 ? seed : []));
+  /** A seed for each such page. */
+  seedsWith(page: NeedlessPage['kind']): number[] {
+    return [...this.worlds].flatMap(([seed, { needlessPages }]) =>
+      needlessPages.filter(({ kind }) => kind === page).map(() => seed),
+    );
   }
 
   /** How often each promise, excuse, action and habit came into play. */
@@ -53,7 +49,9 @@ export class Tally {
     const noticesMs = [...this.worlds.values()].flatMap((judgement) => judgement.noticesMs);
     const leastMs = noticesMs.reduce((least, ms) => Math.min(least, ms), Infinity);
     const readerDays = this.sum('healthyReaderMs') / DAY;
-    const falseRate = (1000 * this.sum('falsePages')) / readerDays;
+    const falsePages = this.seedsWith('false').length;
+    const falseRate = (1000 * falsePages) / readerDays;
+    const replaysPaged = this.seedsWith('replay').length;
     const row = (work: string, measured: string, target = '', met = true): Row => ({
       work,
       measured,
@@ -72,12 +70,20 @@ export class Tally {
       ),
       row(
         'False pages per 1,000 healthy reader-days',
-        `${falseRate.toFixed(2)} (${this.sum('falsePages')} in ${count(Math.round(readerDays))})`,
+        `${falseRate.toFixed(2)} (${falsePages} in ${count(Math.round(readerDays))})`,
         `Under ${MOST_FALSE_PAGES}`,
         falseRate < MOST_FALSE_PAGES,
       ),
-      row('Pages for a reader without members behind aborted records', count(this.sum('pagesForAborted'))),
-      row('Safe replays that paged', `${this.sum('safeReplaysPaged')} of ${this.sum('safeReplays')}`),
+      row(
+        'Pages for a reader without members behind aborted records',
+        count(this.seedsWith('aborted').length),
+      ),
+      row(
+        'Safe replays that paged',
+        `${replaysPaged} of ${this.sum('safeReplays')}`,
+        '0',
+        replaysPaged === 0,
+      ),
     ];
   }
 

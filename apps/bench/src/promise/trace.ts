@@ -35,6 +35,8 @@ export interface Received {
   at: number;
   channel: ChannelName;
   body: string;
+  /** The receiver had let an earlier attempt at this message hang. */
+  wasStalled: boolean;
 }
 
 /** What happened in one world. Times are the cluster's, in epoch milliseconds. */

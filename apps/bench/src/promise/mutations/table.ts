@@ -165,6 +165,25 @@ export const MUTATIONS: readonly Mutation[] = [
     edit: { file: `${CORE}/alerts/plan/routing.ts`, find: 'alert.pages ? this.fallbacks : []', put: '[]' },
   },
   {
+    name: 'A page waits behind the messages before it',
+    promise: 7,
+    edit: {
+      file: 'apps/agent/src/alerting/send-order.ts',
+      find: 'isPage(entry.notification) || !subjects',
+      put: '!subjects',
+    },
+  },
+  {
+    name: 'A refused message is not sent again',
+    promise: 2,
+    seed: 1704,
+    edit: {
+      file: `${CORE}/alerts/plan/channel-plan.ts`,
+      find: 'this.router.failureOf(alert, this.channel)?.refused ?? false',
+      put: 'false',
+    },
+  },
+  {
     name: 'What a rolled-back database lost is not written again',
     promise: 7,
     seed: 88,

@@ -21,17 +21,13 @@ export function checkDelivery(world: Circumstances, judge: Judge): void {
 }
 
 function checkDelays(world: Circumstances, judge: Judge): void {
-  for (const { isPage, at, createdAt, channel, subject } of world.mentions) {
+  for (const { isPage, at, createdAt, channel, subject, wasStalled } of world.mentions) {
     const down = [
       ...world.agentDown,
       ...world.forgotten,
       ...world.receiverTrouble(channel, ['hangs', 'refuses']),
     ];
-    // A message that the receiver stalls on arrives once that has ended.
-    const stalled = world
-      .receiverTrouble(channel)
-      .some(({ from, to }) => from <= createdAt + world.attemptMs && createdAt <= to && at >= to);
-    if (!isPage || stalled || overlaps(down, createdAt, at)) continue;
+    if (!isPage || wasStalled || overlaps(down, createdAt, at)) continue;
     const what = `a page took ${Math.round((at - createdAt) / 1000)} s to reach the ${channel}`;
     judge.expect(at - createdAt <= 2 * world.attemptMs, { promise, at, subject, what });
   }

@@ -1,3 +1,4 @@
+import { DAY } from '@tideline/core';
 import type { TrueLoss } from '@tideline/lab/simulated';
 import { overlaps } from './circumstances';
 import type { ReaderHistory } from './reader-history';
@@ -71,6 +72,34 @@ export function clockWasSlowUnseen({ world: { trace, pollMs } }: ReaderHistory, 
       if (!firstEnds.has(key)) firstEnds.set(key, end);
       return firstEnds.get(key) === end;
     });
+}
+
+/**
+ * Two polls in a row saw the size limit delete, since the limits last changed. A deletion tells nothing if the time
+ * limit or a reader's purge could have made it.
+ */
+export function sizeLimitWasSeen(reader: ReaderHistory, by: number): boolean {
+  const { world, topic } = reader;
+  const changes = world
+    .actionsBetween(-Infinity, by)
+    .filter(
+      (action) => (action.kind === 'limits' || action.kind === 'delete-records') && action.topic === topic,
+    );
+  const since = (changes.at(-1)?.at ?? -Infinity) + 2 * world.pollMs;
+  const looks = reader.rememberedBefore(by).filter(({ at }) => at > since);
+  return looks.some((look, index) => {
+    const before = looks[index - 1];
+    if (!before || look.at - before.at > 2 * world.pollMs || look.retentionMs < DAY) return false;
+    const readers = look.poll.sightings.filter((sighting) => sighting.topic === topic);
+    return look.partitions.some(
+      ({ partition, start, end }) =>
+        start > (before.partitions[partition]?.start ?? start) &&
+        readers.every(({ visible, partitions }) => {
+          const commit = partitions[partition]?.commit ?? -1;
+          return visible && (commit < start || commit > (start + end) / 2);
+        }),
+    );
+  });
 }
 
 export function mayBeMarkers(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {

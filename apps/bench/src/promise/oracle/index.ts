@@ -6,6 +6,7 @@ import { checkDelivery } from './delivery';
 import { checkGreen } from './green';
 import { Judge, type Judgement } from './judgement';
 import { checkLossesKept } from './losses-kept';
+import { checkNoise } from './noise';
 import { ReaderHistory } from './reader-history';
 import { checkRecovery } from './recovery';
 import { checkWarnedFirst } from './warned-first';
@@ -14,6 +15,7 @@ const READER_CHECKS = [
   checkWarnedFirst,
   checkLossesKept,
   checkCertainty,
+  checkNoise,
   checkGreen,
   checkRecovery,
   checkNewLossesAreNews,

@@ -29,11 +29,15 @@ export interface Judgement {
   /** From a page to the first deletion that it warned of. */
   noticesMs: number[];
   healthyReaderMs: number;
-  falsePages: number;
-  /** For a reader without members whose unread offsets were all aborted, which no request can show. */
-  pagesForAborted: number;
   safeReplays: number;
-  safeReplaysPaged: number;
+  needlessPages: NeedlessPage[];
+}
+
+export interface NeedlessPage {
+  at: number;
+  subject: string;
+  /** `aborted` is for a reader without members whose unread offsets were all aborted, which no request can show. */
+  kind: 'false' | 'aborted' | 'replay';
 }
 
 export class Judge {
@@ -44,10 +48,8 @@ export class Judge {
     pages: 0,
     noticesMs: [],
     healthyReaderMs: 0,
-    falsePages: 0,
-    pagesForAborted: 0,
     safeReplays: 0,
-    safeReplaysPaged: 0,
+    needlessPages: [],
   };
 
   count(name: string): void {

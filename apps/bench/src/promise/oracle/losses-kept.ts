@@ -103,15 +103,24 @@ function whyUntold(reader: ReaderHistory, loss: TrueLoss, foundAt: number): Excu
   const decisions = world.actionsBetween(recordedAt, foundAt + 2 * world.stallMs);
   if (world.silences(reader.group, false).length > 0 && decisions.some(({ kind }) => kind === 'acknowledge'))
     return 'acknowledged';
-  if (overlaps(world.receiverTrouble('chat'), recordedAt, foundAt + 2 * world.stallMs))
-    return 'receiver-down';
+  // A message is sent again once its receiver works, unless its alert has ended by then.
+  const backAt = world
+    .receiverTrouble('chat')
+    .find((span) => overlaps([span], recordedAt, foundAt + world.stallMs))?.to;
+  if (backAt !== undefined && endsBy(reader, recordedAt, backAt + world.resendMs)) return 'receiver-down';
   if (overlaps(world.forgotten, foundAt, foundAt + world.stallMs)) return 'out-of-sight';
   const wasListed = world.mentions.some(({ subject }) => subject === reader.subject);
-  // Another message about dormant readers waits some hours after the last.
-  const othersWereListed = world.trace.alerts.some(
-    (alert) => alert.dormant && world.mentions.some(({ alertId }) => alertId === alert.id),
-  );
-  if (isDormant(reader, foundAt) && (wasListed || othersWereListed)) return 'dormant';
+  if (isDormant(reader, foundAt) && wasListed) return 'dormant';
   const last = reader.knownBefore(loss.at).at(-1);
   return loss.to - loss.from === 1n && last?.poll.transactionsHappened ? 'markers' : null;
+}
+
+/** The world ended, or a person dealt with the reader's alert. */
+function endsBy(reader: ReaderHistory, from: number, to: number): boolean {
+  const { world } = reader;
+  return (
+    to > world.trace.endAt ||
+    byDecision(reader, from, to) !== null ||
+    world.actionsBetween(from, to).some(({ kind }) => kind === 'acknowledge')
+  );
 }

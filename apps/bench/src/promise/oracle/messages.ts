@@ -13,6 +13,7 @@ export interface Mention {
   /** A new incident on the pager, or a message in the chat that is marked as a page. */
   isPage: boolean;
   alertId: string | null;
+  wasStalled: boolean;
 }
 
 interface ChatBody {
@@ -48,13 +49,13 @@ export function mentionsOf({ received, plan }: Trace): Mention[] {
     .map((mention) => ({ ...mention, createdAt: mention.createdAt + plan.clockBehindMs }));
 }
 
-function inChat({ at, channel, body }: Received): Mention[] {
+function inChat({ at, channel, body, wasStalled }: Received): Mention[] {
   const { type, timestamp, data } = JSON.parse(body) as ChatBody;
   return data.alerts.flatMap((alert): Mention[] => {
     const { id, kind, resolution, details } = alert;
     const isPage =
       resolution === null && type !== 'alert.resolved' && (alert.pages ?? details?.pages ?? false);
-    const common = { at, createdAt: Date.parse(timestamp), channel, isPage, alertId: id };
+    const common = { at, createdAt: Date.parse(timestamp), channel, isPage, alertId: id, wasStalled };
     const open = kind === 'retention-risk' ? 'risk' : kind === 'data-lost' ? 'loss' : 'other';
     const ended = resolution === 'recovered' && kind === 'retention-risk' ? 'recovered' : 'ended';
     const subject = kind === 'blind' ? kind : subjectOf(alert);
@@ -68,7 +69,7 @@ function inChat({ at, channel, body }: Received): Mention[] {
 const HEADLINE = /(Warning|Critical|Data lost|Possible loss): (commits of )?(\w+ on \w+|Tideline is blind)/g;
 const LISTED = /^(\w+ on \w+): /gm;
 
-function onPager({ at, channel, body }: Received, incidents: Set<string>): Mention[] {
+function onPager({ at, channel, body, wasStalled }: Received, incidents: Set<string>): Mention[] {
   const { event_action: action, dedup_key: key, payload } = JSON.parse(body) as PagerBody;
   if (action !== 'trigger') return [];
   // Another trigger for an open incident wakes nobody.
@@ -78,6 +79,7 @@ function onPager({ at, channel, body }: Received, incidents: Set<string>): Menti
     channel,
     isPage: !incidents.has(key),
     alertId: null,
+    wasStalled,
   };
   incidents.add(key);
   const text = `${payload.summary}\n${payload.custom_details.details}`;

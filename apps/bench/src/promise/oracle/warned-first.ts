@@ -1,7 +1,15 @@
 import type { TrueLoss } from '@tideline/lab/simulated';
 import type { Action } from '../plan';
 import { overlaps } from './circumstances';
-import { byDecision, clockWasSlowUnseen, type Excuse, hadNoCommit, isDormant, mayBeMarkers } from './excuses';
+import {
+  byDecision,
+  clockWasSlowUnseen,
+  type Excuse,
+  hadNoCommit,
+  isDormant,
+  mayBeMarkers,
+  sizeLimitWasSeen,
+} from './excuses';
 import type { Judge } from './judgement';
 import type { ReaderHistory } from './reader-history';
 
@@ -55,7 +63,11 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
     return 'named-while-idle';
   if (mayBeMarkers(reader, loss)) return 'markers';
   if (hadNoCommit(reader, loss)) return 'no-commit';
-  if (loss.cause === 'retention.bytes' && earlier.verdict?.sentence.includes('size limit not checked'))
+  if (
+    loss.cause === 'retention.bytes' &&
+    earlier.verdict?.sentence.includes('size limit not checked') &&
+    !sizeLimitWasSeen(reader, earlier.at)
+  )
     return 'size-limit-unseen';
   if (clockWasSlowUnseen(reader, at)) return 'slow-clock-unseen';
   // Only one receiver fails in a world. Where it alone is routed to, the other gets the page a few polls later.
