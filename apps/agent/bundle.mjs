@@ -29,7 +29,7 @@ await build({
   bundle: true,
   // A process loads only the chunks of its own command, which keeps the agent and the supervisor small.
   splitting: true,
-  // V8 keeps the source in memory, at two bytes a character if one comment holds a character beyond Latin-1.
+  // The source stays in the process's memory.
   minifyWhitespace: true,
   lineLimit: 200,
   platform: 'node',

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
+import { limitMemory } from '../cli/limit-memory';
 import { ALL_FLAGS, configOf, withSettings } from '../cli/settings';
-import { keepMemoryLean } from '../poll/lean-runtime';
 
 export function addAgentCommand(program: Command): void {
   const agent = program
@@ -8,7 +8,7 @@ export function addAgentCommand(program: Command): void {
     .description('poll and alert, without the dashboard; serves /healthz, /readyz and /metrics')
     .addOption(new Option('--beside-web', 'leave --listen to the dashboard').hideHelp());
   withSettings(agent, ALL_FLAGS).action(async ({ besideWeb = false }: { besideWeb?: boolean }) => {
-    keepMemoryLean();
+    limitMemory();
     const { runAgent } = await import('../serve/run-agent');
     await runAgent(() => configOf(agent), besideWeb);
   });

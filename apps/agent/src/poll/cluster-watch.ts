@@ -9,7 +9,6 @@ import type { Logger } from '../log';
 import { Alarm, endsWithin } from './alarm';
 import { HeldCluster, type PollOutcome } from './held-cluster';
 import { LastingFault } from './lasting-fault';
-import { collectBetweenPolls, whileWorking } from './lean-runtime';
 import { LeaseKeeper } from './lease-keeper';
 import { PollLog } from './poll-log';
 
@@ -91,14 +90,13 @@ export class ClusterWatch {
       const { lease } = this.keeper;
       try {
         if (lease?.epoch !== this.held?.lease.epoch) await this.letGo();
-        if (lease) await whileWorking(() => this.pollAndMaintain(lease, startedAt));
+        if (lease) await this.pollAndMaintain(lease, startedAt);
         this.fault.report(null);
       } catch (error) {
         this.onFailure(error, lease);
       }
       const tookLease = this.keeper.lease !== null && this.keeper.lease.epoch !== lease?.epoch;
       if (this.stopping || tookLease) continue;
-      collectBetweenPolls();
       await this.alarm.sleep(Math.max(this.timeLeftMs(startedAt), SHORTEST_PAUSE_MS));
     }
   }

@@ -1,5 +1,5 @@
 // The agent's own poll path in a process of its own, taking each step when it is told to.
-import { type HeldCluster, whileWorking } from '@tideline/agent';
+import type { HeldCluster } from '@tideline/agent';
 import {
   type ClusterAssessment,
   type ClusterSettings,
@@ -40,7 +40,7 @@ let now = Date.now;
 async function timePoll(): Promise<[TimedPoll, ClusterAssessment]> {
   const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
   const [{ assessment, saveError }, costs] = await metered(source, (timed) =>
-    whileWorking(() => held.poll({ source: timed, cluster, config: agent.config, now })),
+    held.poll({ source: timed, cluster, config: agent.config, now }),
   );
   const ms = performance.now() - startedAt;
   const { user, system } = process.cpuUsage(cpuBefore);

@@ -1,11 +1,4 @@
-import {
-  collectBetweenPolls,
-  createLogger,
-  HeldCluster,
-  keepMemoryLean,
-  startAlertingFor,
-  whileWorking,
-} from '@tideline/agent';
+import { createLogger, HeldCluster, limitMemory, startAlertingFor } from '@tideline/agent';
 import { type Config, loadConfig } from '@tideline/config';
 import { DAY, MINUTE } from '@tideline/core';
 import { openStore } from '@tideline/store';
@@ -13,13 +6,13 @@ import { openStore } from '@tideline/store';
 export interface BenchAgent {
   config: Config;
   hold(cluster: string): Promise<HeldCluster>;
-  /** Seals, prunes and collects garbage, as the agent would after a poll. False if work is left. */
+  /** Seals and prunes, as the agent would after a poll. False if work is left. */
   maintain(held: HeldCluster, now: number, budgetMs: number): Promise<boolean>;
 }
 
 /** Sets this process up as the agent's is, with default settings but for a generous time-out. */
 export async function openAgent(databaseFile: string): Promise<BenchAgent> {
-  keepMemoryLean();
+  limitMemory();
   const flags = { database: `file:${databaseFile}`, 'log-level': 'error' };
   const config = { ...loadConfig(flags, { directory: process.cwd(), env: {} }), timeoutMs: 2 * MINUTE };
   const store = await openStore(config.databaseUrl);
@@ -32,11 +25,8 @@ export async function openAgent(databaseFile: string): Promise<BenchAgent> {
       return HeldCluster.load(lease, store, alerting);
     },
     async maintain({ lease }: HeldCluster, now: number, budgetMs: number): Promise<boolean> {
-      const { done, warnings } = await whileWorking(() =>
-        store.maintain(lease, { now, history: config.history, budgetMs }),
-      );
+      const { done, warnings } = await store.maintain(lease, { now, history: config.history, budgetMs });
       if (warnings.length > 0) throw new Error(warnings.join('\n'));
-      collectBetweenPolls();
       return done;
     },
   };

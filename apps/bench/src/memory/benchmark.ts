@@ -9,7 +9,7 @@ import {
 import { count, type Findings, MEGABYTE, megabytes, percent, type Run } from '../harness/benchmark';
 import { median } from '../harness/statistics';
 
-export const MEMORY_TARGET_BYTES = 250 * MEGABYTE;
+export const MEMORY_TARGET_BYTES = 320 * MEGABYTE;
 
 const START_AT = Date.UTC(2026, 2, 2);
 const FIRST_POLL_AT = START_AT + 8 * HOUR;

@@ -7,8 +7,6 @@ export class MalformedMessage extends Error {
 
 /** Big-endian reads that never pass the end of the buffer. */
 export class ByteReader {
-  /** Once the last instance of a class is collected, V8 discards all the code that it had optimised for it. */
-  protected static readonly keptForV8 = new ByteReader(Buffer.alloc(0));
   private readonly view: DataView;
   private position = 0;
   private items = 0;

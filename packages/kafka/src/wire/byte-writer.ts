@@ -1,7 +1,5 @@
 /** Big-endian writes into a buffer that grows. */
 export class ByteWriter {
-  /** As in `ByteReader`. */
-  protected static readonly keptForV8 = new ByteWriter();
   private buffer = Buffer.alloc(512);
   private view = new DataView(this.buffer.buffer);
   private length = 0;

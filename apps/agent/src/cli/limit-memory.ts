@@ -1,0 +1,14 @@
+import { setFlagsFromString } from 'node:v8';
+
+const FLAGS = [
+  // On a large machine the heap would grow to four times what is alive before it is collected.
+  '--heap-growing-percent=40',
+  // Recompiling Prisma's WebAssembly for speed takes memory, and a poll's statements do not pass through it.
+  '--no-wasm-dynamic-tiering',
+  '--no-wasm-tier-up',
+];
+
+/** Set here because `NODE_OPTIONS` refuses these flags, and not every system lets a `#!` line carry any. */
+export function limitMemory(): void {
+  for (const flag of FLAGS) setFlagsFromString(flag);
+}
