@@ -32,7 +32,7 @@ export function deliver(
       case 'alertmanager':
         return sendAlertmanager(channel, notification, attempt);
       case 'email':
-        return sendEmail(channel, notification, attempt);
+        return sendEmail(channel, notification);
     }
   });
 }

@@ -1,8 +1,7 @@
-import { unescape as percentDecode } from 'node:querystring';
-import { HOUR, SECOND } from '@tideline/core';
-import type { Dispatcher } from 'undici';
-import { type Attempt, untilAborted } from './attempt';
-import { describeFailure, type Outcome, safeError } from './outcome';
+import { HOUR, isLoopback, SECOND } from '@tideline/core';
+import { callHttp, type HttpReply } from '@tideline/io';
+import { ATTEMPT_TIMEOUT_MS, type Attempt } from './attempt';
+import { describeFailure, NO_ANSWER, type Outcome, safeError } from './outcome';
 
 export interface HttpRequest {
   url: string;
@@ -16,10 +15,9 @@ export interface HttpRequest {
   retryAfterMsOf?(replyBody: string): number | undefined;
 }
 
-const LONGEST_REPLY_BYTES = 8192;
+const LONGEST_REPLY = 8192;
 const LONGEST_RETRY_AFTER_MS = HOUR;
 
-/** One request on a connection of its own. Redirects are not followed: they could lead a secret elsewhere. */
 export async function sendHttp(
   request: HttpRequest,
   { signal, now }: Omit<Attempt, 'http'>,
@@ -31,16 +29,10 @@ export async function sendHttp(
     ...secretsOf(url),
     ...secretsOf(URL.parse(request.proxy ?? '')),
   ];
-  let dispatcher: Dispatcher | undefined;
-  try {
-    dispatcher = await dispatcherFor(url, request.proxy);
-    const reply = await untilAborted(dispatcher.request({ ...toDispatch(url, request), signal }), signal);
-    const status = reply.statusCode;
-    if (status >= 200 && status < 300) {
-      reply.body.on('error', () => {});
-      return { delivered: true };
-    }
-    const text = await readStart(reply.body);
+  const outcomeOf = async (reply: HttpReply): Promise<Outcome> => {
+    const { status } = reply;
+    if (status >= 200 && status < 300) return { delivered: true };
+    const text = await readStart(reply);
     const retryAfterMs = request.retryAfterMsOf?.(text) ?? parseRetryAfter(reply.headers['retry-after'], now);
     const explanation = status < 400 ? 'redirects are not followed' : text.replace(/^\s*<.*/s, '');
     return {
@@ -49,35 +41,28 @@ export async function sendHttp(
       error: `HTTP ${status} ${safeError(explanation, secrets)}`.trim(),
       ...(retryAfterMs !== undefined && { retryAfterMs: Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS) }),
     };
-  } catch (error) {
-    return { delivered: false, retry: true, error: safeError(describeFailure(error, signal), secrets) };
-  } finally {
-    await dispatcher?.destroy();
-  }
-}
-
-function toDispatch(url: URL, { body, headers = {} }: HttpRequest): Dispatcher.RequestOptions {
-  const login = `${percentDecode(url.username)}:${percentDecode(url.password)}`;
-  return {
-    origin: url.origin,
-    path: `${url.pathname}${url.search}`,
-    method: body === undefined ? 'GET' : 'POST',
-    body,
-    headers: {
-      'user-agent': 'Tideline',
-      ...(body !== undefined && { 'content-type': 'application/json' }),
-      ...(login !== ':' && { authorization: `Basic ${Buffer.from(login).toString('base64')}` }),
-      ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
-    },
   };
+  const proxy = request.proxy ?? !isLoopback(url.hostname);
+  const call = {
+    url,
+    headers: headersOf(request),
+    body: request.body,
+    proxy,
+    timeoutMs: ATTEMPT_TIMEOUT_MS,
+    signal,
+  };
+  return callHttp(call, outcomeOf).catch((error: unknown) =>
+    signal.aborted
+      ? NO_ANSWER
+      : { delivered: false, retry: true, error: safeError(describeFailure(error), secrets) },
+  );
 }
 
-async function dispatcherFor(url: URL, proxy: string | null): Promise<Dispatcher> {
-  // Loaded late, so that an agent with nothing to send does not hold it in memory.
-  const { Agent, EnvHttpProxyAgent, ProxyAgent } = await import('undici');
-  if (proxy !== null) return new ProxyAgent(proxy);
-  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname);
-  return isLoopback ? new Agent() : new EnvHttpProxyAgent();
+function headersOf({ body, headers = {} }: HttpRequest): Record<string, string> {
+  return {
+    ...(body !== undefined && { 'content-type': 'application/json' }),
+    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+  };
 }
 
 /** Shorter parts of a path, such as `v2`, are no secret and would garble the error. */
@@ -89,13 +74,13 @@ function secretsOf(url: URL | null): string[] {
   return [url.password, ...parts.filter((part) => part.length >= SHORTEST_SECRET)];
 }
 
-async function readStart(body: AsyncIterable<Buffer>): Promise<string> {
-  let start = Buffer.alloc(0);
-  for await (const chunk of body) {
-    start = Buffer.concat([start, chunk]);
-    if (start.length >= LONGEST_REPLY_BYTES) break;
+async function readStart({ text }: HttpReply): Promise<string> {
+  let start = '';
+  for await (const piece of text(Number.POSITIVE_INFINITY)) {
+    start += piece;
+    if (start.length >= LONGEST_REPLY) break;
   }
-  return start.toString('utf8', 0, LONGEST_REPLY_BYTES);
+  return start.slice(0, LONGEST_REPLY);
 }
 
 /** Seconds, or an HTTP date. */

@@ -13,6 +13,8 @@ export type Outcome =
       retryAfterMs?: number;
     };
 
+export const NO_ANSWER: Outcome = { delivered: false, retry: true, error: 'no answer in time' };
+
 const LONGEST_ERROR = 200;
 
 /** Servers and libraries quote what they were sent, which may be a secret. */
@@ -24,8 +26,7 @@ export function safeError(text: string, secrets: readonly string[]): string {
   return clip(redacted.replace(/[\s\p{Cc}]+/gu, ' ').trim(), LONGEST_ERROR);
 }
 
-export function describeFailure(error: unknown, signal: AbortSignal): string {
-  if (signal.aborted) return 'no answer in time';
+export function describeFailure(error: unknown): string {
   // Connecting to a name with several addresses fails with all their errors and no message of its own.
   const cause = error instanceof AggregateError ? error.errors[0] : error;
   return cause instanceof Error ? cause.message || cause.name : String(cause);

@@ -9,9 +9,9 @@ import {
   SECOND,
   type TrackedAlert,
 } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import { newId } from '@tideline/store';
 import { describeError } from '../cli/errors';
-import { Alarm, endsWithin } from '../poll/alarm';
 import { LastingFault } from '../poll/lasting-fault';
 import { Patience } from '../poll/patience';
 import { type AlertingContext, policyOf } from './context';
@@ -30,8 +30,8 @@ const KEEP_REMINDERS_MS = 90 * DAY;
 export class DeliveryLoop {
   private readonly lanes = new Map<string, Lane>();
   private readonly underWay = new Set<Promise<void>>();
-  private readonly syncAlarm = new Alarm();
-  private readonly sendAlarm = new Alarm();
+  private wakeSync = (): void => {};
+  private wakeSending = (): void => {};
   private readonly abandon = new AbortController();
   private readonly loops: Promise<unknown>;
   private stopping = false;
@@ -51,8 +51,8 @@ export class DeliveryLoop {
 
   wake(): void {
     this.woken = true;
-    this.syncAlarm.ring();
-    this.sendAlarm.ring();
+    this.wakeSync();
+    this.wakeSending();
   }
 
   /** For a database that may have lost the list of channels. */
@@ -64,13 +64,10 @@ export class DeliveryLoop {
     this.stopping = true;
     this.wake();
     const sending = Promise.all(this.underWay);
-    if (!(await endsWithin(sending, FINISH_SENDING_MS))) this.abandon.abort();
+    if ((await waitAtMost(FINISH_SENDING_MS, sending)) === null) this.abandon.abort();
     const recorded = Promise.all([sending, this.loops]).then(() => this.outbox.flush());
     // What cannot be recorded is sent again after the restart, under the same id.
-    await endsWithin(
-      recorded.catch(() => {}),
-      FINISH_SENDING_MS,
-    );
+    await waitAtMost(FINISH_SENDING_MS, recorded).catch(() => {});
   }
 
   private async keepInStep(): Promise<void> {
@@ -80,14 +77,14 @@ export class DeliveryLoop {
       this.woken = false;
       try {
         await this.outbox.sync([...this.held.keys()]);
-        this.sendAlarm.ring();
+        this.wakeSending();
         await tidying.run(() => this.tidy());
         fault.report(null);
       } catch (error) {
-        this.sendAlarm.ring();
+        this.wakeSending();
         fault.report(`cannot read the outbox, so messages are sent from memory: ${describeError(error)}`);
       }
-      if (!this.woken) await this.syncAlarm.sleep(SYNC_EVERY_MS);
+      if (!this.woken) await waitAtMost(SYNC_EVERY_MS, new Promise<void>((wake) => (this.wakeSync = wake)));
     }
   }
 
@@ -104,7 +101,10 @@ export class DeliveryLoop {
   }
 
   private async keepSending(): Promise<void> {
-    while (!this.stopping) await this.sendAlarm.sleep(this.startWhatIsDue());
+    while (!this.stopping) {
+      const sleepMs = this.startWhatIsDue();
+      await waitAtMost(sleepMs, new Promise<void>((wake) => (this.wakeSending = wake)));
+    }
   }
 
   /** Gives the time until more is due. */
@@ -160,7 +160,7 @@ export class DeliveryLoop {
   private follow(work: Promise<void>): void {
     const followed = work.finally(() => {
       this.underWay.delete(followed);
-      this.sendAlarm.ring();
+      this.wakeSending();
     });
     this.underWay.add(followed);
   }

@@ -1,8 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Channel, SECOND } from '@tideline/core';
 import { ATTEMPT_TIMEOUT_MS } from '@tideline/notify';
 import type { OutboxStore } from '@tideline/store';
 import { pino } from 'pino';
-import { Alarm } from '../poll/alarm';
 import { Lane } from './lane';
 import { Outbox } from './outbox';
 
@@ -38,7 +38,7 @@ async function sendEndsTo(store: OutboxStore, cluster: string, channel: Channel)
     const waitMs = Math.max(next.waitMs, lane.waitMs(next.entry.notification));
     if (performance.now() + waitMs > giveUpAt) break;
     if (waitMs > 0) {
-      await new Alarm().sleep(Math.min(waitMs, SECOND));
+      await sleep(Math.min(waitMs, SECOND));
     } else {
       await lane.send(channel, next.entry);
       giveUpAt = performance.now() + LONGEST_WAIT_MS;

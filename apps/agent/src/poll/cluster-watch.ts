@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { PolledCluster } from '@tideline/api';
 import type { Config } from '@tideline/config';
 import { type ClusterSettings, type ClusterSource, SECOND } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import { type Lease, LeaseLostError, type Store } from '@tideline/store';
 import type { Alerting } from '../alerting';
 import { describeError } from '../cli/errors';
 import type { Logger } from '../log';
-import { Alarm, endsWithin } from './alarm';
 import { HeldCluster, type PollOutcome } from './held-cluster';
 import { LastingFault } from './lasting-fault';
 import { LeaseKeeper } from './lease-keeper';
@@ -42,7 +42,7 @@ export class ClusterWatch {
   private opened: { source: ClusterSource; settings: ClusterSettings } | null = null;
   private stopping = false;
   private readonly abandon = new AbortController();
-  private readonly alarm = new Alarm();
+  private wake = (): void => {};
   private readonly log: Logger;
   private readonly pollLog: PollLog;
   private readonly fault: LastingFault;
@@ -61,7 +61,7 @@ export class ClusterWatch {
       store: context.store,
       log: this.log,
       intervalMs: () => context.config().intervalMs,
-      onChange: () => this.alarm.ring(),
+      onChange: () => this.wake(),
     });
     this.running = this.run();
   }
@@ -71,17 +71,17 @@ export class ClusterWatch {
     this.settings = settings;
     this.log.level = this.context.config().log.level;
     this.keeper.refresh();
-    this.alarm.ring();
+    this.wake();
   }
 
   async stop(): Promise<void> {
     this.stopping = true;
-    this.alarm.ring();
-    if (!(await endsWithin(this.running, FINISH_POLL_MS))) this.abandon.abort();
+    this.wake();
+    if ((await waitAtMost(FINISH_POLL_MS, this.running)) === null) this.abandon.abort();
     const warn = (error: unknown): void => this.log.warn(`while stopping: ${describeError(error)}`);
     await this.held?.saveMemory().catch(warn);
     await this.letGo().catch(warn);
-    await endsWithin(this.keeper.stop().catch(warn), RELEASE_LEASE_MS);
+    await waitAtMost(RELEASE_LEASE_MS, this.keeper.stop().catch(warn));
   }
 
   private async run(): Promise<void> {
@@ -97,7 +97,8 @@ export class ClusterWatch {
       }
       const tookLease = this.keeper.lease !== null && this.keeper.lease.epoch !== lease?.epoch;
       if (this.stopping || tookLease) continue;
-      await this.alarm.sleep(Math.max(this.timeLeftMs(startedAt), SHORTEST_PAUSE_MS));
+      const woken = new Promise<void>((wake) => (this.wake = wake));
+      await waitAtMost(Math.max(this.timeLeftMs(startedAt), SHORTEST_PAUSE_MS), woken);
     }
   }
 

@@ -1,8 +1,8 @@
 import { MINUTE } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import type { Lease, Store } from '@tideline/store';
 import { describeError } from '../cli/errors';
 import type { Logger } from '../log';
-import { Alarm } from './alarm';
 import { LastingFault } from './lasting-fault';
 
 const TRIES_PER_LEASE = 4;
@@ -27,7 +27,7 @@ export class LeaseKeeper {
   lease: Lease | null = null;
   private isStandby = false;
   private stopped = false;
-  private readonly alarm = new Alarm();
+  private wake = (): void => {};
   private readonly fault: LastingFault;
   private readonly running: Promise<void>;
 
@@ -38,7 +38,7 @@ export class LeaseKeeper {
 
   /** Tries at once, as the lease's length follows the poll interval. */
   refresh(): void {
-    this.alarm.ring();
+    this.wake();
   }
 
   forget(lost: Lease): void {
@@ -48,7 +48,7 @@ export class LeaseKeeper {
   /** Releases the lease, so that a standby need not wait for it to run out. */
   async stop(): Promise<void> {
     this.stopped = true;
-    this.alarm.ring();
+    this.wake();
     await this.running;
     if (this.lease) await this.options.store.leases.release(this.lease);
   }
@@ -62,7 +62,8 @@ export class LeaseKeeper {
       } catch (error) {
         this.fault.report(`cannot renew the lease: ${describeError(error)}`);
       }
-      if (!this.stopped) await this.alarm.sleep(ttlMs / TRIES_PER_LEASE);
+      if (!this.stopped)
+        await waitAtMost(ttlMs / TRIES_PER_LEASE, new Promise<void>((wake) => (this.wake = wake)));
     }
   }
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Address, formatAddress, SECOND, UserError } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import { describeError } from '../cli/errors';
 
 const LISTEN_FAILURES: Record<string, string> = {
@@ -31,6 +31,6 @@ export async function listen(address: Address, handler: RequestListener): Promis
 
 /** Lets requests in flight finish, briefly. */
 export async function closeServer(server: Server): Promise<void> {
-  await Promise.race([once(server.close(), 'close'), sleep(DRAIN_MS, undefined, { ref: false })]);
+  await waitAtMost(DRAIN_MS, once(server.close(), 'close'));
   server.closeAllConnections();
 }

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { type FlagValues, variableOf } from '@tideline/config';
 import { SECOND } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import { ReportedFailure } from '../cli/errors';
 import type { Logger } from '../log';
 
@@ -49,9 +50,8 @@ export class SupervisedProcess {
     this.stopping = true;
     clearTimeout(this.restartTimer);
     this.child?.kill('SIGTERM');
-    const lastResort = setTimeout(() => this.child?.kill('SIGKILL'), STOP_GRACE_MS);
+    if ((await waitAtMost(STOP_GRACE_MS, this.exited)) === null) this.child?.kill('SIGKILL');
     await this.exited;
-    clearTimeout(lastResort);
   }
 
   private spawn(): Promise<boolean> {

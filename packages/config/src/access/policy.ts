@@ -1,5 +1,4 @@
-import { formatAddress, UserError } from '@tideline/core';
-import { isLoopback } from '../address';
+import { formatAddress, isLoopback, UserError } from '@tideline/core';
 import type { Config } from '../load';
 import type { AuthSettings, Principal } from '../sections/auth';
 import { hashToken, isSameSecret } from './credentials';

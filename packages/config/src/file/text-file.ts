@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { formatBytes, UserError } from '@tideline/core';
+import { decodeText } from '@tideline/io';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -9,23 +10,14 @@ const READ_FAILURES: Record<string, string> = {
   EISDIR: 'it is a folder',
 };
 
-/** Reads UTF-8 or, as some Windows tools save it, UTF-16 with a byte order mark. */
 export function readTextFile(path: string): string {
   const content = readUpTo(path, MAX_FILE_BYTES + 1);
   if (content.length > MAX_FILE_BYTES) {
     throw new UserError(`${path} is larger than the limit of ${formatBytes(MAX_FILE_BYTES)}`);
   }
-  try {
-    return new TextDecoder(encodingOf(content), { fatal: true }).decode(content);
-  } catch {
-    throw new UserError(`${path} is not UTF-8 text; save it as UTF-8`);
-  }
-}
-
-function encodingOf(content: Buffer): string {
-  if (content[0] === 0xff && content[1] === 0xfe) return 'utf-16le';
-  if (content[0] === 0xfe && content[1] === 0xff) return 'utf-16be';
-  return 'utf-8';
+  const text = decodeText(content);
+  if (text === null) throw new UserError(`${path} is not UTF-8 text; save it as UTF-8`);
+  return text;
 }
 
 /** The path may name a pipe or a device, whose size is not known beforehand. */

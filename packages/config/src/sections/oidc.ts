@@ -1,5 +1,5 @@
+import { isLoopback } from '@tideline/core';
 import { z } from 'zod';
-import { isLoopback } from '../address';
 import { httpUrl, type ReadContext, secret } from '../fields';
 
 /** Whoever matches any of these. */
@@ -31,7 +31,7 @@ const audience = z
 function isSecure(url: string): boolean {
   if (!URL.canParse(url)) return false;
   const { protocol, hostname } = new URL(url);
-  return protocol === 'https:' || isLoopback(hostname.replace(/^\[|\]$/g, ''));
+  return protocol === 'https:' || isLoopback(hostname);
 }
 
 export function oidc(where: ReadContext): z.ZodType<OidcSettings> {

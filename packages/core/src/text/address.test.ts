@@ -16,6 +16,7 @@ describe('addresses', () => {
       { seed: 3 },
     );
     expect(parseBrokerAddress('SASL_SSL://kafka:9093')).toEqual({ host: 'kafka', port: 9093 });
+    expect(parseBrokerAddress('[fe80::1%eth0]:9093')).toEqual({ host: 'fe80::1%eth0', port: 9093 });
   });
 
   it('are read or refused, whatever the text', () => {
@@ -32,7 +33,17 @@ describe('addresses', () => {
     fc.assert(property, { seed: 3, numRuns: 1000 });
   });
 
-  it.each(['kafka', 'kafka:0', 'kafka:65536', ':9092', '::1:9092', 'a b:1'])('%s is refused', (text) => {
+  it.each([
+    'kafka',
+    'kafka:0',
+    'kafka:65536',
+    ':9092',
+    '::1:9092',
+    'a b:1',
+    'a,b:1',
+    '[1::2::3]:1',
+    '[kafka]:1',
+  ])('%s is refused', (text) => {
     expect(() => parseBrokerAddress(text)).toThrow(/is not HOST:PORT/);
   });
 });

@@ -1,10 +1,11 @@
 import { type Address, formatAddress, formatDuration } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import * as messages from '../messages';
 import type { Api } from '../wire/api';
 import { BrokerConnection } from '../wire/broker-connection';
 import type { ConnectionOptions } from '../wire/kafkajs-seam';
 import { messageOf, WireError } from '../wire/wire-error';
-import { type Deadline, waitAtMost } from './deadline';
+import type { Deadline } from './deadline';
 import { Failure } from './failure';
 import { HELD_BACK, type Quota } from './quota';
 

@@ -19,16 +19,3 @@ export class Deadline {
     return other && other.at < this.at ? other : this;
   }
 }
-
-/** The work's result, or null if it takes longer. The work itself goes on. */
-export async function waitAtMost<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<null>((resolve) => {
-    timer = setTimeout(resolve, ms, null);
-  });
-  try {
-    return await Promise.race([work, late]);
-  } finally {
-    clearTimeout(timer);
-  }
-}

@@ -1,8 +1,9 @@
 import { type Address, formatAddress } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import { Metadata } from '../messages';
 import type { ResponseOf } from '../wire/api';
 import type { ConnectionPool } from './connection-pool';
-import { type Deadline, waitAtMost } from './deadline';
+import type { Deadline } from './deadline';
 import { Failure } from './failure';
 
 export type ClusterMetadata = ResponseOf<typeof Metadata>;

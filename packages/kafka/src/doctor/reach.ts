@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
 import { type ConnectionOptions, connect as connectTls } from 'node:tls';
 import { type Address, formatAddress, formatDuration } from '@tideline/core';
-import { waitAtMost } from '../cluster/deadline';
+import { waitAtMost } from '@tideline/io';
 import type { Connection } from '../credentials';
 import { Metadata } from '../messages';
 import { BrokerConnection } from '../wire/broker-connection';

@@ -1,6 +1,7 @@
 import { SECOND, type TopicSnapshot } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import type { BrokerLink } from '../cluster/broker-link';
-import { Deadline, waitAtMost } from '../cluster/deadline';
+import { Deadline } from '../cluster/deadline';
 import type { Failure } from '../cluster/failure';
 import { HELD_BACK } from '../cluster/quota';
 

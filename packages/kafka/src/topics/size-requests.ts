@@ -1,6 +1,7 @@
 import { MINUTE } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import type { BrokerLink } from '../cluster/broker-link';
-import { Deadline, waitAtMost } from '../cluster/deadline';
+import { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import { DescribeLogDirs } from '../messages';
 import type { RequestOf, ResponseOf } from '../wire/api';

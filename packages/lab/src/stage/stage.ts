@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { waitAtMost } from '@tideline/io';
 import { Partitioners } from 'kafkajs';
 import type { LabBroker } from '../broker/lab-broker';
 import type { Properties } from '../broker/options';
@@ -175,7 +175,7 @@ export class Stage {
   async close(): Promise<void> {
     const stopped = Promise.allSettled(this.#workers.map((worker) => worker.stop()));
     // A client of a frozen or killed broker would wait out its retries.
-    await Promise.race([Promise.all([stopped, this.#wire.close()]), sleep(GOODBYE_MS, null, { ref: false })]);
+    await waitAtMost(GOODBYE_MS, Promise.all([stopped, this.#wire.close()]));
   }
 
   async #waitForAcls(filters: readonly object[], present: boolean): Promise<void> {

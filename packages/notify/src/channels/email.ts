@@ -1,5 +1,4 @@
 import { type EmailChannel, messageOf, type Notification } from '@tideline/core';
-import { type Attempt, untilAborted } from '../attempt';
 import { layOut, toPlainText } from '../layout';
 import { describeFailure, type Outcome, safeError } from '../outcome';
 import { clip } from '../text';
@@ -8,11 +7,7 @@ const LONGEST_SUBJECT = 250;
 const STEP_TIMEOUT_MS = 10_000;
 
 /** A recipient who is put off gets another try. The others then get the message again, under the same id. */
-export async function sendEmail(
-  channel: EmailChannel,
-  notification: Notification,
-  { signal }: Attempt,
-): Promise<Outcome> {
+export async function sendEmail(channel: EmailChannel, notification: Notification): Promise<Outcome> {
   const { createTransport } = await import('nodemailer');
   const { host, port, tls, login, proxy } = channel;
   const transport = createTransport({
@@ -30,15 +25,10 @@ export async function sendEmail(
   const failure = (errors: unknown[]): Outcome => ({
     delivered: false,
     retry: errors.some(isTemporary),
-    error: safeError(errors.map((error) => describeFailure(error, signal)).join('; '), [
-      login?.password ?? '',
-    ]),
+    error: safeError(errors.map(describeFailure).join('; '), [login?.password ?? '']),
   });
   try {
-    const { rejectedErrors = [] } = await untilAborted(
-      transport.sendMail(toMail(channel, notification)),
-      signal,
-    );
+    const { rejectedErrors = [] } = await transport.sendMail(toMail(channel, notification));
     return rejectedErrors.length === 0 ? { delivered: true } : failure(rejectedErrors);
   } catch (error) {
     return failure([error]);

@@ -1,6 +1,6 @@
 import { UserError } from '@tideline/core';
 import { getProperties } from 'properties-file';
-import { decodeText } from './small-file';
+import { decodeJavaText } from './small-file';
 
 const JAVA_ONLY = /^[ \t]*(sasl\.jaas\.config|ssl\.truststore\.|config\.providers)/im;
 const LIBRDKAFKA_ONLY =
@@ -11,7 +11,7 @@ const LIBRDKAFKA_ONLY =
  * backslash, as in a password, is an escape to Java and a plain character to librdkafka.
  */
 export function parseClientFile(bytes: Buffer, name: string): [key: string, value: string][] {
-  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
+  const text = decodeJavaText(bytes).replace(/\r\n?/g, '\n');
   if (text.includes('\0') || text.trimStart().startsWith('-----BEGIN')) {
     throw new UserError(`${name} is not a properties file; a key store is named inside one`);
   }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '@tideline/core';
 import { parseClientFile } from './client-file';
-import { decodeText, readSmallFile } from './small-file';
+import { decodeJavaText, readSmallFile } from './small-file';
 
 type Provider = (path: string, key: string) => Promise<string | undefined>;
 
@@ -16,7 +16,7 @@ const PROVIDERS = new Map<string, Provider>([
   ],
   [
     'DirectoryConfigProvider',
-    async (path, key) => decodeText(await readSmallFile(join(path, key), 'The secret')),
+    async (path, key) => decodeJavaText(await readSmallFile(join(path, key), 'The secret')),
   ],
 ]);
 

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { formatBytes, UserError } from '@tideline/core';
+import { decodeText } from '@tideline/io';
 
 export const MAX_FILE_BYTES = 2 ** 20;
 
@@ -22,13 +23,7 @@ export async function readSmallFile(path: string, what: string): Promise<Buffer>
   return readFile(path).catch(unreadable);
 }
 
-/** UTF-8 or UTF-16, with the byte order mark dropped; anything else is Latin-1, as Java reads it. */
-export function decodeText(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return bytes.toString('latin1');
-  }
+/** Java's tools read and write these files as Latin-1, so one that works with them must work here. */
+export function decodeJavaText(bytes: Buffer): string {
+  return decodeText(bytes) ?? bytes.toString('latin1');
 }

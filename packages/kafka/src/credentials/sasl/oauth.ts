@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { UserError } from '@tideline/core';
 import type { ClientProperties } from '../client-properties';
-import { decodeText, readSmallFile } from '../files/small-file';
+import { decodeJavaText, readSmallFile } from '../files/small-file';
 import { trustedAt, trustedIn } from '../tls/trust';
 import { bearerMechanism } from './bearer';
 import { allowOptions, type Jaas } from './jaas';
@@ -38,7 +38,7 @@ async function tokenSource(properties: ClientProperties, options: Options): Prom
   const url = URL.canParse(text) ? new URL(text) : null;
   if (url?.protocol === 'file:' && url.host === '') {
     const path = fileURLToPath(url);
-    return async () => tokenFrom(decodeText(await readSmallFile(path, 'The token file')).trim(), path);
+    return async () => tokenFrom(decodeJavaText(await readSmallFile(path, 'The token file')).trim(), path);
   }
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') {
     throw new UserError(`${URL_KEY} must be an https, http or file URL`);

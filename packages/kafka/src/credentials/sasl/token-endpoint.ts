@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
-import { formatBytes, formatDuration, MINUTE, SECOND, UserError } from '@tideline/core';
+import { MINUTE, SECOND, UserError } from '@tideline/core';
+import { basicAuthorization, callHttp } from '@tideline/io';
 import type { Token } from './token-cache';
 
 const TIMEOUT_MS = 10 * SECOND;
@@ -18,13 +16,11 @@ export interface OAuthClient {
   ca: string[] | undefined;
 }
 
-/** The client credentials grant. A redirect is not followed, as it would carry the secret elsewhere. */
+/** The client credentials grant. */
 export async function requestToken(client: OAuthClient): Promise<Token> {
   const endpoint = `The token endpoint ${client.url.origin}${client.url.pathname}`;
   const { status, body } = await post(client).catch((error: NodeJS.ErrnoException) => {
-    const reason =
-      error.name === 'AbortError' ? `no answer within ${formatDuration(TIMEOUT_MS)}` : error.message;
-    throw new UserError(`${endpoint} failed: ${reason || error.code}`);
+    throw new UserError(`${endpoint} failed: ${error.message || error.code}`);
   });
   const { access_token: value, expires_in: seconds, error } = jsonObject(body);
   if (status !== 200) {
@@ -47,28 +43,18 @@ export function claimsOf(token: string): Record<string, unknown> {
   return jsonObject(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString());
 }
 
-async function post({ url, id, secret, fields, ca }: OAuthClient): Promise<{ status: number; body: string }> {
-  const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
-    method: 'POST',
-    ca,
-    agent: false,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-    headers: {
-      accept: 'application/json',
-      authorization: `Basic ${Buffer.from(`${id}:${secret}`).toString('base64')}`,
-      'content-type': 'application/x-www-form-urlencoded',
-    },
+function post({ url, id, secret, fields, ca }: OAuthClient): Promise<{ status: number; body: string }> {
+  const headers = {
+    accept: 'application/json',
+    authorization: basicAuthorization(id, secret),
+    'content-type': 'application/x-www-form-urlencoded',
+  };
+  const form = new URLSearchParams({ grant_type: 'client_credentials', ...fields }).toString();
+  return callHttp({ url, headers, body: form, ca, timeoutMs: TIMEOUT_MS }, async ({ status, text }) => {
+    let body = '';
+    for await (const piece of text(MAX_REPLY_BYTES)) body += piece;
+    return { status, body };
   });
-  // A failure after the headers also ends the loop below.
-  request.on('error', () => {});
-  request.end(new URLSearchParams({ grant_type: 'client_credentials', ...fields }).toString());
-  const [response] = (await once(request, 'response')) as [IncomingMessage];
-  let body = '';
-  for await (const text of response.setEncoding('utf8')) {
-    body += text;
-    if (body.length > MAX_REPLY_BYTES) throw new Error(`its reply is over ${formatBytes(MAX_REPLY_BYTES)}`);
-  }
-  return { status: response.statusCode ?? 0, body };
 }
 
 /** Some issuers send the number as text. NaN for anything else. */

@@ -1,6 +1,6 @@
 import { createHash, createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { UserError } from '@tideline/core';
-import { decodeText } from '../files/small-file';
+import { decodeJavaText } from '../files/small-file';
 import {
   attempt,
   fromDerCertificate,
@@ -42,7 +42,7 @@ async function extractPems(source: StoreSource): Promise<Pems> {
   if (magic === JKS_MAGIC) return fromJks(source);
   if (magic === JCEKS_MAGIC)
     throw new UserError(`${name} is a JCEKS store; convert it to PKCS12 with keytool`);
-  const text = decodeText(bytes);
+  const text = decodeJavaText(bytes);
   if (text.includes('-----BEGIN ')) return fromPem(text);
   if (bytes[0] !== DER_SEQUENCE) throw new UserError(`${name} is not a JKS, PKCS12 or PEM store`);
   return fromDerCertificate(bytes) ?? fromPkcs12(source);

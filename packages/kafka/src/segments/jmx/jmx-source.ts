@@ -1,5 +1,6 @@
 import { MINUTE } from '@tideline/core';
-import { type Deadline, waitAtMost } from '../../cluster/deadline';
+import { waitAtMost } from '@tideline/io';
+import type { Deadline } from '../../cluster/deadline';
 import type { Reading } from '../../cluster/reading';
 import { SingleFlight } from '../../single-flight';
 import { partitionOf } from '../../topics/partition-batch';

@@ -1,0 +1,3 @@
+export { basicAuthorization, callHttp, type HttpReply } from './http';
+export { decodeText } from './text';
+export { waitAtMost } from './wait';
