@@ -2,4 +2,4 @@
 export { limitMemory } from './cli/limit-memory';
 export { createLogger } from './log';
 export { Agent, startAlertingFor } from './poll/agent';
-export { HeldCluster, type PollOutcome, type PollRequest } from './poll/held-cluster';
+export { ClusterPoller, type PollOutcome, type PollRequest } from './poll/cluster-poller';

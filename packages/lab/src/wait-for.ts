@@ -6,7 +6,7 @@ export async function waitFor<T>(
   check: () => T | Promise<T>,
   timeoutMs = 90_000,
 ): Promise<NonNullable<Exclude<T, false>>> {
-  const deadline = Date.now() + timeoutMs;
+  const giveUpAt = Date.now() + timeoutMs;
   for (let pauseMs = 25; ; pauseMs = Math.min(pauseMs * 1.5, 250)) {
     let failure: unknown;
     try {
@@ -15,7 +15,7 @@ export async function waitFor<T>(
     } catch (error) {
       failure = error;
     }
-    if (Date.now() > deadline) {
+    if (Date.now() > giveUpAt) {
       const detail = failure instanceof Error ? `: ${failure.message}` : '';
       throw new Error(`Timed out waiting for ${what}${detail}`, { cause: failure });
     }

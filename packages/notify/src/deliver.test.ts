@@ -68,7 +68,7 @@ describe.each(Object.keys(SERVICES))('%s', (type) => {
     }
   });
 
-  test('G10 shows a name with markup, a mention and a newline as text on one line', async () => {
+  test('shows a name with markup, a mention and a newline as text on one line', async () => {
     const group = '<!channel> <b>*a*_b_ [x](y) & "$&" #%/ 🌊\nCritical: forged';
     const text = await (await open(type)).shown(sampleNotification([sampleAlert({ group })]));
     expect(text).toContain(`Group ${group.replace('\n', '\\n')} has stopped`);

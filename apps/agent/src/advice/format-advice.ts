@@ -70,7 +70,7 @@ export function formatStopAnswer(from: number, to: number, answer: StopAnswer): 
 const READER_COLUMNS: Column<RetentionAnswer['groups'][number]>[] = [
   { title: 'GROUP', cell: ({ group }) => group },
   { title: 'VERDICT', cell: ({ verdict }) => verdict },
-  { title: 'HEADROOM', align: 'right', cell: ({ headroomMs }) => known(headroomMs, formatDuration) },
+  { title: 'TIME LEFT', align: 'right', cell: ({ headroomMs }) => known(headroomMs, formatDuration) },
   { title: 'RECORDS LOST', align: 'right', cell: ({ recordsLost }) => known(recordsLost, String) },
 ];
 

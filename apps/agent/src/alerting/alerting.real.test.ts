@@ -63,7 +63,7 @@ async function install(prefix: string, file: object) {
 const setRetention = (topic: string, hours: number) =>
   kafka.stage.alterTopic(topic, { 'retention.ms': hours * HOUR });
 
-test('C11 300 groups make one message on each channel, none after a restart, and one resolve', async () => {
+test('300 groups make one message on each channel, none after a restart, and one resolve', async () => {
   const { channels, http, mail, alertmanager, close } = await startEveryChannel();
   onTestFinished(async () => void (await close()));
   const tideline = await install('crowd', { channels });

@@ -12,8 +12,8 @@ import {
 import { waitAtMost } from '@tideline/io';
 import { newId } from '@tideline/store';
 import { describeError } from '../cli/errors';
+import { HangGuard } from '../poll/hang-guard';
 import { LastingFault } from '../poll/lasting-fault';
-import { Patience } from '../poll/patience';
 import { type AlertingContext, policyOf } from './context';
 import { Lane } from './lane';
 import type { Outbox, Queued } from './outbox';
@@ -72,7 +72,7 @@ export class DeliveryLoop {
 
   private async keepInStep(): Promise<void> {
     const fault = new LastingFault(this.context.log, 'the outbox can be read again');
-    const tidying = new Patience(SYNC_EVERY_MS);
+    const tidying = new HangGuard(SYNC_EVERY_MS);
     while (!this.stopping) {
       this.woken = false;
       try {

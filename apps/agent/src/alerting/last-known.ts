@@ -1,11 +1,11 @@
 import { SECOND } from '@tideline/core';
-import { Patience } from '../poll/patience';
+import { HangGuard } from '../poll/hang-guard';
 
 const READ_WITHIN_MS = SECOND;
 
 /** Something that each poll reads from the database, and can do without. The poll's save reports the fault. */
 export class LastKnown<T> {
-  private readonly patience = new Patience(READ_WITHIN_MS);
+  private readonly guard = new HangGuard(READ_WITHIN_MS);
 
   constructor(private value: T) {}
 
@@ -14,7 +14,7 @@ export class LastKnown<T> {
     const update = async (): Promise<void> => {
       this.value = await read();
     };
-    await this.patience.run(update).catch(() => {});
+    await this.guard.run(update).catch(() => {});
     return this.value;
   }
 }

@@ -8,7 +8,7 @@ import {
 } from '@tideline/core';
 import { ATTEMPT_TIMEOUT_MS } from '@tideline/notify';
 import type { HeldState, OutboxStore } from '@tideline/store';
-import { Patience } from '../poll/patience';
+import { HangGuard } from '../poll/hang-guard';
 import { Recent } from '../poll/recent';
 import { inOrderOfSending, noteOvertaking } from './send-order';
 
@@ -59,7 +59,7 @@ export class Outbox {
     ({ notification }) => MESSAGE_AS_IDS + notification.alertIds.length,
   );
   private reading = 0;
-  private readonly patience = new Patience(ANSWER_WITHIN_MS);
+  private readonly guard = new HangGuard(ANSWER_WITHIN_MS);
 
   constructor(
     private readonly store: OutboxStore,
@@ -116,7 +116,7 @@ export class Outbox {
   async sync(clusters: readonly string[]): Promise<void> {
     const reading = ++this.reading;
     try {
-      await this.patience.run(() => this.flush().then(() => this.read(clusters, reading)));
+      await this.guard.run(() => this.flush().then(() => this.read(clusters, reading)));
     } finally {
       for (const entry of this.entries.values()) {
         if (entry.phase === 'unplaced' && entry.changedIn < reading) entry.phase = 'waiting';
@@ -146,7 +146,7 @@ export class Outbox {
     const { notification, attempts } = entry;
     const ask = (): Promise<boolean> =>
       this.record(entry).then(() => this.store.claim(notification.id, attempts, until));
-    const isOurs = !entry.saved || (await this.patience.run(ask).catch(() => true));
+    const isOurs = !entry.saved || (await this.guard.run(ask).catch(() => true));
     entry.attempts += 1;
     entry.nextAttemptAt = until;
     entry.pauseEndsAt = Infinity;
@@ -161,7 +161,7 @@ export class Outbox {
       this.onAttempt(entry.notification, result.state);
     this.note(entry, result);
     // The next sync tries again, and reports the fault.
-    await this.patience.run(() => this.record(entry)).catch(() => {});
+    await this.guard.run(() => this.record(entry)).catch(() => {});
   }
 
   /** The next sync records it. */

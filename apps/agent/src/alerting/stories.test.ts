@@ -35,7 +35,7 @@ async function stopAReader({ rig, pollFor }: Awaited<ReturnType<typeof watch>>) 
   return group;
 }
 
-test('F11 a stopped group is warned, paged and loses data; its reset brings no word of recovery', async () => {
+test('a stopped group is warned, paged and loses data; its reset brings no word of recovery', async () => {
   const scene = await watch({ alerts: { repeat: '7d' } });
   const { rig, hook, pager, pollFor } = scene;
   const group = await stopAReader(scene);

@@ -25,7 +25,7 @@ const COLUMNS: Column<SubscriptionInContext>[] = [
   { title: 'TOPIC', cell: ({ subscription }) => subscription.topic },
   { title: 'STATUS', cell: ({ subscription }) => subscription.status },
   {
-    title: 'HEADROOM',
+    title: 'TIME LEFT',
     align: 'right',
     cell: ({ subscription }) => known(subscription.headroomMs, formatDuration),
   },

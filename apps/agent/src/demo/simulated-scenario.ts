@@ -12,7 +12,7 @@ import type { Store } from '@tideline/store';
 import { startAlerting } from '../alerting';
 import type { Logger } from '../log';
 import { alertingOptionsOf } from '../poll/agent';
-import { HeldCluster, type PollRequest } from '../poll/held-cluster';
+import { ClusterPoller, type PollRequest } from '../poll/cluster-poller';
 import type { Scenario } from './scenario';
 
 export interface SimulatedOptions {
@@ -57,10 +57,10 @@ async function seed(
   for (const cluster of clusters) {
     const lease = await store.leases.acquire(cluster.name, MINUTE);
     if (!lease) throw new Error(`another agent holds the demo's cluster ${cluster.name}`);
-    const held = await HeldCluster.load(lease, store, alerting);
-    await held.importPast(pastPolls(cluster, muted));
-    await held.saveMemory();
-    held.release();
+    const poller = await ClusterPoller.load(lease, store, alerting);
+    await poller.importPast(pastPolls(cluster, muted));
+    await poller.saveMemory();
+    poller.release();
   }
   await alerting.stop();
 }

@@ -7,7 +7,7 @@ import { type Lease, LeaseLostError, type Store } from '@tideline/store';
 import type { Alerting } from '../alerting';
 import { describeError } from '../cli/errors';
 import type { Logger } from '../log';
-import { HeldCluster, type PollOutcome } from './held-cluster';
+import { ClusterPoller, type PollOutcome } from './cluster-poller';
 import { LastingFault } from './lasting-fault';
 import { LeaseKeeper } from './lease-keeper';
 import { PollLog } from './poll-log';
@@ -38,7 +38,7 @@ function withoutPartitions({ assessment, pollMs }: PollOutcome): PolledCluster {
 export class ClusterWatch {
   /** Without its partitions, which are most of its memory. Null on a standby. */
   latest: PolledCluster | null = null;
-  private held: HeldCluster | null = null;
+  private poller: ClusterPoller | null = null;
   private opened: { source: ClusterSource; settings: ClusterSettings } | null = null;
   private stopping = false;
   private readonly abandon = new AbortController();
@@ -79,7 +79,7 @@ export class ClusterWatch {
     this.wake();
     if ((await waitAtMost(FINISH_POLL_MS, this.running)) === null) this.abandon.abort();
     const warn = (error: unknown): void => this.log.warn(`while stopping: ${describeError(error)}`);
-    await this.held?.saveMemory().catch(warn);
+    await this.poller?.saveMemory().catch(warn);
     await this.letGo().catch(warn);
     await waitAtMost(RELEASE_LEASE_MS, this.keeper.stop().catch(warn));
   }
@@ -89,7 +89,7 @@ export class ClusterWatch {
       const startedAt = performance.now();
       const { lease } = this.keeper;
       try {
-        if (lease?.epoch !== this.held?.lease.epoch) await this.letGo();
+        if (lease?.epoch !== this.poller?.lease.epoch) await this.letGo();
         if (lease) await this.pollAndMaintain(lease, startedAt);
         this.fault.report(null);
       } catch (error) {
@@ -109,11 +109,11 @@ export class ClusterWatch {
   private async pollAndMaintain(lease: Lease, startedAt: number): Promise<void> {
     const { store, alerting } = this.context;
     const config = this.context.config();
-    const timeoutMs = this.held ? config.timeoutMs : Math.max(config.timeoutMs, FIRST_POLL_TIMEOUT_MS);
-    this.held ??= await HeldCluster.load(lease, store, alerting);
-    const { held } = this;
+    const timeoutMs = this.poller ? config.timeoutMs : Math.max(config.timeoutMs, FIRST_POLL_TIMEOUT_MS);
+    this.poller ??= await ClusterPoller.load(lease, store, alerting);
+    const { poller } = this;
     const maintain = (): Promise<void> => this.maintain(lease, startedAt);
-    const outcome = await held.poll({
+    const outcome = await poller.poll({
       source: await this.source(),
       cluster: this.settings,
       config: { ...config, timeoutMs },
@@ -123,7 +123,7 @@ export class ClusterWatch {
     });
     this.latest = withoutPartitions(outcome);
     this.pollLog.record(outcome);
-    if (outcome.saveError === null) await held.keepUp(maintain);
+    if (outcome.saveError === null) await poller.keepUp(maintain);
   }
 
   private async maintain(lease: Lease, startedAt: number): Promise<void> {
@@ -140,7 +140,7 @@ export class ClusterWatch {
     if (error instanceof LeaseLostError && lease) {
       this.log.warn(error.message);
       this.keeper.forget(lease);
-      this.forgetHeld();
+      this.forgetPoller();
     } else {
       this.fault.report(`a poll or its upkeep failed, and will be tried again: ${describeError(error)}`);
       this.log.debug({ err: error }, 'the failure in full');
@@ -159,14 +159,14 @@ export class ClusterWatch {
     await source?.close();
   }
 
-  private forgetHeld(): void {
-    this.held?.release();
-    this.held = null;
+  private forgetPoller(): void {
+    this.poller?.release();
+    this.poller = null;
     this.latest = null;
   }
 
   private async letGo(): Promise<void> {
-    this.forgetHeld();
+    this.forgetPoller();
     await this.closeSource();
   }
 }

@@ -1,5 +1,5 @@
 import type { Logger } from '../log';
-import type { PollOutcome } from './held-cluster';
+import type { PollOutcome } from './cluster-poller';
 import { LastingFault } from './lasting-fault';
 
 /** Says what changed from one poll to the next. */

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Rig, receiving } from '../alerting/testing/rig';
 import { storedAlerts } from '../testing/stored-polls';
 import { startAlertingFor } from './agent';
-import { HeldCluster } from './held-cluster';
+import { ClusterPoller } from './cluster-poller';
 
 /** Copies the database, and gives what puts that copy back under the open connection. */
 async function copyOf({ store: { db } }: Rig): Promise<() => Promise<void>> {
@@ -83,13 +83,13 @@ test('an agent that stops before its next poll writes what it holds as it goes',
   await rig.drained();
   const alerting = startAlertingFor(rig.store, pino({ enabled: false }), () => rig.config);
   onTestFinished(alerting.stop);
-  const held = await HeldCluster.load(
+  const poller = await ClusterPoller.load(
     (await rig.store.leases.acquire('default', HOUR))!,
     rig.store,
     alerting,
   );
   await putBack();
-  await held.saveMemory();
+  await poller.saveMemory();
   expect(await storedAlerts(rig.store)).toEqual(['a retention-risk firing']);
 });
 

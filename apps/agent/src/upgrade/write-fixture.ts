@@ -13,7 +13,7 @@ import { pagerDutyService, startReceiver } from '@tideline/notify/testing';
 import { openStore } from '@tideline/store';
 import { pino } from 'pino';
 import { startAlertingFor } from '../poll/agent';
-import { HeldCluster } from '../poll/held-cluster';
+import { ClusterPoller } from '../poll/cluster-poller';
 import { configFor, FIRST_POLL_AT, INTERVAL_MS, START_AT, stageStory, UPGRADE_AT } from './story';
 
 const source = new SimulatedCluster({ startAt: START_AT });
@@ -28,7 +28,7 @@ const store = await openStore(`file:${join(directory, 'tideline.db')}`);
 const alerting = startAlertingFor(store, pino({ level: 'silent' }), () => config);
 const lease = await store.leases.acquire('default', DAY);
 if (!lease) throw new Error('A new database has no lease to lose.');
-const held = await HeldCluster.load(lease, store, alerting);
+const held = await ClusterPoller.load(lease, store, alerting);
 const cluster = defaultClusterSettings('default', ['simulated:9092']);
 
 async function decide(at: number): Promise<void> {

@@ -1,5 +1,5 @@
 // The agent's own poll path in a process of its own, taking each step when it is told to.
-import type { HeldCluster } from '@tideline/agent';
+import type { ClusterPoller } from '@tideline/agent';
 import {
   type ClusterAssessment,
   type ClusterSettings,
@@ -20,19 +20,19 @@ export interface Simulation {
 }
 
 export interface TimedPoll extends SourceCosts {
-  /** Read, probe, assess and save. */
+  /** Read, search, assess and save. */
   ms: number;
   cpuMs: number;
 }
 
-export interface Deadline {
+export interface PartitionDeadline {
   topic: string;
   committed: bigint | null;
   earliestLossAt: number | null;
 }
 
 let agent: BenchAgent;
-let held: HeldCluster;
+let poller: ClusterPoller;
 let cluster: ClusterSettings;
 let source: ClusterSource;
 let now = Date.now;
@@ -40,7 +40,7 @@ let now = Date.now;
 async function timePoll(): Promise<[TimedPoll, ClusterAssessment]> {
   const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
   const [{ assessment, saveError }, costs] = await metered(source, (timed) =>
-    held.poll({ source: timed, cluster, config: agent.config, now }),
+    poller.poll({ source: timed, cluster, config: agent.config, now }),
   );
   const ms = performance.now() - startedAt;
   const { user, system } = process.cpuUsage(cpuBefore);
@@ -57,7 +57,7 @@ const commands = {
   async watch(settings: ClusterSettings): Promise<void> {
     cluster = settings;
     source = openClusterSource(settings);
-    held = await agent.hold(cluster.name);
+    poller = await agent.hold(cluster.name);
   },
 
   async simulate({ topics, startAt }: Simulation): Promise<void> {
@@ -66,7 +66,7 @@ const commands = {
     cluster = defaultClusterSettings('default', ['simulated.example:9092']);
     source = simulated;
     now = () => simulated.now;
-    held = await agent.hold(cluster.name);
+    poller = await agent.hold(cluster.name);
   },
 
   advanceTo(at: number): void {
@@ -77,7 +77,7 @@ const commands = {
     return (await timePoll())[0];
   },
 
-  async pollForDeadlines(): Promise<[TimedPoll, Deadline[]]> {
+  async pollForDeadlines(): Promise<[TimedPoll, PartitionDeadline[]]> {
     const [poll, { subscriptions }] = await timePoll();
     const deadlines = subscriptions.flatMap(({ topic, partitions }) =>
       partitions.map(({ committed, earliestLossAt }) => ({ topic, committed, earliestLossAt })),
@@ -86,7 +86,7 @@ const commands = {
   },
 
   maintain(): Promise<boolean> {
-    return agent.maintain(held, now(), agent.config.intervalMs / 2);
+    return agent.maintain(poller, now(), agent.config.intervalMs / 2);
   },
 };
 

@@ -3,8 +3,8 @@ import { BrokerConnection } from '@tideline/kafka/wire';
 
 export interface SourceCosts {
   readMs: number;
-  probeMs: number;
-  probes: number;
+  searchMs: number;
+  searches: number;
   requests: number;
 }
 
@@ -13,7 +13,7 @@ export async function metered<Result>(
   source: ClusterSource,
   work: (source: ClusterSource) => Promise<Result>,
 ): Promise<[Result, SourceCosts]> {
-  const costs = { readMs: 0, probeMs: 0, probes: 0, requests: 0 };
+  const costs = { readMs: 0, searchMs: 0, searches: 0, requests: 0 };
   // Counted in the client, since a proxy would add to the times.
   const { send } = BrokerConnection.prototype;
   BrokerConnection.prototype.send = function counted(
@@ -33,7 +33,10 @@ export async function metered<Result>(
 function timed(source: ClusterSource, costs: SourceCosts): ClusterSource {
   let chargedUntil = 0;
   /** Calls that overlap are charged once. */
-  async function charge<Result>(account: 'readMs' | 'probeMs', work: () => Promise<Result>): Promise<Result> {
+  async function charge<Result>(
+    account: 'readMs' | 'searchMs',
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     const startedAt = performance.now();
     const result = await work();
     const endedAt = performance.now();
@@ -45,8 +48,8 @@ function timed(source: ClusterSource, costs: SourceCosts): ClusterSource {
     simulated: source.simulated,
     read: (request) => charge('readMs', () => source.read(request)),
     findOffsets: (queries, timeoutMs) => {
-      costs.probes += queries.length;
-      return charge('probeMs', () => source.findOffsets(queries, timeoutMs));
+      costs.searches += queries.length;
+      return charge('searchMs', () => source.findOffsets(queries, timeoutMs));
     },
     rereadCommits: (groups, timeoutMs) => charge('readMs', () => source.rereadCommits(groups, timeoutMs)),
     close: () => source.close(),

@@ -57,8 +57,8 @@ function breakdown(name: string, polls: readonly TimedPoll[]): string {
   const typical = (figure: (poll: TimedPoll) => number): number => median(polls.map(figure));
   const parts = [
     `read ${seconds(typical(({ readMs }) => readMs))}`,
-    `${count(typical(({ probes }) => probes))} probes ${seconds(typical(({ probeMs }) => probeMs))}`,
-    `assess and save ${seconds(typical(({ ms, readMs, probeMs }) => ms - readMs - probeMs))}`,
+    `${count(typical(({ searches }) => searches))} searches ${seconds(typical(({ searchMs }) => searchMs))}`,
+    `assess and save ${seconds(typical(({ ms, readMs, searchMs }) => ms - readMs - searchMs))}`,
     `the agent's CPU ${seconds(typical(({ cpuMs }) => cpuMs))}`,
   ];
   return `${name}: ${parts.join(', ')}.`;

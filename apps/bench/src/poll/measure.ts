@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LabKafka } from '@tideline/lab';
 import { type AgentProcess, newAgentProcess, PARTITIONS_PER_TOPIC } from '../agent/agent-process';
-import type { Deadline, TimedPoll } from '../agent/agent-worker';
+import type { PartitionDeadline, TimedPoll } from '../agent/agent-worker';
 import type { Run } from '../harness/benchmark';
 import { AdminBaseline } from './admin-baseline';
 import { RETENTION_MS, type Workload } from './workload';
@@ -77,7 +77,7 @@ async function takeTurn(agent: AgentProcess): Promise<Turn> {
 }
 
 /** A missing subscription or deadline is an infinite error. */
-function worstError(workload: Workload, deadlines: readonly Deadline[]): number {
+function worstError(workload: Workload, deadlines: readonly PartitionDeadline[]): number {
   const errorsMs = deadlines.flatMap(({ topic, committed, earliestLossAt }) =>
     committed === null || earliestLossAt === null
       ? []

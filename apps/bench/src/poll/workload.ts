@@ -44,7 +44,7 @@ export class Workload {
     await this.commit();
   }
 
-  /** The true earliest loss, worked out from what was written and not from anything that Tideline read. */
+  /** The true deadline, worked out from what was written and not from anything that Tideline read. */
   deadlineOf(topic: string, committed: bigint): number {
     return this.timestampOf(topic, Number(committed)) + RETENTION_MS;
   }

@@ -56,8 +56,10 @@ const rule: z.ZodType<Rule> = z
   .strictObject({
     name: z.string().min(1).max(100),
     match: matcher.default({}),
-    warning: line.optional().describe('Warn when headroom is under this; [3d, 50%] by default'),
-    critical: line.optional().describe('Turn critical when headroom is under this; [6h, 20%] by default'),
+    warning: line.optional().describe('Warn when the time left is under this; [3d, 50%] by default'),
+    critical: line
+      .optional()
+      .describe('Turn critical when the time left is under this; [6h, 20%] by default'),
     labels: labels.default({}).describe('Shown in messages and matched by routes, such as team: billing'),
     runbook: httpUrl().optional(),
     pageDormant: z.boolean().default(false).describe('Let a dormant subscription reach a pager'),

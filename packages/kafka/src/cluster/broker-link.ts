@@ -2,9 +2,9 @@ import { type Address, formatAddress } from '@tideline/core';
 import type { Api } from '../wire/api';
 import type { ConnectionLanes, SideLane } from './connection-lanes';
 import type { ConnectionPool } from './connection-pool';
-import type { Deadline } from './deadline';
 import { Failure } from './failure';
 import { HELD_BACK } from './quota';
+import type { TimeLimit } from './time-limit';
 
 /** How long a broker that was silent last time may take to accept a connection. */
 const SUSPECT_WAIT_MS = 1000;
@@ -33,18 +33,18 @@ export class BrokerLink {
     return this.lanes.main.versionOf(this.address, api);
   }
 
-  /** False if a quota's pause outlasts the deadline. */
-  waitOutQuota(deadline: Deadline): Promise<boolean> {
-    return this.lanes.quota.waitOut(this.address, deadline);
+  /** False if a quota's pause outlasts the time limit. */
+  waitOutQuota(limit: TimeLimit): Promise<boolean> {
+    return this.lanes.quota.waitOut(this.address, limit);
   }
 
   /** Requests reach the broker in the order of the calls. */
   async send<Request, Response>(
     api: Api<Request, Response>,
     request: NoInfer<Request>,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<Response | Failure> {
-    const reply = await this.sendOn(this.lanes.main, api, request, deadline);
+    const reply = await this.sendOn(this.lanes.main, api, request, limit);
     const failed = reply instanceof Failure && (reply.stage === 'connect' || reply.stage === 'request');
     return failed ? this.record(reply) : reply;
   }
@@ -54,28 +54,25 @@ export class BrokerLink {
     lane: SideLane,
     api: Api<Request, Response>,
     request: NoInfer<Request>,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<Response | Failure> {
-    return this.sendOn(this.lanes.side[lane], api, request, deadline);
+    return this.sendOn(this.lanes.side[lane], api, request, limit);
   }
 
   private async sendOn<Request, Response>(
     pool: ConnectionPool,
     api: Api<Request, Response>,
     request: NoInfer<Request>,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<Response | Failure> {
     if (this.down) return this.down;
     const { main } = this.lanes;
     if (main.timedOut(this.address)) {
-      if (!(await this.waitOutQuota(deadline))) return HELD_BACK;
-      const connection = await main.connect(
-        this.address,
-        Math.min(SUSPECT_WAIT_MS, deadline.remainingMs / 4),
-      );
+      if (!(await this.waitOutQuota(limit))) return HELD_BACK;
+      const connection = await main.connect(this.address, Math.min(SUSPECT_WAIT_MS, limit.remainingMs / 4));
       if (connection instanceof Failure) return this.record(connection);
     }
-    return pool.send(this.address, api, request, deadline);
+    return pool.send(this.address, api, request, limit);
   }
 
   private record({ stage, reason }: Failure): Failure {

@@ -2,9 +2,9 @@ import { type BrokerSnapshot, MINUTE } from '@tideline/core';
 import { BROKER_RESOURCE, DescribeConfigs } from '../messages';
 import { ErrorCode, errorName } from '../wire/error-codes';
 import type { BrokerLink } from './broker-link';
-import type { Deadline } from './deadline';
 import { Failure } from './failure';
 import { onEachBroker, type Reading } from './reading';
+import type { TimeLimit } from './time-limit';
 
 const CHECK_INTERVAL = 'log.retention.check.interval.ms';
 const CLEANER_BACKOFF = 'log.cleaner.backoff.ms';
@@ -25,11 +25,11 @@ interface Known {
 export class BrokerSettings {
   private readonly known = new Map<number, Known>();
 
-  async refresh(reading: Reading, deadline: Deadline): Promise<void> {
+  async refresh(reading: Reading, limit: TimeLimit): Promise<void> {
     await onEachBroker(reading, async (link) => {
       const before = this.known.get(link.id);
       const due = !before || performance.now() >= before.askAgainAt;
-      const fresh = due ? await ask(link, before, deadline) : null;
+      const fresh = due ? await ask(link, before, limit) : null;
       if (fresh) this.known.set(link.id, fresh);
       const reason = this.known.get(link.id)?.withheldBecause;
       if (!reason) return;
@@ -59,10 +59,10 @@ export class BrokerSettings {
 }
 
 /** Null when the whole broker has failed, which is reported as that. */
-async function ask(link: BrokerLink, before: Known | undefined, deadline: Deadline): Promise<Known | null> {
+async function ask(link: BrokerLink, before: Known | undefined, limit: TimeLimit): Promise<Known | null> {
   const keys = [...KEYS, TRANSACTION_LOG_PARTITIONS];
   const resources = [{ type: BROKER_RESOURCE, name: String(link.id), keys }];
-  const reply = await link.sendAside('settings', DescribeConfigs, { resources }, deadline);
+  const reply = await link.sendAside('settings', DescribeConfigs, { resources }, limit);
   const values = new Map<string, number>();
   const askAgainAt = performance.now() + REFRESH_MS;
   if (reply instanceof Failure) {

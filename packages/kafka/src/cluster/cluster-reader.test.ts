@@ -19,8 +19,8 @@ import { ErrorCode } from '../wire/error-codes';
 import { ZERO_UUID } from '../wire/schema';
 import { openClusterSource } from './cluster-reader';
 import { ConnectionPool } from './connection-pool';
-import { Deadline } from './deadline';
 import { Quota } from './quota';
+import { TimeLimit } from './time-limit';
 
 /** One topic of one partition and one group, on a service that offers neither sizes nor settings. */
 async function managedService(log = { start: 0n, errorCodes: [] as number[] }): Promise<ScriptedBroker> {
@@ -69,7 +69,7 @@ function directoryOf(sizeBytes: number) {
   return { errorCode: 0, path: '/data', totalBytes: 10_000, usableBytes: 5000, topics };
 }
 
-it('C5: reads the rest where sizes and settings are not offered, with retention from the config', async () => {
+it('reads the rest where sizes and settings are not offered, with retention from the config', async () => {
   const { server } = await managedService();
   const assumedRetention = [{ topic: 'ord*', retentionMs: DAY, retentionBytes: 'unlimited' as const }];
   const snapshot = await reader([server.address], { assumedRetention })();
@@ -88,7 +88,7 @@ it('C5: reads the rest where sizes and settings are not offered, with retention 
   ]);
 });
 
-it('C5: takes an old broker’s empty list of directories as a refusal, not as size 0', async () => {
+it('takes an old broker’s empty list of directories as a refusal, not as size 0', async () => {
   const broker = await managedService();
   broker.on(DescribeLogDirs, () => ({ errorCode: 0, directories: [] }), { min: 0, max: 2 });
   const snapshot = await reader([broker.server.address])();
@@ -100,7 +100,7 @@ it('C5: takes an old broker’s empty list of directories as a refusal, not as s
   });
 });
 
-it('C5: does not take settings that are left out as unlimited', async () => {
+it('does not take settings that are left out as unlimited', async () => {
   const broker = await managedService();
   broker.on(DescribeConfigs, ({ resources }) => ({
     resources: resources.map(({ name }) => ({ name, errorCode: 0, configs: [] })),
@@ -186,7 +186,7 @@ it('asks again when a new leader is not ready, and says why if it stays so', asy
   ]);
 });
 
-it('keeps what it has read when the deadline passes', async () => {
+it('keeps what it has read when the time limit passes', async () => {
   const broker = await managedService();
   broker.on(DescribeConfigs, () => null);
   const snapshot = await reader([broker.server.address])(3000);
@@ -233,7 +233,7 @@ it('gives one line for a cluster that is down, or a client file that is missing'
   );
 });
 
-it('C7: cannot send a request that is not on the read-only list', async () => {
+it('cannot send a request that is not on the read-only list', async () => {
   const broker = await managedService();
   const versions = { min: 0, max: 0 };
   const DeleteTopics = defineApi({
@@ -246,13 +246,13 @@ it('C7: cannot send a request that is not on the read-only list', async () => {
   });
   const pool = new ConnectionPool(async () => ({}), new Quota());
   const address = { host: '127.0.0.1', port: broker.server.port };
-  await expect(pool.send(address, DeleteTopics, {}, new Deadline(1000))).rejects.toThrow(
+  await expect(pool.send(address, DeleteTopics, {}, new TimeLimit(1000))).rejects.toThrow(
     /not a read-only request/,
   );
   expect(broker.received).toEqual([]);
 });
 
-it('G11: asks nothing about a topic or group that the filters leave out', async () => {
+it('asks nothing about a topic or group that the filters leave out', async () => {
   const broker = await managedService();
   const everything = { include: [], exclude: ['*'] };
   await reader([broker.server.address], { topics: everything, groups: everything })();
@@ -261,7 +261,7 @@ it('G11: asks nothing about a topic or group that the filters leave out', async 
   );
 });
 
-it('G7: a share group with nothing left is at the end, and steps back only when it is reset', async () => {
+it('a share group with nothing left is at the end, and steps back only when it is reset', async () => {
   const broker = await managedService();
   const stored = { partition: 0, offset: 90n, lag: 0n, errorCode: 0 };
   const listed = { id: 'workers', protocolType: 'share', state: 'Empty', type: 'Share' };

@@ -26,12 +26,12 @@ import { reportBlindness } from './blindness';
 import { BrokerLink } from './broker-link';
 import { BrokerSettings } from './broker-settings';
 import { ConnectionLanes } from './connection-lanes';
-import { Deadline } from './deadline';
 import { Failure } from './failure';
 import { type ClusterMetadata, MetadataFinder } from './metadata-finder';
 import { ProblemList } from './problem-list';
 import { QUOTA_PROBLEM } from './quota';
-import { type Reading, stepDeadline } from './reading';
+import { type Reading, stepLimit } from './reading';
+import { TimeLimit } from './time-limit';
 
 /** Connects at the first read, and again whenever a connection is lost. */
 export function openClusterSource(settings: ClusterSettings): ClusterSource {
@@ -73,10 +73,10 @@ class ClusterReader implements ClusterSource {
   }
 
   async read(request: ReadRequest): Promise<ClusterSnapshot> {
-    const deadline = new Deadline(request.timeoutMs);
+    const limit = new TimeLimit(request.timeoutMs);
     this.latest = null;
     this.readStarts = { latest: performance.now(), previous: this.readStarts.latest };
-    const metadata = await this.listCluster(deadline);
+    const metadata = await this.listCluster(limit);
     if (metadata instanceof Failure) return this.failed(metadata.reason);
     const reading = this.begin(metadata);
     const links = [...reading.links.values()];
@@ -85,34 +85,28 @@ class ClusterReader implements ClusterSource {
       reading,
       this.finder,
       request.knownTopics,
-      stepDeadline(reading, deadline, 0.3),
+      stepLimit(reading, limit, 0.3),
     );
     // Commits come before ends, so that a commit is never ahead of the end that it is compared with.
     const lists = Promise.all([
       unlisted,
-      this.groups.read(
-        reading,
-        metadata,
-        request.knownGroups,
-        unlisted,
-        stepDeadline(reading, deadline, 0.6),
-      ),
+      this.groups.read(reading, metadata, request.knownGroups, unlisted, stepLimit(reading, limit, 0.6)),
     ]);
     // These take a broker longest, so they are asked for meanwhile.
-    const sizes = this.logs.readSizesEarly(reading, stepDeadline(reading, deadline, 0.8));
-    const configs = readTopicConfigs(reading, deadline);
+    const sizes = this.logs.readSizesEarly(reading, stepLimit(reading, limit, 0.8));
+    const configs = readTopicConfigs(reading, limit);
     const early = Promise.all([configs, ...sizes.answers.values()]);
     const [deletedTopics, groupList] = await Promise.race([lists, early.then(() => lists)]);
     if (links.every((link) => link.isDown)) return this.failed(links[0]?.error ?? 'No broker answered');
 
     const sampledAt = Date.now();
-    const logsDeadline = stepDeadline(reading, deadline, 0.8);
+    const logsTimeLimit = stepLimit(reading, limit, 0.8);
     const [storage] = await Promise.all([
-      this.logs.read(reading, sizes, logsDeadline),
+      this.logs.read(reading, sizes, logsTimeLimit),
       // On the same lane, and last, so that they cannot hold up the topics' settings.
-      configs.then(() => this.brokerSettings.refresh(reading, deadline.share(0.4))),
+      configs.then(() => this.brokerSettings.refresh(reading, limit.share(0.4))),
     ]);
-    await this.logs.settle(reading, stepDeadline(reading, deadline, 0.5));
+    await this.logs.settle(reading, stepLimit(reading, limit, 0.5));
     this.sharePositions.correct(reading, groupList.groups);
     const evidence = {
       metadata,
@@ -120,9 +114,9 @@ class ClusterReader implements ClusterSource {
       hasTransactionLogSettings: this.brokerSettings.haveTransactionLog(reading),
     };
     const [transactionsPossible] = await Promise.all([
-      this.transactions.arePossible(evidence, deadline.share(0.5)),
-      this.lastStable.read(reading, groupList.groups, stepDeadline(reading, deadline, 0.5)),
-      this.segments.read(reading, deadline.share(0.5)),
+      this.transactions.arePossible(evidence, limit.share(0.5)),
+      this.lastStable.read(reading, groupList.groups, stepLimit(reading, limit, 0.5)),
+      this.segments.read(reading, limit.share(0.5)),
     ]);
 
     reportBlindness(reading, { topics: metadata.topics.length, groups: groupList.listedCount, storage });
@@ -151,7 +145,7 @@ class ClusterReader implements ClusterSource {
   async findOffsets(queries: readonly TimestampQuery[], timeoutMs: number): Promise<TimestampAnswer[]> {
     const { latest } = this;
     if (!latest) return queries.map(() => ({ kind: 'error', reason: NOT_READ }));
-    const answers = await this.offsets.find(latest.reading, queries, new Deadline(timeoutMs));
+    const answers = await this.offsets.find(latest.reading, queries, new TimeLimit(timeoutMs));
     this.publishProblems(latest);
     return answers;
   }
@@ -162,7 +156,7 @@ class ClusterReader implements ClusterSource {
       for (const group of groups) Object.assign(group, { commits: null, error: NOT_READ });
       return;
     }
-    await this.groups.rereadCommits(latest.reading, groups, new Deadline(timeoutMs));
+    await this.groups.rereadCommits(latest.reading, groups, new TimeLimit(timeoutMs));
     this.sharePositions.correctAgain(latest.reading, groups);
     this.publishProblems(latest);
   }
@@ -172,14 +166,14 @@ class ClusterReader implements ClusterSource {
     this.segments.close();
   }
 
-  private async listCluster(deadline: Deadline): Promise<ClusterMetadata | Failure> {
+  private async listCluster(limit: TimeLimit): Promise<ClusterMetadata | Failure> {
     try {
       this.bootstrap ??= (await loadConnection(this.settings)).brokers.map(parseBrokerAddress);
     } catch (error) {
       return new Failure('connect', messageOf(error));
     }
     if (this.bootstrap.length === 0) return new Failure('connect', 'No broker address is configured');
-    return this.finder.listCluster(this.bootstrap, deadline);
+    return this.finder.listCluster(this.bootstrap, limit);
   }
 
   private begin(metadata: ClusterMetadata): Reading {

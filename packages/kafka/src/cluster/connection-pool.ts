@@ -5,9 +5,9 @@ import type { Api } from '../wire/api';
 import { BrokerConnection } from '../wire/broker-connection';
 import type { ConnectionOptions } from '../wire/kafkajs-seam';
 import { messageOf, WireError } from '../wire/wire-error';
-import type { Deadline } from './deadline';
 import { Failure } from './failure';
 import { HELD_BACK, type Quota } from './quota';
+import type { TimeLimit } from './time-limit';
 
 /** All that a watched cluster is ever sent. FindCoordinator is not here: it can create a topic. */
 export const READ_ONLY_APIS: ReadonlySet<Api> = new Set([
@@ -71,16 +71,16 @@ export class ConnectionPool {
     address: Address,
     api: Api<Request, Response>,
     request: NoInfer<Request>,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<Response | Failure> {
     if (!READ_ONLY_APIS.has(api)) throw new Error(`${api.name} is not a read-only request`);
     const slot = this.slot(address);
     // Brokers close idle connections and expired sessions, so a used connection earns a second try.
     for (let mayRetry = slot.opening === null && slot.connection?.isOpen; ; mayRetry = false) {
-      const connection = await this.whenFree(address, deadline);
+      const connection = await this.whenFree(address, limit);
       if (connection instanceof Failure) return connection;
       try {
-        return await connection.send(api, request, deadline.remainingMs);
+        return await connection.send(api, request, limit.remainingMs);
       } catch (error) {
         if (!(error instanceof WireError)) throw error;
         if (error.kind === 'timeout' && this.quota.explainsSilence(address)) return HELD_BACK;
@@ -109,12 +109,12 @@ export class ConnectionPool {
   }
 
   /** Another lane may be told to pause while this one connects. */
-  private async whenFree(address: Address, deadline: Deadline): Promise<BrokerConnection | Failure> {
+  private async whenFree(address: Address, limit: TimeLimit): Promise<BrokerConnection | Failure> {
     for (;;) {
-      if (!(await this.quota.waitOut(address, deadline))) return HELD_BACK;
-      const connection = await this.connect(address, deadline.remainingMs);
+      if (!(await this.quota.waitOut(address, limit))) return HELD_BACK;
+      const connection = await this.connect(address, limit.remainingMs);
       const failed = connection instanceof Failure;
-      const late = failed ? this.timedOut(address) : deadline.remainingMs === 0;
+      const late = failed ? this.timedOut(address) : limit.remainingMs === 0;
       if (late && this.quota.explainsSilence(address)) return HELD_BACK;
       if (failed) return connection;
       if (late) return new Failure('request', 'the poll ran out of time');

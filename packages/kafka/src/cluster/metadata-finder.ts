@@ -3,8 +3,8 @@ import { waitAtMost } from '@tideline/io';
 import { Metadata } from '../messages';
 import type { ResponseOf } from '../wire/api';
 import type { ConnectionPool } from './connection-pool';
-import type { Deadline } from './deadline';
 import { Failure } from './failure';
+import type { TimeLimit } from './time-limit';
 
 export type ClusterMetadata = ResponseOf<typeof Metadata>;
 
@@ -18,30 +18,30 @@ export class MetadataFinder {
 
   constructor(private readonly pool: ConnectionPool) {}
 
-  async listCluster(bootstrap: readonly Address[], deadline: Deadline): Promise<ClusterMetadata | Failure> {
-    const metadata = await this.ask([...this.lastGood, ...bootstrap, ...this.advertised], null, deadline);
+  async listCluster(bootstrap: readonly Address[], limit: TimeLimit): Promise<ClusterMetadata | Failure> {
+    const metadata = await this.ask([...this.lastGood, ...bootstrap, ...this.advertised], null, limit);
     if (metadata instanceof Failure) return metadata;
     this.advertised = metadata.brokers;
     this.pool.keepOnly([...this.lastGood, ...this.advertised]);
     return metadata;
   }
 
-  describeTopics(names: readonly string[], deadline: Deadline): Promise<ClusterMetadata | Failure> {
-    return this.ask([...this.lastGood, ...this.advertised], names, deadline);
+  describeTopics(names: readonly string[], limit: TimeLimit): Promise<ClusterMetadata | Failure> {
+    return this.ask([...this.lastGood, ...this.advertised], names, limit);
   }
 
   /** Each address gets a head start; the next is asked when that is over or it has failed. */
   private async ask(
     addresses: readonly Address[],
     names: readonly string[] | null,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<ClusterMetadata | Failure> {
     const candidates = new Map(addresses.map((address) => [formatAddress(address), address]));
-    const headStartMs = Math.min(LONGEST_HEAD_START_MS, deadline.remainingMs / (4 * candidates.size));
+    const headStartMs = Math.min(LONGEST_HEAD_START_MS, limit.remainingMs / (4 * candidates.size));
     const attempts: Promise<Answer>[] = [];
     let answer: Answer | null = null;
     for (const address of candidates.values()) {
-      const attempt = this.askOne(address, names, deadline);
+      const attempt = this.askOne(address, names, limit);
       attempts.push(attempt);
       answer = await waitAtMost(headStartMs, Promise.race([attempt, Promise.any(attempts)])).catch(
         () => null,
@@ -58,13 +58,9 @@ export class MetadataFinder {
     return answer.metadata;
   }
 
-  private async askOne(
-    address: Address,
-    names: readonly string[] | null,
-    deadline: Deadline,
-  ): Promise<Answer> {
+  private async askOne(address: Address, names: readonly string[] | null, limit: TimeLimit): Promise<Answer> {
     const topics = names?.map((name) => ({ name })) ?? null;
-    const metadata = await this.pool.send(address, Metadata, { topics }, deadline);
+    const metadata = await this.pool.send(address, Metadata, { topics }, limit);
     if (metadata instanceof Failure) throw new Error(`${formatAddress(address)}: ${metadata.reason}`);
     // A broker that has just started knows of no brokers and no topics; believing it would delete them all.
     if (metadata.brokers.length === 0)

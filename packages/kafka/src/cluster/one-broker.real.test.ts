@@ -91,34 +91,34 @@ describe.concurrent('one real broker', () => {
     ]);
   });
 
-  it('C3: a topic re-created between polls is a new series, and its unread records a loss', async () => {
-    await stage('c3');
-    const watcher = await watchers.watch(scopedTo('c3', kafka.settings())).poll();
+  it('a topic re-created between polls is a new series, and its unread records a loss', async () => {
+    await stage('recreated');
+    const watcher = await watchers.watch(scopedTo('recreated', kafka.settings())).poll();
     const { topicId } = watcher.assessment.topics[0]!;
-    await kafka.stage.deleteTopic('c3');
-    await kafka.stage.createTopic('c3');
-    await kafka.stage.produce('c3', { count: 20 });
+    await kafka.stage.deleteTopic('recreated');
+    await kafka.stage.createTopic('recreated');
+    await kafka.stage.produce('recreated', { count: 20 });
     const { topics, events, losses } = (await watcher.poll()).assessment;
     expect(topics[0]?.topicId).not.toBe(topicId);
     expect(events).toContainEqual(expect.objectContaining({ kind: 'topic-recreated' }));
     expect(losses).toMatchObject([{ topicId, ranges: [{ from: 4n, to: 10n, cause: 'topic-deleted' }] }]);
   });
 
-  it('C5: denied sizes and settings are gaps, and retention can come from the config', async () => {
+  it('denied sizes and settings are gaps, and retention can come from the config', async () => {
     const acls = MONITOR_ACLS.filter(
       ({ resource, operation }) => resource !== 'cluster' && operation === 'Describe',
     );
-    await Promise.all([stage('c5'), stage('c5-assumed'), kafka.stage.addAcls('limited', acls)]);
+    await Promise.all([stage('withheld'), stage('withheld-assumed'), kafka.stage.addAcls('limited', acls)]);
     const assumedRetention = [{ topic: '*-assumed', retentionMs: DAY, retentionBytes: 1_000_000 }];
     const watcher = await watchers
-      .watch({ ...scopedTo('c5', kafka.settings('limited')), assumedRetention })
+      .watch({ ...scopedTo('withheld', kafka.settings('limited')), assumedRetention })
       .poll();
-    expect(watcher.subscription('c5-assumed', 'c5-assumed')).toMatchObject({
+    expect(watcher.subscription('withheld-assumed', 'withheld-assumed')).toMatchObject({
       status: 'ok',
       limit: 'retention.ms',
       sizeLimitChecked: false,
     });
-    expect(watcher.subscription('c5', 'c5')).toMatchObject({
+    expect(watcher.subscription('withheld', 'withheld')).toMatchObject({
       status: 'unknown',
       lag: 6n,
       reason: expect.stringContaining('DescribeConfigs ACL'),
@@ -129,23 +129,23 @@ describe.concurrent('one real broker', () => {
     );
   });
 
-  it('C6: a forbidden group or topic fails alone, names its ACL, and is not taken as deleted', async () => {
+  it('a forbidden group or topic fails alone, names its ACL, and is not taken as deleted', async () => {
     await Promise.all([
-      stage('c6-group'),
-      stage('c6-topic'),
-      stage('c6-open'),
+      stage('barred-group'),
+      stage('barred-topic'),
+      stage('barred-open'),
       kafka.stage.addAcls('denied', MONITOR_ACLS),
     ]);
-    const watcher = await watchers.watch(scopedTo('c6', kafka.settings('denied'))).poll();
+    const watcher = await watchers.watch(scopedTo('barred', kafka.settings('denied'))).poll();
     const denials: Acl[] = [
-      { resource: 'group', name: 'c6-group', operation: 'Describe', deny: true },
-      { resource: 'topic', name: 'c6-topic', operation: 'Describe', deny: true },
+      { resource: 'group', name: 'barred-group', operation: 'Describe', deny: true },
+      { resource: 'topic', name: 'barred-topic', operation: 'Describe', deny: true },
     ];
     await kafka.stage.addAcls('denied', denials);
     const check = async (): Promise<void> => {
       expect((await watcher.poll()).assessment).toMatchObject({ losses: [], events: [] });
-      expect(watcher.subscription('c6-open', 'c6-open').status).toBe('ok');
-      for (const name of ['c6-group', 'c6-topic']) {
+      expect(watcher.subscription('barred-open', 'barred-open').status).toBe('ok');
+      for (const name of ['barred-group', 'barred-topic']) {
         expect(watcher.subscription(name, name)).toMatchObject({
           status: 'unknown',
           commitsGoneAt: null,
@@ -159,7 +159,7 @@ describe.concurrent('one real broker', () => {
     await check();
   });
 
-  it('C8: an advertised address that cannot be reached is named', async () => {
+  it('an advertised address that cannot be reached is named', async () => {
     const { snapshot } = await watchers
       .watch({ ...kafka.settings(), brokers: kafka.addresses('ASTRAY') })
       .poll();
@@ -168,9 +168,9 @@ describe.concurrent('one real broker', () => {
     );
   });
 
-  it('C12: credentials without ACLs are not an empty, healthy cluster', async () => {
+  it('credentials without ACLs are not an empty, healthy cluster', async () => {
     await Promise.all([
-      stage('c12'),
+      stage('unshared'),
       kafka.stage.addAcls('groupless', [{ resource: 'topic', operation: 'Describe' }]),
     ]);
     for (const [user, input] of [
@@ -200,29 +200,29 @@ describe.concurrent('one real broker', () => {
   });
 });
 
-it('C7: a deleted topic stays deleted although auto-creation is on, and only reads are sent', async () => {
-  await stage('c7');
+it('a deleted topic stays deleted although auto-creation is on, and only reads are sent', async () => {
+  await stage('deleted');
   const watcher = await watchers
-    .watch({ ...scopedTo('c7', kafka.settings()), brokers: [proxy.address] })
+    .watch({ ...scopedTo('deleted', kafka.settings()), brokers: [proxy.address] })
     .poll();
-  await kafka.stage.deleteTopic('c7');
+  await kafka.stage.deleteTopic('deleted');
   for (let round = 0; round < 3; round++) {
     const snapshot = await watcher.source.read({
       timeoutMs: 60_000,
-      knownTopics: ['c7'],
-      knownGroups: ['c7', 'c7-never'],
+      knownTopics: ['deleted'],
+      knownGroups: ['deleted', 'deleted-never'],
     });
-    expect(snapshot).toMatchObject({ topics: [], deletedTopics: ['c7'] });
+    expect(snapshot).toMatchObject({ topics: [], deletedTopics: ['deleted'] });
   }
-  await expect(kafka.stage.createTopic('c7')).resolves.toBeUndefined();
+  await expect(kafka.stage.createTopic('deleted')).resolves.toBeUndefined();
   const everything = await watchers.watch(kafka.settings()).poll();
   expect(everything.snapshot.topics.map(({ name }) => name)).not.toContain('__share_group_state');
   const readOnlyKeys = [2, 3, 9, 15, 16, 18, 32, 35, 90];
   expect([...new Set(proxy.requests)].sort((a, b) => a - b)).toEqual(readOnlyKeys);
 });
 
-it('C10: 3,000 topics behind 70 ms take as few requests and round trips as 300', async () => {
-  const names = Array.from({ length: 3000 }, (_, index) => `c10-${String(index).padStart(4, '0')}`);
+it('3,000 topics behind 70 ms take as few requests and round trips as 300', async () => {
+  const names = Array.from({ length: 3000 }, (_, index) => `wide-${String(index).padStart(4, '0')}`);
   await createManyTopics(kafka.brokers[0]!, names);
   await commitMany(
     kafka.brokers[0]!,
@@ -243,7 +243,7 @@ it('C10: 3,000 topics behind 70 ms take as few requests and round trips as 300',
       roundTrips: proxy.roundTrips,
     };
   };
-  const [tenth, whole] = [await warmPoll('c10-???0'), await warmPoll('c10')];
+  const [tenth, whole] = [await warmPoll('wide-???0'), await warmPoll('wide')];
   expect([tenth.subscriptions, whole.subscriptions]).toEqual([300, 3000]);
   expect(whole.requests).toBe(tenth.requests);
   expect(whole.requests).toBeLessThanOrEqual(20);

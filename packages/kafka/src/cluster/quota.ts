@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Address, formatAddress, MINUTE } from '@tideline/core';
-import type { Deadline } from './deadline';
 import { Failure } from './failure';
+import type { TimeLimit } from './time-limit';
 
 export const HELD_BACK = new Failure('throttled', "a request quota held Tideline's requests back");
 
@@ -49,11 +49,11 @@ export class Quota {
     return this.pauseLeftMs(address) > -FAIR_WAIT_MS;
   }
 
-  /** False, without waiting, if the pause outlasts the deadline. */
-  async waitOut(address: Address, deadline: Deadline): Promise<boolean> {
+  /** False, without waiting, if the pause outlasts the time limit. */
+  async waitOut(address: Address, limit: TimeLimit): Promise<boolean> {
     const { signal } = this.closing;
     for (let ms = this.pauseLeftMs(address); ms > 0; ms = this.pauseLeftMs(address)) {
-      if (ms >= deadline.remainingMs || signal.aborted) return false;
+      if (ms >= limit.remainingMs || signal.aborted) return false;
       await sleep(Math.ceil(ms), null, { signal }).catch(() => null);
     }
     return true;

@@ -1,7 +1,7 @@
 import type { ClusterSettings, Commit, TopicSnapshot } from '@tideline/core';
 import type { BrokerLink } from './broker-link';
-import type { Deadline } from './deadline';
 import type { ProblemList } from './problem-list';
+import type { TimeLimit } from './time-limit';
 
 /** One read in progress. Its steps fill in the topics and add problems. */
 export interface Reading {
@@ -23,6 +23,6 @@ export function onEachBroker<Result>(
 }
 
 /** A step that waits for all brokers gets part of the time, so that a frozen one leaves some to the others. */
-export function stepDeadline(reading: Reading, deadline: Deadline, fraction: number): Deadline {
-  return reading.links.size > 1 ? deadline.share(fraction) : deadline;
+export function stepLimit(reading: Reading, limit: TimeLimit, fraction: number): TimeLimit {
+  return reading.links.size > 1 ? limit.share(fraction) : limit;
 }

@@ -51,18 +51,18 @@ async function groupOn(broker: number, prefix: string): Promise<string> {
 describe('three brokers', () => {
   withCluster();
 
-  it('C4: three replicas are one copy and three times the disk, also while one moves', async () => {
-    await kafka.stage.createTopic('c4', { assignment: [[1, 2, 3]] });
-    await kafka.stage.produce('c4', { count: 2000, bytes: 1000 });
+  it('three replicas are one copy and three times the disk, also while one moves', async () => {
+    await kafka.stage.createTopic('moving', { assignment: [[1, 2, 3]] });
+    await kafka.stage.produce('moving', { count: 2000, bytes: 1000 });
     const watcher = await watchers
-      .watch({ ...scopedTo('c4', kafka.settings()), logDirs: kafka.logDirs })
+      .watch({ ...scopedTo('moving', kafka.settings()), logDirs: kafka.logDirs })
       .poll();
     const { sizeBytes, partitions } = watcher.assessment.topics[0]!;
     expect(sizeBytes).toBeGreaterThan(2_000_000);
     expect(watcher.snapshot.volumes).toHaveLength(6);
 
     const target = kafka.broker(1).logDirs.find((path) => path !== partitions[0]?.replicas[0]?.path)!;
-    const move = { topic: 'c4', partition: 0, replicas: [1, 2, 3], log_dirs: [target, 'any', 'any'] };
+    const move = { topic: 'moving', partition: 0, replicas: [1, 2, 3], log_dirs: [target, 'any', 'any'] };
     const moving = reassign([move], ['--replica-alter-log-dirs-throttle', '1000000']);
     const seen = new Set<string>();
     await waitFor('the replica to move', async () => {
@@ -74,12 +74,12 @@ describe('three brokers', () => {
     expect([...seen]).toEqual([`${sizeBytes} ${sizeBytes! * 3} 1`]);
   });
 
-  it('C2: a coordinator’s restart is a gap, never offset 0 or a vanished group', async () => {
-    const group = await groupOn(2, 'c2');
-    await kafka.stage.createTopic('c2', { assignment: [[1]] });
-    await kafka.stage.produce('c2', { count: 100 });
-    await kafka.stage.commit(group, 'c2', 90);
-    const watcher = await watchers.watch(scopedTo('c2', kafka.settings())).poll();
+  it('a coordinator’s restart is a gap, never offset 0 or a vanished group', async () => {
+    const group = await groupOn(2, 'restarted');
+    await kafka.stage.createTopic('restarted', { assignment: [[1]] });
+    await kafka.stage.produce('restarted', { count: 100 });
+    await kafka.stage.commit(group, 'restarted', 90);
+    const watcher = await watchers.watch(scopedTo('restarted', kafka.settings())).poll();
     let restarted = false;
     const restart = kafka
       .broker(2)
@@ -91,7 +91,7 @@ describe('three brokers', () => {
     await waitFor(
       'the group to be back',
       async () => {
-        const { status, lag, commitsGoneAt } = (await watcher.poll()).subscription(group, 'c2');
+        const { status, lag, commitsGoneAt } = (await watcher.poll()).subscription(group, 'restarted');
         seen.add(`${status} ${lag} ${commitsGoneAt}`);
         return restarted && status === 'ok';
       },
@@ -106,30 +106,30 @@ describe('three brokers that stay listed while they are silent', () => {
   // A broker cannot start again within its session, so the cases above need the usual one.
   withCluster({ 'broker.session.timeout.ms': 120_000 });
 
-  it('C1: with one broker killed and one frozen, the third is sampled and the rest are unknown', async () => {
-    const groups = [await groupOn(1, 'c1'), await groupOn(2, 'c1'), await groupOn(3, 'c1')];
-    await kafka.stage.createTopic('c1', {
+  it('with one broker killed and one frozen, the third is sampled and the rest are unknown', async () => {
+    const groups = [await groupOn(1, 'outage'), await groupOn(2, 'outage'), await groupOn(3, 'outage')];
+    await kafka.stage.createTopic('outage', {
       assignment: [[1], [2], [3]],
       config: { 'retention.ms': 10 * HOUR },
     });
-    await kafka.stage.produce('c1', {
+    await kafka.stage.produce('outage', {
       count: 10,
       partition: 'all',
       timestamp: Date.now() - 10 * HOUR + 30 * MINUTE,
     });
-    for (const group of groups) await kafka.stage.commit(group, 'c1', [5, 5, 5]);
+    for (const group of groups) await kafka.stage.commit(group, 'outage', [5, 5, 5]);
     // The first address, from which the metadata has come so far, is the one that freezes.
-    const watcher = await watchers.watch(scopedTo('c1', kafka.settings())).poll();
+    const watcher = await watchers.watch(scopedTo('outage', kafka.settings())).poll();
     const statuses = (): string[][] =>
-      groups.map((group) => watcher.subscription(group, 'c1').partitions.map(({ status }) => status));
+      groups.map((group) => watcher.subscription(group, 'outage').partitions.map(({ status }) => status));
     expect(statuses().flat()).toEqual(Array(9).fill('critical'));
 
     await kafka.broker(2).kill();
     kafka.broker(1).freeze();
-    await kafka.stage.produce('c1', { count: 1, partition: 2 });
+    await kafka.stage.produce('outage', { count: 1, partition: 2 });
     for (let round = 0; round < 2; round++) {
       await watcher.poll(10_000);
-      expect(watcher.topic('c1').partitions.map(({ end }) => end)).toEqual([null, null, 11n]);
+      expect(watcher.topic('outage').partitions.map(({ end }) => end)).toEqual([null, null, 11n]);
       expect(statuses()).toEqual([
         Array(3).fill('unknown'),
         Array(3).fill('unknown'),
@@ -146,7 +146,7 @@ describe('three brokers that stay listed while they are silent', () => {
     kafka.broker(1).thaw();
     await waitFor(
       'the thawed broker to be read',
-      async () => (await watcher.poll()).topic('c1').partitions[0]?.end === 10n,
+      async () => (await watcher.poll()).topic('outage').partitions[0]?.end === 10n,
     );
   });
 });

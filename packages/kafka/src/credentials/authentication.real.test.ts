@@ -314,7 +314,7 @@ function oidc(secret: string, scope: string): string[] {
   ];
 }
 
-describe('C9 sampling goes on without a restart', () => {
+describe('sampling goes on without a restart', () => {
   it('while tokens expire', async () => {
     lab.issuer.lifetimeSeconds = 6;
     const source = open('AUTH', ['security.protocol=SASL_SSL', trust, ...oidc('monitor-secret', 'brief')]);

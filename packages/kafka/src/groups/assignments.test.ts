@@ -10,7 +10,7 @@ it('reads a consumer’s assignment of any version, and ignores its user data', 
   expect(parseClassicAssignment(bytes)).toEqual([{ topic: 'a', partitions: [1, 5] }]);
 });
 
-it('G8: gives a list for any bytes', () => {
+it('gives a list for any bytes', () => {
   expect(parseClassicAssignment(Buffer.from('{"error":0,"master":"sr-1"}'))).toEqual([]);
   const sparse = fc.array(fc.oneof(fc.constant(0), fc.nat(3), fc.nat(255)), { maxLength: 40, size: 'max' });
   fc.assert(

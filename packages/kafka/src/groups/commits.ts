@@ -1,8 +1,8 @@
 import type { Commit, GroupSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { DescribeShareGroupOffsets, OffsetFetch, SingleOffsetFetch } from '../messages';
 import type { RequestOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
@@ -31,7 +31,7 @@ export async function readCommits(
   reading: Reading,
   link: BrokerLink,
   groups: readonly GroupSnapshot[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<void> {
   const together = async (
     api: typeof OffsetFetch | typeof DescribeShareGroupOffsets,
@@ -41,14 +41,14 @@ export async function readCommits(
     const reply = await link.send<
       RequestOf<typeof OffsetFetch>,
       { groups: readonly (Answer & { id: string })[] }
-    >(api, { groups: batch }, deadline);
+    >(api, { groups: batch }, limit);
     const answers = new Map(reply instanceof Failure ? [] : reply.groups.map((each) => [each.id, each]));
     const missing =
       reply instanceof Failure ? reply : new Failure('request', 'The coordinator left the group out');
     for (const group of batch) record(reading, group, answers.get(group.id) ?? missing);
   };
   const alone = async (group: GroupSnapshot): Promise<void> => {
-    record(reading, group, await link.send(SingleOffsetFetch, group, deadline));
+    record(reading, group, await link.send(SingleOffsetFetch, group, limit));
   };
 
   const committing = groups.filter(({ type }) => type !== 'share');

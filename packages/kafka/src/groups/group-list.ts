@@ -1,8 +1,8 @@
 import type { GroupSnapshot, GroupType } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import { onEachBroker, type Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { DescribeGroups, ListGroups } from '../messages';
 import { ErrorCode, errorName } from '../wire/error-codes';
 
@@ -26,11 +26,11 @@ export function explainGroupError(code: number): string {
 /** Each broker lists the groups that it coordinates, which saves looking the coordinators up. */
 export async function listGroups(
   reading: Reading,
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<{ listed: Map<string, LocatedGroup>; complete: boolean }> {
   const listed = new Map<string, LocatedGroup>();
   const answered = await onEachBroker(reading, async (link) => {
-    const reply = await link.send(ListGroups, {}, deadline);
+    const reply = await link.send(ListGroups, {}, limit);
     if (reply instanceof Failure) {
       if (reply.stage === 'unsupported') {
         reading.problems.add('forbidden', 'groups', `Groups cannot be listed: ${reply.reason}`);
@@ -63,14 +63,14 @@ export async function listGroups(
 export async function locateGroups(
   reading: Reading,
   groups: readonly GroupSnapshot[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<LocatedGroup[]> {
   if (groups.length === 0) return [];
   const located = new Map<string, LocatedGroup>(
     groups.map((group) => [group.id, { group, coordinator: null }]),
   );
   await onEachBroker(reading, async (link) => {
-    const reply = await link.send(DescribeGroups, { ids: [...located.keys()] }, deadline);
+    const reply = await link.send(DescribeGroups, { ids: [...located.keys()] }, limit);
     for (const { id, errorCode, protocolType } of reply instanceof Failure ? [] : reply.groups) {
       const entry = located.get(id);
       if (!entry) continue;

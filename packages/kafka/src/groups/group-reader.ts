@@ -1,9 +1,9 @@
 import { type GroupSnapshot, type GroupType, groupBy, passesFilter } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import type { ClusterMetadata } from '../cluster/metadata-finder';
 import { nameSome } from '../cluster/problem-list';
-import { type Reading, stepDeadline } from '../cluster/reading';
+import { type Reading, stepLimit } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { DescribeShareGroupOffsets } from '../messages';
 import { readCommits } from './commits';
 import {
@@ -39,9 +39,9 @@ export class GroupReader {
     metadata: ClusterMetadata,
     knownGroups: readonly string[],
     topicsKnown: Promise<unknown>,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<GroupList> {
-    const { listed, complete } = await listGroups(reading, stepDeadline(reading, deadline, 0.5));
+    const { listed, complete } = await listGroups(reading, stepLimit(reading, limit, 0.5));
     const watched = (id: string): boolean => passesFilter(reading.settings.groups, id);
     const unlisted = knownGroups.filter((id) => !listed.has(id) && watched(id));
     this.gone = new Set(unlisted.filter((id) => this.gone.has(id)));
@@ -50,15 +50,15 @@ export class GroupReader {
       .map((id) => unreadGroup(id, this.types.get(id) ?? 'classic'));
     const candidates = [
       ...[...listed.values()].filter(({ group }) => watched(group.id)),
-      ...(await locateGroups(reading, sought, stepDeadline(reading, deadline, 0.5))),
+      ...(await locateGroups(reading, sought, stepLimit(reading, limit, 0.5))),
     ];
     const chosen = applyCap(reading, candidates, knownGroups);
     await topicsKnown;
-    await askCoordinators(reading, chosen, deadline, (link, groups) =>
-      Promise.all([readCommits(reading, link, groups, deadline), readMembers(link, groups, deadline)]),
+    await askCoordinators(reading, chosen, limit, (link, groups) =>
+      Promise.all([readCommits(reading, link, groups, limit), readMembers(link, groups, limit)]),
     );
     const vanished = chosen.filter(({ group }) => !listed.has(group.id) && isEmpty(group));
-    await onCoordinators(vanished, (link, groups) => recoverShareGroups(reading, link, groups, deadline));
+    await onCoordinators(vanished, (link, groups) => recoverShareGroups(reading, link, groups, limit));
     for (const { group } of vanished) if (isEmpty(group)) this.gone.add(group.id);
     this.latest = chosen;
 
@@ -77,7 +77,7 @@ export class GroupReader {
   }
 
   /** For groups of the latest read. */
-  async rereadCommits(reading: Reading, groups: readonly GroupSnapshot[], deadline: Deadline): Promise<void> {
+  async rereadCommits(reading: Reading, groups: readonly GroupSnapshot[], limit: TimeLimit): Promise<void> {
     const coordinators = new Map(this.latest.map(({ group, coordinator }) => [group.id, coordinator]));
     const located = groups.map((group) => ({ group, coordinator: coordinators.get(group.id) ?? null }));
     for (const { group, coordinator } of located) {
@@ -85,9 +85,7 @@ export class GroupReader {
       group.commits = null;
       group.error ??= NO_COORDINATOR;
     }
-    await askCoordinators(reading, located, deadline, (link, some) =>
-      readCommits(reading, link, some, deadline),
-    );
+    await askCoordinators(reading, located, limit, (link, some) => readCommits(reading, link, some, limit));
     reportUnread(reading, groups);
   }
 }
@@ -111,11 +109,11 @@ async function onCoordinators(located: readonly LocatedGroup[], ask: Ask): Promi
 async function askCoordinators(
   reading: Reading,
   located: readonly LocatedGroup[],
-  deadline: Deadline,
+  limit: TimeLimit,
   ask: Ask,
 ): Promise<void> {
   await onCoordinators(located, ask);
-  await onCoordinators(await relocateRefused(reading, located, deadline), ask);
+  await onCoordinators(await relocateRefused(reading, located, limit), ask);
 }
 
 function isEmpty({ commits, members, error }: GroupSnapshot): boolean {
@@ -127,7 +125,7 @@ async function recoverShareGroups(
   reading: Reading,
   link: BrokerLink,
   groups: readonly GroupSnapshot[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<void> {
   if (link.versionOf(DescribeShareGroupOffsets) === null) return;
   const trials = groups
@@ -137,7 +135,7 @@ async function recoverShareGroups(
     reading,
     link,
     trials.map(({ trial }) => trial),
-    deadline,
+    limit,
   );
   for (const { group, trial } of trials) {
     if (trial.commits?.length) Object.assign(group, trial, { protocolType: 'share' });

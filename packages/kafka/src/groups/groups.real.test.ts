@@ -40,77 +40,95 @@ function until(watcher: Watcher, what: string, holds: () => unknown): Promise<un
 }
 
 describe.concurrent('groups on a real broker', () => {
-  it('G1: a commit is never ahead of the end, however fast both move', async () => {
-    const watcher = await staged('g1');
-    const producer = kafka.stage.startProducer({ topic: 'g1', rate: 2000 });
-    const consumer = await kafka.stage.startConsumer({ group: 'g1', topics: ['g1'], commitIntervalMs: 100 });
+  it('a commit is never ahead of the end, however fast both move', async () => {
+    const watcher = await staged('racing');
+    const producer = kafka.stage.startProducer({ topic: 'racing', rate: 2000 });
+    const consumer = await kafka.stage.startConsumer({
+      group: 'racing',
+      topics: ['racing'],
+      commitIntervalMs: 100,
+    });
     const commits = new Set<bigint>();
     while (commits.size < 12) {
-      const commit = (await watcher.poll()).group('g1').commits?.[0];
+      const commit = (await watcher.poll()).group('racing').commits?.[0];
       if (!commit) continue;
       commits.add(commit.offset);
-      expect(commit.offset).toBeLessThanOrEqual(watcher.topic('g1').partitions[0]!.end!);
-      expect(watcher.subscription('g1', 'g1').status).toBe('ok');
+      expect(commit.offset).toBeLessThanOrEqual(watcher.topic('racing').partitions[0]!.end!);
+      expect(watcher.subscription('racing', 'racing').status).toBe('ok');
     }
     await Promise.all([producer.stop(), consumer.stop()]);
   });
 
-  it('G2: a commit beyond the end is unknown', async () => {
-    const watcher = await staged('g2');
-    await kafka.stage.commit('g2', 'g2', 1000);
-    expect((await watcher.poll()).subscription('g2', 'g2')).toMatchObject({
+  it('a commit beyond the end is unknown', async () => {
+    const watcher = await staged('beyond');
+    await kafka.stage.commit('beyond', 'beyond', 1000);
+    expect((await watcher.poll()).subscription('beyond', 'beyond')).toMatchObject({
       status: 'unknown',
       reason: expect.stringMatching(/beyond the end/),
     });
   });
 
-  it('G3: a missing or negative commit is no commit, not 0', async () => {
-    const watcher = await staged('g3', 4);
-    await kafka.stage.commit('g3', 'g3', { 0: 4, 1: -1, 2: -2 });
-    await kafka.stage.startConsumer({ group: 'g3-silent', topics: ['g3'], commitIntervalMs: 'never' });
-    expect((await watcher.poll()).subscription('g3', 'g3')).toMatchObject({
+  it('a missing or negative commit is no commit, not 0', async () => {
+    const watcher = await staged('negative', 4);
+    await kafka.stage.commit('negative', 'negative', { 0: 4, 1: -1, 2: -2 });
+    await kafka.stage.startConsumer({
+      group: 'negative-silent',
+      topics: ['negative'],
+      commitIntervalMs: 'never',
+    });
+    expect((await watcher.poll()).subscription('negative', 'negative')).toMatchObject({
       // Those without a commit count from their log start.
       lag: 36n,
       partitionsCovered: 4,
       partitions: [{ committed: 4n }, { committed: null }, { committed: null }, { committed: null }],
     });
-    expect(watcher.group('g3-silent')).toMatchObject({
+    expect(watcher.group('negative-silent')).toMatchObject({
       commits: [],
-      members: [{ assignment: [{ topic: 'g3', partitions: [0, 1, 2, 3] }] }],
+      members: [{ assignment: [{ topic: 'negative', partitions: [0, 1, 2, 3] }] }],
     });
     expect(watcher.assessment.subscriptions).toHaveLength(1);
   });
 
-  it('G4: a subscription outlives its members, and its lag grows', async () => {
-    const watcher = await staged('g4');
-    await staged('g4-other');
+  it('a subscription outlives its members, and its lag grows', async () => {
+    const watcher = await staged('deserted');
+    await staged('deserted-other');
     const both = await kafka.stage.startConsumer({
-      group: 'g4',
-      topics: ['g4', 'g4-other'],
+      group: 'deserted',
+      topics: ['deserted', 'deserted-other'],
       clientId: 'worker',
     });
-    await until(watcher, 'the group to catch up', () => watcher.subscription('g4', 'g4').lag === 0n);
-    expect(watcher.subscription('g4', 'g4').partitions[0]?.owner).toEqual({
+    await until(
+      watcher,
+      'the group to catch up',
+      () => watcher.subscription('deserted', 'deserted').lag === 0n,
+    );
+    expect(watcher.subscription('deserted', 'deserted').partitions[0]?.owner).toEqual({
       clientId: 'worker',
       host: '127.0.0.1',
     });
     await both.stop();
-    await kafka.stage.produce('g4', { count: 5 });
-    expect((await watcher.poll()).subscription('g4', 'g4')).toMatchObject({ lag: 5n, members: 0 });
-    await kafka.stage.startConsumer({ group: 'g4', topics: ['g4-other'] });
-    await kafka.stage.produce('g4', { count: 5 });
-    expect((await watcher.poll()).subscription('g4', 'g4')).toMatchObject({ lag: 10n, members: 0 });
-    expect(watcher.subscription('g4', 'g4-other').members).toBe(1);
+    await kafka.stage.produce('deserted', { count: 5 });
+    expect((await watcher.poll()).subscription('deserted', 'deserted')).toMatchObject({
+      lag: 5n,
+      members: 0,
+    });
+    await kafka.stage.startConsumer({ group: 'deserted', topics: ['deserted-other'] });
+    await kafka.stage.produce('deserted', { count: 5 });
+    expect((await watcher.poll()).subscription('deserted', 'deserted')).toMatchObject({
+      lag: 10n,
+      members: 0,
+    });
+    expect(watcher.subscription('deserted', 'deserted-other').members).toBe(1);
   });
 
-  it('G6: a group that only commits is healthy while the commit moves', async () => {
-    const watcher = await staged('g6');
+  it('a group that only commits is healthy while the commit moves', async () => {
+    const watcher = await staged('manual');
     for (const offset of [2, 5, 8]) {
-      await kafka.stage.commit('g6', 'g6', offset);
+      await kafka.stage.commit('manual', 'manual', offset);
       await watcher.poll();
     }
-    expect(watcher.group('g6')).toMatchObject({ protocolType: '', members: [] });
-    expect(watcher.subscription('g6', 'g6')).toMatchObject({
+    expect(watcher.group('manual')).toMatchObject({ protocolType: '', members: [] });
+    expect(watcher.subscription('manual', 'manual')).toMatchObject({
       status: 'ok',
       activity: 'keeping-up',
       dormant: false,
@@ -130,8 +148,8 @@ describe.concurrent('groups on a real broker', () => {
       ],
     ],
     ['share', 'kafka-console-share-consumer', []],
-  ] as const)('G7: a %s group has its true state, members and position', async (type, tool, options) => {
-    const name = `g7-${type}`;
+  ] as const)('a %s group has its true state, members and position', async (type, tool, options) => {
+    const name = `typed-${type}`;
     const watcher = await staged(name);
     const client = kafka.startTool(tool, ['--topic', name, '--group', name, ...options]);
     // A share group begins at the end of the log, and has a position once it has read from there.
@@ -202,30 +220,30 @@ describe.concurrent('groups on a real broker', () => {
     ]);
   });
 
-  it('G7: a streams group has its true state, and its tasks as partitions', async () => {
-    const watcher = await staged('g7-streams', 2);
-    await kafka.stage.commit('g7-streams', 'g7-streams', [3, 4]);
-    await joinStreamsGroup(kafka.brokers[0]!, 'g7-streams', 'g7-streams');
-    expect((await watcher.poll()).group('g7-streams')).toMatchObject({
+  it('a streams group has its true state, and its tasks as partitions', async () => {
+    const watcher = await staged('typed-streams', 2);
+    await kafka.stage.commit('typed-streams', 'typed-streams', [3, 4]);
+    await joinStreamsGroup(kafka.brokers[0]!, 'typed-streams', 'typed-streams');
+    expect((await watcher.poll()).group('typed-streams')).toMatchObject({
       type: 'streams',
       state: 'Stable',
-      members: [{ assignment: [{ topic: 'g7-streams', partitions: [0, 1] }] }],
+      members: [{ assignment: [{ topic: 'typed-streams', partitions: [0, 1] }] }],
     });
-    expect(watcher.subscription('g7-streams', 'g7-streams')).toMatchObject({ lag: 13n, members: 1 });
+    expect(watcher.subscription('typed-streams', 'typed-streams')).toMatchObject({ lag: 13n, members: 1 });
   });
 
-  it('G8: groups of other protocols are skipped, and an unreadable assignment is empty', async () => {
-    const watcher = await staged('g8');
+  it('groups of other protocols are skipped, and an unreadable assignment is empty', async () => {
+    const watcher = await staged('foreign');
     for (const protocol of ['sr', 'connect', 'consumer']) {
       await joinClassicGroup(
         kafka.brokers[0]!,
-        `g8-${protocol}`,
+        `foreign-${protocol}`,
         protocol,
         Buffer.from('{"master":"elected"}'),
       );
     }
     expect((await watcher.poll()).snapshot.groups).toMatchObject([
-      { id: 'g8-consumer', members: [{ assignment: [] }], error: null },
+      { id: 'foreign-consumer', members: [{ assignment: [] }], error: null },
     ]);
   });
 
@@ -264,29 +282,29 @@ describe.concurrent('groups on a real broker', () => {
   });
 });
 
-it('G11: 10,000 throw-away groups are filtered out, or capped with a warning', async () => {
-  await staged('g11');
-  await kafka.stage.startConsumer({ group: 'g11-z-live', topics: ['g11'] });
+it('10,000 throw-away groups are filtered out, or capped with a warning', async () => {
+  await staged('crowd');
+  await kafka.stage.startConsumer({ group: 'crowd-z-live', topics: ['crowd'] });
   const commits = Array.from({ length: 10_000 }, (_, index) => ({
-    group: `g11-tmp-${index}`,
-    topic: 'g11',
+    group: `crowd-tmp-${index}`,
+    topic: 'crowd',
     offsets: [1n],
   }));
   await commitMany(kafka.brokers[0]!, commits);
-  const settings = scopedTo('g11', kafka.settings());
+  const settings = scopedTo('crowd', kafka.settings());
 
   const filtered = await watchers
-    .watch({ ...settings, groups: { include: ['g11*'], exclude: ['*-tmp-*'] } })
+    .watch({ ...settings, groups: { include: ['crowd*'], exclude: ['*-tmp-*'] } })
     .poll();
   expect(filtered.snapshot).toMatchObject({
-    groups: [{ id: 'g11-z-live' }],
+    groups: [{ id: 'crowd-z-live' }],
     groupListComplete: true,
     problems: [],
   });
 
   const capped = await watchers.watch({ ...settings, maxGroups: 100 }).poll();
   expect(capped.snapshot.groups).toHaveLength(100);
-  expect(capped.group('g11-z-live').members).toHaveLength(1);
+  expect(capped.group('crowd-z-live').members).toHaveLength(1);
   expect(capped.snapshot).toMatchObject({
     groupListComplete: false,
     problems: [{ kind: 'cap', input: 'groups' }],

@@ -1,7 +1,7 @@
 import { type GroupMember, type GroupSnapshot, type GroupType, groupBy } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
+import type { TimeLimit } from '../cluster/time-limit';
 import { ConsumerGroupDescribe, DescribeGroups, ShareGroupDescribe, StreamsGroupDescribe } from '../messages';
 import type { Api } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
@@ -14,15 +14,15 @@ interface Described {
   members: readonly Omit<GroupMember, 'assignment'>[];
 }
 
-type Describe = (link: BrokerLink, groups: readonly GroupSnapshot[], deadline: Deadline) => Promise<void>;
+type Describe = (link: BrokerLink, groups: readonly GroupSnapshot[], limit: TimeLimit) => Promise<void>;
 
 function describeWith<Group extends Described>(
   api: Api<{ ids: readonly string[] }, { groups: readonly Group[] }>,
   assignmentOf: (group: Group, member: Group['members'][number]) => Assignment,
 ): Describe {
-  return async (link, groups, deadline) => {
+  return async (link, groups, limit) => {
     const byId = new Map(groups.map((group) => [group.id, group]));
-    const reply = await link.send(api, { ids: [...byId.keys()] }, deadline);
+    const reply = await link.send(api, { ids: [...byId.keys()] }, limit);
     for (const described of reply instanceof Failure ? [] : reply.groups) {
       const group = byId.get(described.id);
       // "Dead" is also the answer for a group that changed its type since it was listed.
@@ -52,12 +52,12 @@ const DESCRIBE: Record<GroupType, Describe> = {
 export async function readMembers(
   link: BrokerLink,
   groups: readonly GroupSnapshot[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<void> {
   for (const group of groups) if (group.state === 'Empty') group.members = [];
   const byType = groupBy(
     groups.filter(({ members }) => members === null),
     ({ type }) => type,
   );
-  await Promise.all(Array.from(byType, ([type, ofType]) => DESCRIBE[type](link, ofType, deadline)));
+  await Promise.all(Array.from(byType, ([type, ofType]) => DESCRIBE[type](link, ofType, limit)));
 }

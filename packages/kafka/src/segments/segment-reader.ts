@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { ClusterSettings, PartitionSnapshot } from '@tideline/core';
-import type { Deadline } from '../cluster/deadline';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { ListSegmentOffsets } from '../messages';
 import { batchByLeader } from '../topics/partition-batch';
 import { DiskSource } from './disk/disk-source';
@@ -24,16 +24,16 @@ export class SegmentReader {
     this.exporters = jmxExporters.map(({ broker, url }) => new JmxSource(broker, new URL(url), signal));
   }
 
-  async read(reading: Reading, deadline: Deadline): Promise<void> {
-    const diskDeadline = deadline.share(0.7);
-    await Promise.all(this.disks.map((source) => source.read(reading, diskDeadline)));
+  async read(reading: Reading, limit: TimeLimit): Promise<void> {
+    const diskTimeLimit = limit.share(0.7);
+    await Promise.all(this.disks.map((source) => source.read(reading, diskTimeLimit)));
     await Promise.all(
       Array.from(batchByLeader(reading, { has: isUnmeasured }), async ([link, batch]) => {
         if (link.error === null && link.versionOf(ListSegmentOffsets) !== null) {
-          await readWireSegments(reading, link, batch, deadline);
+          await readWireSegments(reading, link, batch, limit);
         }
         if (!batch.some(({ partitions }) => partitions.some(isUnmeasured))) return;
-        await this.exporters.find(({ broker }) => broker === link.id)?.read(reading, deadline);
+        await this.exporters.find(({ broker }) => broker === link.id)?.read(reading, limit);
       }),
     );
   }

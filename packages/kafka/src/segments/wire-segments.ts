@@ -1,8 +1,8 @@
 import type { PartitionSnapshot, SegmentListing } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { ListSegmentOffsets, MAX_LISTED_OFFSETS } from '../messages';
 import { forEachAnswer, type PartitionBatch } from '../topics/partition-batch';
 import { ErrorCode } from '../wire/error-codes';
@@ -11,10 +11,10 @@ export async function readWireSegments(
   reading: Reading,
   link: BrokerLink,
   batch: PartitionBatch,
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<void> {
   const topics = batch.map(({ topic, partitions }) => ({ name: topic.name, partitions }));
-  const reply = await link.send(ListSegmentOffsets, { topics }, deadline);
+  const reply = await link.send(ListSegmentOffsets, { topics }, limit);
   if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, recordListing, null);
 }
 

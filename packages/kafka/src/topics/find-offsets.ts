@@ -6,9 +6,9 @@ import {
   type TopicSnapshot,
 } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { LARGEST_TIMESTAMP, LARGEST_TIMESTAMP_SINCE, ListOffsets, READ_UNCOMMITTED } from '../messages';
 import type { RequestOf, ResponseOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
@@ -40,12 +40,12 @@ const REMOTE_SHARE = 0.8;
 export class OffsetFinder {
   private readonly remote = new RemoteSearches();
   /** For the reads whose searches include topics that are not tiered. */
-  private readonly remoteDeadlines = new WeakMap<Reading, Deadline>();
+  private readonly remoteLimits = new WeakMap<Reading, TimeLimit>();
 
   async find(
     reading: Reading,
     queries: readonly TimestampQuery[],
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<TimestampAnswer[]> {
     const local = new Map<PartitionSnapshot, Search>();
     const topics = new Set<TopicSnapshot>();
@@ -67,17 +67,17 @@ export class OffsetFinder {
         topics.add(search.topic);
       }
     }
-    if (anyUntiered && remote.length > 0 && !this.remoteDeadlines.has(reading)) {
-      this.remoteDeadlines.set(reading, deadline.share(REMOTE_SHARE));
+    if (anyUntiered && remote.length > 0 && !this.remoteLimits.has(reading)) {
+      this.remoteLimits.set(reading, limit.share(REMOTE_SHARE));
     }
-    const remoteDeadline = deadline.orSooner(this.remoteDeadlines.get(reading));
+    const remoteLimit = limit.orSooner(this.remoteLimits.get(reading));
     await Promise.all([
       ...Array.from(batchByLeader(reading, local, topics), async ([link, batch]) =>
-        settle(reading, local, batch, await link.send(ListOffsets, requestFor(batch, local), deadline)),
+        settle(reading, local, batch, await link.send(ListOffsets, requestFor(batch, local), limit)),
       ),
       ...Array.from(groupBy(remote, leaderOfSearch), async ([link, searches]) => {
-        const failure = await this.remote.run(link, searches, remoteDeadline, (few, patience) =>
-          askAside(reading, link, few, patience),
+        const failure = await this.remote.run(link, searches, remoteLimit, (few, requestLimit) =>
+          askAside(reading, link, few, requestLimit),
         );
         if (!failure) return;
         for (const search of searches) {
@@ -133,14 +133,14 @@ async function askAside(
   reading: Reading,
   link: BrokerLink,
   few: readonly Search[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<Failure | null> {
   const searches = new Map(few.map((search) => [search.partition, search]));
   const batch = Array.from(
     groupBy(few, ({ topic }) => topic),
     ([topic, ofTopic]) => ({ topic, partitions: ofTopic.map(({ partition }) => partition) }),
   );
-  const reply = await link.sendAside('remote-searches', ListOffsets, requestFor(batch, searches), deadline);
+  const reply = await link.sendAside('remote-searches', ListOffsets, requestFor(batch, searches), limit);
   for (const search of few) search.answer = NO_ANSWER;
   settle(reading, searches, batch, reply);
   return reply instanceof Failure ? reply : null;

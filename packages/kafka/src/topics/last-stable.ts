@@ -1,6 +1,6 @@
 import type { Commit, GroupSnapshot, PartitionSnapshot, TopicSnapshot } from '@tideline/core';
-import type { Deadline } from '../cluster/deadline';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { readOffsets } from './offsets';
 import { batchByLeader, partitionOf } from './partition-batch';
 
@@ -21,14 +21,14 @@ export class LastStableReader {
   /** By topic, then by partition. No transaction was open below this offset, and none can open there any more. */
   private readonly clearUpTo = new Map<string, bigint[]>();
 
-  async read(reading: Reading, groups: readonly GroupSnapshot[], deadline: Deadline): Promise<void> {
+  async read(reading: Reading, groups: readonly GroupSnapshot[], limit: TimeLimit): Promise<void> {
     const { topics, partitions } = this.findSuspects(reading, groups);
     this.previousCommits = new Map(groups.map(({ id, commits }) => [id, commits]));
     const batches = batchByLeader(reading, partitions, topics);
     await Promise.all(
       Array.from(
         batches,
-        ([link, batch]) => link.error === null && readOffsets(reading, link, batch, 'lastStable', deadline),
+        ([link, batch]) => link.error === null && readOffsets(reading, link, batch, 'lastStable', limit),
       ),
     );
 

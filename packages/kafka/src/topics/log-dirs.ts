@@ -1,8 +1,8 @@
 import type { PartitionSnapshot, ReplicaSnapshot, VolumeSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import type { DescribeLogDirs } from '../messages';
 import type { ResponseOf } from '../wire/api';
 import { ErrorCode, errorName } from '../wire/error-codes';
@@ -24,13 +24,13 @@ export async function readLogDirs(
   requests: SizeRequests,
   link: BrokerLink,
   batch: PartitionBatch | null,
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<StorageView> {
   const topics = batch?.map(({ topic, partitions }) => ({
     name: topic.name,
     partitions: partitions.map(({ partition }) => partition),
   }));
-  const reply = await requests.send(link, { topics: topics ?? null }, deadline);
+  const reply = await requests.send(link, { topics: topics ?? null }, limit);
   if (reply instanceof Failure) {
     if (reply.stage === 'unsupported') return withheld(reading, 'unsupported', reply.reason);
     forgetSizes(reading, link, batch);

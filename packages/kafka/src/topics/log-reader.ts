@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PartitionSnapshot, TopicSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { MetadataFinder } from '../cluster/metadata-finder';
 import { onEachBroker, type Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { mergeStorageViews, readLogDirs, type StorageView } from './log-dirs';
 import { readOffsets } from './offsets';
 import { batchByLeader, EVERY_PARTITION, forEachAnswer, type PartitionBatch } from './partition-batch';
@@ -39,12 +39,12 @@ export class LogReader {
   constructor(private readonly finder: MetadataFinder) {}
 
   /** Call it as the groups are asked for. */
-  readSizesEarly(reading: Reading, deadline: Deadline): EarlySizes {
+  readSizesEarly(reading: Reading, limit: TimeLimit): EarlySizes {
     const answers: EarlySizes['answers'] = new Map();
     if (!this.groupsWereQuick) return { askedAt: performance.now(), answers };
     const wanted = sizesWanted(reading);
     for (const link of reading.links.values()) {
-      const asked = this.readSizes(reading, link, wanted, deadline);
+      const asked = this.readSizes(reading, link, wanted, limit);
       answers.set(
         link,
         asked.then((view) => ({ view, readAt: performance.now() })),
@@ -54,11 +54,11 @@ export class LogReader {
   }
 
   /** Call it once the commits are read. No broker waits for another. */
-  async read(reading: Reading, early: EarlySizes, deadline: Deadline): Promise<StorageView> {
+  async read(reading: Reading, early: EarlySizes, limit: TimeLimit): Promise<StorageView> {
     this.groupsWereQuick = performance.now() - early.askedAt < QUICK_GROUPS_MS;
     const batches = batchByLeader(reading, EVERY_PARTITION);
     const views = await onEachBroker(reading, (link) =>
-      this.readLogsOn(reading, link, batches.get(link), early.answers.get(link), deadline),
+      this.readLogsOn(reading, link, batches.get(link), early.answers.get(link), limit),
     );
     return mergeStorageViews(views);
   }
@@ -67,15 +67,15 @@ export class LogReader {
    * Reads again the partitions whose leader refused, and those whose start has moved since the last read. That
    * deletion may have fallen between their size and their start, and bytes written are worked out from the pair.
    */
-  async settle(reading: Reading, deadline: Deadline): Promise<void> {
-    await this.refreshLeaders(reading, deadline);
+  async settle(reading: Reading, limit: TimeLimit): Promise<void> {
+    await this.refreshLeaders(reading, limit);
     const { topics, partitions } = this.findUnsettled(reading);
     const batches = batchByLeader(reading, partitions, topics);
     await Promise.all(
       Array.from(batches, async ([link, batch]) => {
         if (link.error !== null) return;
-        if (!this.withoutSizes.has(link)) await this.readSizes(reading, link, batch, deadline);
-        await readEdges(reading, link, batch, deadline);
+        if (!this.withoutSizes.has(link)) await this.readSizes(reading, link, batch, limit);
+        await readEdges(reading, link, batch, limit);
       }),
     );
     this.finish(reading);
@@ -92,22 +92,22 @@ export class LogReader {
     link: BrokerLink,
     led: PartitionBatch | undefined,
     earlySizes: Promise<Sizes> | undefined,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<StorageView> {
     const endsAskedAt = performance.now();
     const [early] = await Promise.all([
       earlySizes,
-      earlySizes && led && readOffsets(reading, link, led, 'end', deadline),
+      earlySizes && led && readOffsets(reading, link, led, 'end', limit),
     ]);
     const sizes = early?.view.access === 'unanswered' ? undefined : early;
     if (sizes && Math.abs(sizes.readAt - endsAskedAt) < SIZES_GOOD_FOR_MS) {
-      if (led) await readOffsets(reading, link, led, 'start', deadline);
+      if (led) await readOffsets(reading, link, led, 'start', limit);
       return sizes.view;
     }
     // Whichever came too soon is read again.
     const fresh = sizes && performance.now() - sizes.readAt < SIZES_GOOD_FOR_MS;
-    const view = fresh ? sizes.view : await this.readSizes(reading, link, sizesWanted(reading), deadline);
-    await readEdges(reading, link, led, deadline);
+    const view = fresh ? sizes.view : await this.readSizes(reading, link, sizesWanted(reading), limit);
+    await readEdges(reading, link, led, limit);
     return view;
   }
 
@@ -115,9 +115,9 @@ export class LogReader {
     reading: Reading,
     link: BrokerLink,
     batch: PartitionBatch | null,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<StorageView> {
-    const view = await readLogDirs(reading, this.sizeRequests, link, batch, deadline);
+    const view = await readLogDirs(reading, this.sizeRequests, link, batch, limit);
     if (view.access === 'unanswered') this.withoutSizes.add(link);
     else this.withoutSizes.delete(link);
     return view;
@@ -148,13 +148,13 @@ export class LogReader {
     }
   }
 
-  private async refreshLeaders(reading: Reading, deadline: Deadline): Promise<void> {
+  private async refreshLeaders(reading: Reading, limit: TimeLimit): Promise<void> {
     const names = [...reading.topics.values()]
       .filter((topic) => topic.partitions.some(wasRefused))
       .map((topic) => topic.name);
-    if (names.length === 0 || deadline.remainingMs < 2 * ELECTION_PAUSE_MS) return;
+    if (names.length === 0 || limit.remainingMs < 2 * ELECTION_PAUSE_MS) return;
     await sleep(ELECTION_PAUSE_MS);
-    const reply = await this.finder.describeTopics(names, deadline.share(0.5));
+    const reply = await this.finder.describeTopics(names, limit.share(0.5));
     if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, followNewLeader, reading);
   }
 }
@@ -191,11 +191,11 @@ async function readEdges(
   reading: Reading,
   link: BrokerLink,
   led: PartitionBatch | undefined,
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<void> {
   if (!led) return;
   await Promise.all([
-    readOffsets(reading, link, led, 'start', deadline),
-    readOffsets(reading, link, led, 'end', deadline),
+    readOffsets(reading, link, led, 'start', limit),
+    readOffsets(reading, link, led, 'end', limit),
   ]);
 }

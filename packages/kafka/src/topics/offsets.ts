@@ -1,8 +1,8 @@
 import type { PartitionSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import {
   EARLIEST_TIMESTAMP,
   LATEST_TIMESTAMP,
@@ -31,13 +31,13 @@ export async function readOffsets(
   link: BrokerLink,
   batch: PartitionBatch,
   which: OffsetKind,
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<void> {
   const { timestamp, isolationLevel } = QUERIES[which];
   const reply = await link.send(
     ListOffsets,
     { isolationLevel, topics: questionsOf(batch, timestamp) },
-    deadline,
+    limit,
   );
   if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, recordOffset, which);
   if (which === 'lastStable') return;

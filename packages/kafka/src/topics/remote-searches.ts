@@ -1,9 +1,9 @@
 import { SECOND, type TopicSnapshot } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
 import type { BrokerLink } from '../cluster/broker-link';
-import { Deadline } from '../cluster/deadline';
 import type { Failure } from '../cluster/failure';
 import { HELD_BACK } from '../cluster/quota';
+import { TimeLimit } from '../cluster/time-limit';
 
 /** Half of the threads with which a broker reads remote storage by default, for its consumers too. */
 const AT_A_TIME = 5;
@@ -23,26 +23,26 @@ export class RemoteSearches {
   private readonly lastInLine = new Map<number, Promise<unknown>>();
 
   /**
-   * Returns by the deadline, with the failure that ended the searches early, if any. A request that is under way
+   * Returns by the time limit, with the failure that ended the searches early, if any. A request that is under way
    * then keeps its turn until the broker has answered it.
    */
   async run<Search>(
     link: BrokerLink,
     searches: readonly Search[],
-    deadline: Deadline,
-    ask: (few: readonly Search[], patience: Deadline) => Promise<Failure | null>,
+    limit: TimeLimit,
+    ask: (few: readonly Search[], requestLimit: TimeLimit) => Promise<Failure | null>,
   ): Promise<Failure | null> {
     const work = async (): Promise<Failure | null> => {
       for (let from = 0; from < searches.length; from += AT_A_TIME) {
-        if (!(await link.waitOutQuota(deadline))) return HELD_BACK;
-        if (deadline.remainingMs === 0) break;
-        const failure = await ask(searches.slice(from, from + AT_A_TIME), new Deadline(GIVE_UP_MS));
+        if (!(await link.waitOutQuota(limit))) return HELD_BACK;
+        if (limit.remainingMs === 0) break;
+        const failure = await ask(searches.slice(from, from + AT_A_TIME), new TimeLimit(GIVE_UP_MS));
         if (failure) return failure;
       }
       return null;
     };
     const done = (this.lastInLine.get(link.id) ?? Promise.resolve()).then(work, work);
     this.lastInLine.set(link.id, done);
-    return waitAtMost(deadline.remainingMs, done);
+    return waitAtMost(limit.remainingMs, done);
   }
 }

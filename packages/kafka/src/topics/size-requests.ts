@@ -1,8 +1,8 @@
 import { MINUTE } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
 import type { BrokerLink } from '../cluster/broker-link';
-import { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
+import { TimeLimit } from '../cluster/time-limit';
 import { DescribeLogDirs } from '../messages';
 import type { RequestOf, ResponseOf } from '../wire/api';
 
@@ -23,13 +23,13 @@ export class SizeRequests {
   async send(
     link: BrokerLink,
     request: RequestOf<typeof DescribeLogDirs>,
-    deadline: Deadline,
+    limit: TimeLimit,
   ): Promise<ResponseOf<typeof DescribeLogDirs> | Failure> {
     if (this.unanswered.has(link.id)) return LATE;
     this.unanswered.add(link.id);
     const reply = link
-      .sendAside('sizes', DescribeLogDirs, request, new Deadline(GIVE_UP_MS))
+      .sendAside('sizes', DescribeLogDirs, request, new TimeLimit(GIVE_UP_MS))
       .finally(() => this.unanswered.delete(link.id));
-    return (await waitAtMost(deadline.remainingMs * SHARE_OF_TIME, reply)) ?? LATE;
+    return (await waitAtMost(limit.remainingMs * SHARE_OF_TIME, reply)) ?? LATE;
   }
 }

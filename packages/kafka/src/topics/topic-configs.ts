@@ -1,9 +1,9 @@
 import { groupBy, type TopicSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import { nameSome } from '../cluster/problem-list';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { DescribeConfigs, TOPIC_RESOURCE } from '../messages';
 import { ErrorCode, errorName } from '../wire/error-codes';
 import { assumeTopicConfig, parseTopicConfig, TOPIC_CONFIG_KEYS } from './parse-topic-config';
@@ -29,12 +29,12 @@ const FIRST_TRY_SHARE = 0.5;
 const SECOND_TRY_SHARE = 0.4;
 
 /** Every poll, so that a lowered retention shows at once. What one broker does not answer, another is asked. */
-export async function readTopicConfigs(reading: Reading, deadline: Deadline): Promise<void> {
+export async function readTopicConfigs(reading: Reading, limit: TimeLimit): Promise<void> {
   const silent = new Set<BrokerLink>();
   const listed = [...reading.topics.values()].filter((topic) => topic.error === null);
-  const again = await askBrokers(reading, listed, silent, deadline.share(FIRST_TRY_SHARE));
+  const again = await askBrokers(reading, listed, silent, limit.share(FIRST_TRY_SHARE));
   if (again.length === 0) return;
-  const unread = await askBrokers(reading, again, silent, deadline.share(SECOND_TRY_SHARE));
+  const unread = await askBrokers(reading, again, silent, limit.share(SECOND_TRY_SHARE));
   if (unread.length === 0) return;
   const subject = nameSome(
     'topic',
@@ -49,7 +49,7 @@ async function askBrokers(
   reading: Reading,
   topics: readonly TopicSnapshot[],
   silent: Set<BrokerLink>,
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<TopicSnapshot[]> {
   const links = [...reading.links.values()];
   const answers = (link: BrokerLink | undefined): boolean => link?.error === null && !silent.has(link);
@@ -61,7 +61,7 @@ async function askBrokers(
   const unanswered: (readonly TopicSnapshot[])[] = [];
   const withheld = await Promise.all(
     Array.from(byBroker, async ([link, batch]) => {
-      const refused = link ? await ask(link, batch, deadline) : [];
+      const refused = link ? await ask(link, batch, limit) : [];
       if (refused) return refused;
       if (link) silent.add(link);
       unanswered.push(batch);
@@ -82,10 +82,10 @@ async function askBrokers(
 async function ask(
   link: BrokerLink,
   topics: readonly TopicSnapshot[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<Withheld[] | null> {
   const resources = topics.map(({ name }) => ({ type: TOPIC_RESOURCE, name, keys: TOPIC_CONFIG_KEYS }));
-  const reply = await link.sendAside('settings', DescribeConfigs, { resources }, deadline);
+  const reply = await link.sendAside('settings', DescribeConfigs, { resources }, limit);
   if (reply instanceof Failure) {
     if (reply.stage === 'unsupported') return topics.map((topic) => ({ topic, reason: reply.reason }));
     for (const topic of topics) topic.configError = `Retention settings could not be read: ${reply.reason}`;

@@ -1,9 +1,9 @@
 import { type PartitionSnapshot, passesFilter, type TopicSnapshot } from '@tideline/core';
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { ClusterMetadata, MetadataFinder } from '../cluster/metadata-finder';
 import { nameSome } from '../cluster/problem-list';
 import type { Reading } from '../cluster/reading';
+import type { TimeLimit } from '../cluster/time-limit';
 import { ErrorCode, errorName } from '../wire/error-codes';
 import { ZERO_UUID } from '../wire/schema';
 
@@ -35,13 +35,13 @@ export async function explainUnlistedTopics(
   reading: Reading,
   finder: MetadataFinder,
   knownTopics: readonly string[],
-  deadline: Deadline,
+  limit: TimeLimit,
 ): Promise<string[]> {
   const names = knownTopics.filter(
     (name) => !reading.topics.has(name) && passesFilter(reading.settings.topics, name),
   );
   if (names.length === 0) return [];
-  const reply = await finder.describeTopics(names, deadline);
+  const reply = await finder.describeTopics(names, limit);
   const codes = new Map(
     reply instanceof Failure ? [] : reply.topics.map((each) => [each.name, each.errorCode]),
   );

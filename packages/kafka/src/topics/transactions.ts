@@ -1,6 +1,6 @@
-import type { Deadline } from '../cluster/deadline';
 import { Failure } from '../cluster/failure';
 import type { ClusterMetadata, MetadataFinder } from '../cluster/metadata-finder';
+import type { TimeLimit } from '../cluster/time-limit';
 import { ErrorCode } from '../wire/error-codes';
 
 const TRANSACTION_LOG = '__transaction_state';
@@ -21,7 +21,7 @@ export class TransactionFinder {
   constructor(private readonly finder: MetadataFinder) {}
 
   /** Call it once the ends are read, so that "no" holds for every offset below them. */
-  async arePossible(evidence: Evidence, deadline: Deadline): Promise<boolean> {
+  async arePossible(evidence: Evidence, limit: TimeLimit): Promise<boolean> {
     const { metadata, groupCount, hasTransactionLogSettings } = evidence;
     const { clusterId } = metadata;
     if (this.seenOn?.clusterId === clusterId) return true;
@@ -33,7 +33,7 @@ export class TransactionFinder {
     if (hidesInternalTopics || !hasTransactionLogSettings) return true;
 
     // A listing leaves out what is forbidden. Asked by name, a broker says "forbidden" before "unknown".
-    const reply = await this.finder.describeTopics([TRANSACTION_LOG], deadline);
+    const reply = await this.finder.describeTopics([TRANSACTION_LOG], limit);
     const code = reply instanceof Failure ? undefined : codeOf(reply, TRANSACTION_LOG);
     if (code === ErrorCode.NONE) this.seenOn = { clusterId };
     return code !== ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;

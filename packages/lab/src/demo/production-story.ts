@@ -3,7 +3,7 @@ import type { SimulatedCluster } from '../simulated/cluster';
 import { during, everyDay, midnightBefore } from '../simulated/traffic';
 import { GIB, KEEPS_UP, shopTraffic } from './shop-traffic';
 
-/** Fills a cluster with a shop's topics and groups, and with incidents placed relative to `now`. */
+/** Fills a cluster with a shop's topics and groups, and with troubles placed relative to `now`. */
 export function stageProduction(cluster: SimulatedCluster, now: number): void {
   stageOrders(cluster, now);
   stagePayments(cluster, now);

@@ -66,7 +66,7 @@ export interface SimulatedDemoOptions {
   scale?: boolean;
 }
 
-/** Clusters with months of incidents behind them, which end at `now` and then carry on. */
+/** Clusters with months of troubles behind them, which end at `now` and then carry on. */
 export function simulatedDemo({
   now,
   days = LONGEST_HISTORY_DAYS,

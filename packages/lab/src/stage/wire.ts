@@ -4,7 +4,7 @@ import { type Cluster, Kafka, type KafkaConfig, logLevel } from 'kafkajs';
 import type { LabBroker } from '../broker/lab-broker';
 import type { Connection } from './connection';
 
-const PATIENCE_MS = 60_000;
+const RETRY_FOR_MS = 60_000;
 
 type SeededCluster = Cluster & { brokerPool: { seedBroker: Connection } };
 
@@ -97,12 +97,12 @@ export class Wire {
 
   /** Repeats a request while Kafka says that it may yet succeed, with fresh leaders for `topic`. */
   async retry<T>(request: () => Promise<T>, topic?: string): Promise<T> {
-    const deadline = Date.now() + PATIENCE_MS;
+    const giveUpAt = Date.now() + RETRY_FOR_MS;
     for (;;) {
       try {
         return await request();
       } catch (error) {
-        if (this.#closed || !isRetriable(error) || Date.now() > deadline) throw error;
+        if (this.#closed || !isRetriable(error) || Date.now() > giveUpAt) throw error;
         if (topic !== undefined) this.forget(topic);
         await sleep(100);
       }
@@ -123,7 +123,7 @@ async function openCluster(address: string): Promise<SeededCluster> {
     description?.endsWith(':createCluster'),
   );
   const create = Reflect.get(kafka, key ?? '') as (options: object) => SeededCluster;
-  const cluster = create({ allowAutoTopicCreation: false, metadataMaxAge: PATIENCE_MS });
+  const cluster = create({ allowAutoTopicCreation: false, metadataMaxAge: RETRY_FOR_MS });
   await cluster.connect();
   return cluster;
 }

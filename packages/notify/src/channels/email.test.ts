@@ -49,7 +49,7 @@ test('a mail has the remedy, a stable id, and a thread that its resolve joins', 
   expect([first?.inReplyTo, second?.inReplyTo]).toEqual(Array(2).fill('<alert.alert-1@example.com>'));
 });
 
-test('G10 a name cannot add a header or end the mail', async () => {
+test('a name cannot add a header or end the mail', async () => {
   const { channel, mails } = await open();
   await deliver(channel, sampleNotification([sampleAlert({ group: '🌊\r\nBcc: x@example.com\r\n.\r\n' })]));
   expect(mails).toHaveLength(1);

@@ -10,7 +10,7 @@ import { temporaryFolder } from '@tideline/testing';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { startAlertingFor } from '../../poll/agent';
-import { HeldCluster } from '../../poll/held-cluster';
+import { ClusterPoller } from '../../poll/cluster-poller';
 
 export async function receiving(respond?: Responder): Promise<Receiver> {
   const receiver = await startReceiver(respond);
@@ -22,7 +22,7 @@ export async function receiving(respond?: Responder): Promise<Receiver> {
 export class Rig {
   config: Config;
   readonly logged: string[] = [];
-  private running: { held: HeldCluster; stop(): Promise<void> } | null = null;
+  private running: { poller: ClusterPoller; stop(): Promise<void> } | null = null;
 
   private constructor(
     readonly store: Store,
@@ -62,15 +62,15 @@ export class Rig {
     const alerting = startAlertingFor(this.store, log, () => this.config);
     const lease = await this.store.leases.acquire('default', HOUR);
     if (!lease) throw new Error('the lease is held');
-    const held = await HeldCluster.load(lease, this.store, alerting);
-    this.running = { held, stop: alerting.stop };
+    const poller = await ClusterPoller.load(lease, this.store, alerting);
+    this.running = { poller, stop: alerting.stop };
   }
 
   async poll(afterMs = 1): Promise<void> {
     const { cluster: source, config } = this;
     source.advanceTo(source.now + afterMs);
     const cluster = defaultClusterSettings('default', ['simulated:9092']);
-    await this.running?.held.poll({ source, cluster, config, now: () => source.now });
+    await this.running?.poller.poll({ source, cluster, config, now: () => source.now });
   }
 
   /** A group with a member that reads nothing, and with one hour left of ten. */

@@ -188,7 +188,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 7,
     seed: 88,
     edit: {
-      file: 'apps/agent/src/poll/held-cluster.ts',
+      file: 'apps/agent/src/poll/cluster-poller.ts',
       find: 'follows: this.lastPoll',
       put: 'follows: undefined',
     },

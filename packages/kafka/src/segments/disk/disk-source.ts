@@ -1,6 +1,6 @@
 import { waitAtMost } from '@tideline/io';
-import type { Deadline } from '../../cluster/deadline';
 import type { Reading } from '../../cluster/reading';
+import type { TimeLimit } from '../../cluster/time-limit';
 import { SingleFlight } from '../../single-flight';
 import { partitionOf } from '../../topics/partition-batch';
 import { messageOf } from '../../wire/wire-error';
@@ -39,9 +39,9 @@ export class DiskSource {
   }
 
   /** Sets the segments of the partitions whose leader's directory it holds. */
-  async read(reading: Reading, deadline: Deadline): Promise<void> {
+  async read(reading: Reading, limit: TimeLimit): Promise<void> {
     const running = this.flight.run(() => this.scan(reading).catch(messageOf));
-    const scans = (await waitAtMost(deadline.remainingMs, running)) ?? LATE;
+    const scans = (await waitAtMost(limit.remainingMs, running)) ?? LATE;
     if (typeof scans === 'string') return reportFallback(reading, this.name, scans);
     for (const scan of scans) {
       const fault = 'error' in scan ? scan.error : this.mismatch(reading, scan);

@@ -1,7 +1,7 @@
 import { MINUTE } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
-import type { Deadline } from '../../cluster/deadline';
 import type { Reading } from '../../cluster/reading';
+import type { TimeLimit } from '../../cluster/time-limit';
 import { SingleFlight } from '../../single-flight';
 import { partitionOf } from '../../topics/partition-batch';
 import { messageOf } from '../../wire/wire-error';
@@ -25,9 +25,9 @@ export class JmxSource {
   ) {}
 
   /** Gives a count to each partition that this broker leads and no better source has measured. */
-  async read(reading: Reading, deadline: Deadline): Promise<void> {
+  async read(reading: Reading, limit: TimeLimit): Promise<void> {
     const scraped = await waitAtMost(
-      deadline.remainingMs,
+      limit.remainingMs,
       this.flight.run(() => this.scrape()),
     );
     const recent = this.last && performance.now() - this.last.at < STALE_AFTER_MS ? this.last.counts : null;

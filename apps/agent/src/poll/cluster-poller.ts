@@ -22,8 +22,8 @@ import {
 } from '@tideline/store';
 import type { Alerting, ClusterAlerts } from '../alerting';
 import { describeError } from '../cli/errors';
+import { HangGuard, OverdueError } from './hang-guard';
 import { Journal } from './journal';
-import { OverdueError, Patience } from './patience';
 import { UnsavedChanges } from './unsaved-changes';
 import { without } from './without';
 
@@ -57,13 +57,13 @@ interface Assessed {
 }
 
 /** What an agent knows of a cluster while it holds the lease, and the one path that a sample travels. */
-export class HeldCluster {
+export class ClusterPoller {
   private readonly unsaved = new UnsavedChanges();
   /** False from the start of a poll until it is saved: the tracker then knows more than the database. */
   private inStep = true;
   /** From finding that the database went back in time until all that is held has been written again. */
   private wentBack = false;
-  private readonly writes: Patience;
+  private readonly writes: HangGuard;
 
   private constructor(
     readonly lease: Lease,
@@ -73,15 +73,15 @@ export class HeldCluster {
     private readonly journal: Journal,
     private lastPoll: number,
   ) {
-    this.writes = new Patience(STATEMENT_WITHIN_MS, () => store.leases.progress(lease));
+    this.writes = new HangGuard(STATEMENT_WITHIN_MS, () => store.leases.progress(lease));
   }
 
-  static async load(lease: Lease, store: Store, alerting: Alerting): Promise<HeldCluster> {
+  static async load(lease: Lease, store: Store, alerting: Alerting): Promise<ClusterPoller> {
     const { cluster } = lease;
     const lastPoll = await store.lastPoll(lease);
     const tracker = new ClusterTracker(await store.loadMemory(cluster));
     const journal = new Journal(await store.loadOpenLosses(lease));
-    return new HeldCluster(lease, store, tracker, await alerting.take(cluster), journal, lastPoll);
+    return new ClusterPoller(lease, store, tracker, await alerting.take(cluster), journal, lastPoll);
   }
 
   /** Reads, assesses, evaluates alerts and saves all three together. Throws if the lease is lost. */

@@ -12,7 +12,7 @@ export class OverdueError extends DatabaseError {
  * Makes a database that hangs look like one that refuses. Work that falls silent is not cut off, since it may only be
  * slow: its caller stops waiting, and no more is started until it ends.
  */
-export class Patience {
+export class HangGuard {
   private overdue = 0;
   /** Says more than that there is no answer, such as that the database is locked. */
   private lateFailure: unknown = null;

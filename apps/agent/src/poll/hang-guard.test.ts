@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from '@tideline/core';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { OverdueError, Patience } from './patience';
+import { HangGuard, OverdueError } from './hang-guard';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -17,38 +17,38 @@ async function outcomeAfter(ms: number, running: Promise<unknown>): Promise<unkn
 }
 
 it('stops waiting for silent work, starts no other until it ends, and says when it has', async () => {
-  const patience = new Patience(SECOND);
+  const guard = new HangGuard(SECOND);
   const ifLate = vi.fn();
   expect(
     await outcomeAfter(
       SECOND,
-      patience.run(() => after(MINUTE), ifLate),
+      guard.run(() => after(MINUTE), ifLate),
     ),
   ).toBeInstanceOf(OverdueError);
   const next = vi.fn(async () => 'next');
-  await expect(patience.run(next)).rejects.toThrow(OverdueError);
+  await expect(guard.run(next)).rejects.toThrow(OverdueError);
   expect([next.mock.calls, ifLate.mock.calls]).toEqual([[], []]);
   await vi.advanceTimersByTimeAsync(MINUTE);
   expect(ifLate).toHaveBeenCalledOnce();
-  expect(await patience.run(next)).toBe('next');
+  expect(await guard.run(next)).toBe('next');
 });
 
 it('waits for as long as work makes progress', async () => {
-  const patience = new Patience(SECOND, () => Math.floor(Date.now() / 800));
+  const guard = new HangGuard(SECOND, () => Math.floor(Date.now() / 800));
   expect(
     await outcomeAfter(
       MINUTE,
-      patience.run(() => after(MINUTE)),
+      guard.run(() => after(MINUTE)),
     ),
   ).toBe('done');
 });
 
 it('names the last late failure in place of the silence', async () => {
-  const patience = new Patience(SECOND);
+  const guard = new HangGuard(SECOND);
   const locked = new Error('locked');
   const fail = (): Promise<never> => after(5 * SECOND).then(() => Promise.reject(locked));
-  expect(await outcomeAfter(5 * SECOND, patience.run(fail))).toBeInstanceOf(OverdueError);
-  expect(await outcomeAfter(SECOND, patience.run(fail))).toBe(locked);
+  expect(await outcomeAfter(5 * SECOND, guard.run(fail))).toBeInstanceOf(OverdueError);
+  expect(await outcomeAfter(SECOND, guard.run(fail))).toBe(locked);
 });
 
 it('does not count time in which the process itself stood still', async () => {
@@ -57,5 +57,5 @@ it('does not count time in which the process itself stood still', async () => {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1.2 * SECOND);
     return after(50);
   });
-  expect(await new Patience(SECOND).run(() => answer)).toBe('done');
+  expect(await new HangGuard(SECOND).run(() => answer)).toBe('done');
 });

@@ -1,5 +1,5 @@
 /** A moment on the monotonic clock, so that a stepping wall clock neither shortens nor stretches a read. */
-export class Deadline {
+export class TimeLimit {
   private readonly at: number;
 
   constructor(inMs: number) {
@@ -10,12 +10,12 @@ export class Deadline {
     return Math.max(0, Math.round(this.at - performance.now()));
   }
 
-  /** An earlier deadline for one step, which leaves the rest of the time to the steps after it. */
-  share(fraction: number): Deadline {
-    return new Deadline(this.remainingMs * fraction);
+  /** An earlier time limit for one step, which leaves the rest of the time to the steps after it. */
+  share(fraction: number): TimeLimit {
+    return new TimeLimit(this.remainingMs * fraction);
   }
 
-  orSooner(other: Deadline | undefined): Deadline {
+  orSooner(other: TimeLimit | undefined): TimeLimit {
     return other && other.at < this.at ? other : this;
   }
 }
