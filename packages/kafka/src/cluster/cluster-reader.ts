@@ -100,9 +100,9 @@ class ClusterReader implements ClusterSource {
     if (links.every((link) => link.isDown)) return this.failed(links[0]?.error ?? 'No broker answered');
 
     const sampledAt = Date.now();
-    const logsTimeLimit = stepLimit(reading, limit, 0.8);
+    const logsLimit = stepLimit(reading, limit, 0.8);
     const [storage] = await Promise.all([
-      this.logs.read(reading, sizes, logsTimeLimit),
+      this.logs.read(reading, sizes, logsLimit),
       // On the same lane, and last, so that they cannot hold up the topics' settings.
       configs.then(() => this.brokerSettings.refresh(reading, limit.share(0.4))),
     ]);

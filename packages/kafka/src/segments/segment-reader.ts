@@ -28,7 +28,7 @@ export class SegmentReader {
     const diskTimeLimit = limit.share(0.7);
     await Promise.all(this.disks.map((source) => source.read(reading, diskTimeLimit)));
     await Promise.all(
-      Array.from(batchByLeader(reading, { has: isUnmeasured }), async ([link, batch]) => {
+      Array.from(batchByLeader(reading, isUnmeasured), async ([link, batch]) => {
         if (link.error === null && link.versionOf(ListSegmentOffsets) !== null) {
           await readWireSegments(reading, link, batch, limit);
         }

@@ -1,4 +1,4 @@
-import type { PartitionSnapshot, SegmentListing } from '@tideline/core';
+import type { SegmentListing } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
@@ -15,14 +15,10 @@ export async function readWireSegments(
 ): Promise<void> {
   const topics = batch.map(({ topic, partitions }) => ({ name: topic.name, partitions }));
   const reply = await link.send(ListSegmentOffsets, { topics }, limit);
-  if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, recordListing, null);
-}
-
-function recordListing(
-  partition: PartitionSnapshot,
-  answer: { errorCode: number; offsets: readonly bigint[] },
-): void {
-  if (answer.errorCode === ErrorCode.NONE) partition.segments = toWireListing(answer.offsets);
+  if (reply instanceof Failure) return;
+  forEachAnswer(reading, reply.topics, (partition, { errorCode, offsets }) => {
+    if (errorCode === ErrorCode.NONE) partition.segments = toWireListing(offsets);
+  });
 }
 
 /** The offsets are the end, then each base, newest first. An empty log has one offset, which is both. */

@@ -48,13 +48,10 @@ export class OffsetFinder {
     limit: TimeLimit,
   ): Promise<TimestampAnswer[]> {
     const local = new Map<PartitionSnapshot, Search>();
-    const topics = new Set<TopicSnapshot>();
     const remote: Search[] = [];
-    const inOrder: { answer: TimestampAnswer }[] = [];
+    const inOrder = queries.map((query) => planSearch(reading, query));
     let anyUntiered = false;
-    for (const query of queries) {
-      const search = planSearch(reading, query);
-      inOrder.push(search);
+    for (const search of inOrder) {
       if (!('leader' in search)) continue;
       const tiered = mayBeTiered(search.topic);
       anyUntiered ||= !tiered;
@@ -64,7 +61,6 @@ export class OffsetFinder {
         remote.push(search);
       } else {
         local.set(search.partition, search);
-        topics.add(search.topic);
       }
     }
     if (anyUntiered && remote.length > 0 && !this.remoteLimits.has(reading)) {
@@ -72,29 +68,26 @@ export class OffsetFinder {
     }
     const remoteLimit = limit.orSooner(this.remoteLimits.get(reading));
     await Promise.all([
-      ...Array.from(batchByLeader(reading, local, topics), async ([link, batch]) =>
-        settle(reading, local, batch, await link.send(ListOffsets, requestFor(batch, local), limit)),
+      ...Array.from(
+        batchByLeader(reading, (partition) => local.has(partition)),
+        async ([link, batch]) =>
+          settle(reading, local, batch, await link.send(ListOffsets, requestFor(batch, local), limit)),
       ),
-      ...Array.from(groupBy(remote, leaderOfSearch), async ([link, searches]) => {
-        const failure = await this.remote.run(link, searches, remoteLimit, (few, requestLimit) =>
-          askAside(reading, link, few, requestLimit),
-        );
-        if (!failure) return;
-        for (const search of searches) {
-          if (search.answer === NOT_REACHED) search.answer = { kind: 'error', reason: failure.reason };
-        }
-      }),
+      ...Array.from(
+        groupBy(remote, ({ leader }) => leader),
+        async ([link, searches]) => {
+          const failure = await this.remote.run(link, searches, remoteLimit, (few, requestLimit) =>
+            askAside(reading, link, few, requestLimit),
+          );
+          if (!failure) return;
+          for (const search of searches) {
+            if (search.answer === NOT_REACHED) search.answer = { kind: 'error', reason: failure.reason };
+          }
+        },
+      ),
     ]);
-    return inOrder.map(answerOf);
+    return inOrder.map(({ answer }) => answer);
   }
-}
-
-function answerOf({ answer }: { answer: TimestampAnswer }): TimestampAnswer {
-  return answer;
-}
-
-function leaderOfSearch({ leader }: Search): BrokerLink {
-  return leader;
 }
 
 /** Only an answer, where the leader cannot be asked. */
@@ -118,14 +111,13 @@ function requestFor(
   batch: PartitionBatch,
   searches: ReadonlyMap<PartitionSnapshot, Search>,
 ): RequestOf<typeof ListOffsets> {
-  const topics = [];
-  for (const { topic, partitions } of batch) {
-    const questions = [];
-    for (const each of partitions) {
-      questions.push({ partition: each.partition, timestamp: searches.get(each)?.timestamp ?? 0 });
-    }
-    topics.push({ name: topic.name, partitions: questions });
-  }
+  const topics = batch.map(({ topic, partitions }) => ({
+    name: topic.name,
+    partitions: partitions.map((each) => ({
+      partition: each.partition,
+      timestamp: searches.get(each)?.timestamp ?? 0,
+    })),
+  }));
   return { isolationLevel: READ_UNCOMMITTED, topics };
 }
 
@@ -158,17 +150,11 @@ function settle(
       if (search) search.answer = { kind: 'error', reason: reply.reason };
     }
   } else {
-    forEachAnswer(reading, reply.topics, settleSearch, searches);
+    forEachAnswer(reading, reply.topics, (partition, found) => {
+      const search = searches.get(partition);
+      if (search) search.answer = toAnswer(found);
+    });
   }
-}
-
-function settleSearch(
-  partition: PartitionSnapshot,
-  found: ListedOffset,
-  searches: ReadonlyMap<PartitionSnapshot, Search>,
-): void {
-  const search = searches.get(partition);
-  if (search) search.answer = toAnswer(found);
 }
 
 function toAnswer({ errorCode, offset, timestamp }: ListedOffset): TimestampAnswer {

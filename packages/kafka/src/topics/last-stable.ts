@@ -22,9 +22,9 @@ export class LastStableReader {
   private readonly clearUpTo = new Map<string, bigint[]>();
 
   async read(reading: Reading, groups: readonly GroupSnapshot[], limit: TimeLimit): Promise<void> {
-    const { topics, partitions } = this.findSuspects(reading, groups);
+    const suspects = this.findSuspects(reading, groups);
     this.previousCommits = new Map(groups.map(({ id, commits }) => [id, commits]));
-    const batches = batchByLeader(reading, partitions, topics);
+    const batches = batchByLeader(reading, (partition) => suspects.partitions.has(partition));
     await Promise.all(
       Array.from(
         batches,
@@ -32,7 +32,7 @@ export class LastStableReader {
       ),
     );
 
-    for (const topic of topics) this.noteClearPartitions(topic);
+    for (const topic of suspects.topics) this.noteClearPartitions(topic);
     const current = new Set(Array.from(reading.topics.values(), keyOf));
     for (const key of this.clearUpTo.keys()) if (!current.has(key)) this.clearUpTo.delete(key);
   }

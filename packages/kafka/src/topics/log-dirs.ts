@@ -1,4 +1,4 @@
-import type { PartitionSnapshot, ReplicaSnapshot, VolumeSnapshot } from '@tideline/core';
+import type { ReplicaSnapshot, VolumeSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
@@ -51,8 +51,13 @@ export async function readLogDirs(
     );
   }
   const local = reply.directories.filter((directory) => !isRemote(directory));
-  for (const { path, topics: held } of local)
-    forEachAnswer(reading, held, recordSize, { broker: link.id, path });
+  for (const { path, topics: held } of local) {
+    forEachAnswer(reading, held, (partition, { sizeBytes, future }) => {
+      // A future replica is the copy under way to another directory of the same broker.
+      if (future || sizeBytes < 0) return;
+      partition.replicas = withReplica(partition.replicas, { broker: link.id, path, sizeBytes });
+    });
+  }
   return {
     access: 'granted',
     volumes: local.map((directory) => toVolume(reading, link.id, directory)),
@@ -94,17 +99,6 @@ function forgetSizes(reading: Reading, link: BrokerLink, batch: PartitionBatch |
   for (const { partitions } of batch ?? reading.topics.values()) {
     for (const each of partitions) each.replicas = each.replicas.filter(({ broker }) => broker !== link.id);
   }
-}
-
-function recordSize(
-  partition: PartitionSnapshot,
-  { sizeBytes, future }: Directory['topics'][number]['partitions'][number],
-  { broker, path }: Pick<ReplicaSnapshot, 'broker' | 'path'>,
-): void {
-  // A future replica is the copy under way to another directory of the same broker.
-  if (future || sizeBytes < 0) return;
-  const replica = { broker, path, sizeBytes };
-  partition.replicas = partition.replicas.length === 0 ? [replica] : withReplica(partition.replicas, replica);
 }
 
 function withReplica(replicas: readonly ReplicaSnapshot[], replica: ReplicaSnapshot): ReplicaSnapshot[] {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { PartitionSnapshot, TopicSnapshot } from '@tideline/core';
+import type { PartitionSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import { Failure } from '../cluster/failure';
 import type { MetadataFinder } from '../cluster/metadata-finder';
@@ -7,7 +7,7 @@ import { onEachBroker, type Reading } from '../cluster/reading';
 import type { TimeLimit } from '../cluster/time-limit';
 import { mergeStorageViews, readLogDirs, type StorageView } from './log-dirs';
 import { readOffsets } from './offsets';
-import { batchByLeader, EVERY_PARTITION, forEachAnswer, type PartitionBatch } from './partition-batch';
+import { batchByLeader, forEachAnswer, type PartitionBatch } from './partition-batch';
 import { SizeRequests } from './size-requests';
 
 /** A new leader refuses "latest" until its high watermark has caught up, which takes a fetch or two. */
@@ -56,7 +56,7 @@ export class LogReader {
   /** Call it once the commits are read. No broker waits for another. */
   async read(reading: Reading, early: EarlySizes, limit: TimeLimit): Promise<StorageView> {
     this.groupsWereQuick = performance.now() - early.askedAt < QUICK_GROUPS_MS;
-    const batches = batchByLeader(reading, EVERY_PARTITION);
+    const batches = batchByLeader(reading);
     const views = await onEachBroker(reading, (link) =>
       this.readLogsOn(reading, link, batches.get(link), early.answers.get(link), limit),
     );
@@ -69,8 +69,8 @@ export class LogReader {
    */
   async settle(reading: Reading, limit: TimeLimit): Promise<void> {
     await this.refreshLeaders(reading, limit);
-    const { topics, partitions } = this.findUnsettled(reading);
-    const batches = batchByLeader(reading, partitions, topics);
+    const unsettled = this.findUnsettled(reading);
+    const batches = batchByLeader(reading, (partition) => unsettled.has(partition));
     await Promise.all(
       Array.from(batches, async ([link, batch]) => {
         if (link.error !== null) return;
@@ -123,18 +123,14 @@ export class LogReader {
     return view;
   }
 
-  private findUnsettled(reading: Reading): {
-    topics: Set<TopicSnapshot>;
-    partitions: Set<PartitionSnapshot>;
-  } {
-    const unsettled = { topics: new Set<TopicSnapshot>(), partitions: new Set<PartitionSnapshot>() };
+  private findUnsettled(reading: Reading): Set<PartitionSnapshot> {
+    const unsettled = new Set<PartitionSnapshot>();
     for (const topic of reading.topics.values()) {
       const starts = this.previousStarts.get(topic.name);
       for (const partition of topic.partitions) {
         const previous = starts?.[partition.partition] ?? null;
-        if (!isIncomplete(partition) && (previous === null || previous === partition.start)) continue;
-        unsettled.topics.add(topic);
-        unsettled.partitions.add(partition);
+        if (isIncomplete(partition) || (previous !== null && previous !== partition.start))
+          unsettled.add(partition);
       }
     }
     return unsettled;
@@ -144,7 +140,10 @@ export class LogReader {
     this.previousStarts = new Map();
     for (const { name, partitions } of reading.topics.values()) {
       for (const partition of partitions) if (!isIncomplete(partition)) partition.error = null;
-      this.previousStarts.set(name, partitions.map(startOf));
+      this.previousStarts.set(
+        name,
+        partitions.map(({ start }) => start),
+      );
     }
   }
 
@@ -155,20 +154,11 @@ export class LogReader {
     if (names.length === 0 || limit.remainingMs < 2 * ELECTION_PAUSE_MS) return;
     await sleep(ELECTION_PAUSE_MS);
     const reply = await this.finder.describeTopics(names, limit.share(0.5));
-    if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, followNewLeader, reading);
+    if (reply instanceof Failure) return;
+    forEachAnswer(reading, reply.topics, (partition, { leader }) => {
+      if (isIncomplete(partition) && reading.links.has(leader)) partition.leader = leader;
+    });
   }
-}
-
-function startOf({ start }: PartitionSnapshot): bigint | null {
-  return start;
-}
-
-function followNewLeader(
-  partition: PartitionSnapshot,
-  { leader }: { leader: number },
-  { links }: Reading,
-): void {
-  if (isIncomplete(partition) && links.has(leader)) partition.leader = leader;
 }
 
 function isIncomplete({ start, end }: PartitionSnapshot): boolean {

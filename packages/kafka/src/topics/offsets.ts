@@ -1,4 +1,3 @@
-import type { PartitionSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
@@ -10,7 +9,7 @@ import {
   READ_COMMITTED,
   READ_UNCOMMITTED,
 } from '../messages';
-import type { RequestOf, ResponseOf } from '../wire/api';
+import type { ResponseOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
 import { forEachAnswer, type PartitionBatch } from './partition-batch';
 import { explainTopicError } from './topic-list';
@@ -34,48 +33,20 @@ export async function readOffsets(
   limit: TimeLimit,
 ): Promise<void> {
   const { timestamp, isolationLevel } = QUERIES[which];
-  const reply = await link.send(
-    ListOffsets,
-    { isolationLevel, topics: questionsOf(batch, timestamp) },
-    limit,
-  );
-  if (!(reply instanceof Failure)) forEachAnswer(reading, reply.topics, recordOffset, which);
-  if (which === 'lastStable') return;
-  explainMissing(
-    batch,
-    which,
-    reply instanceof Failure ? reply.reason : `The broker gave no ${which} offset`,
-  );
-}
-
-function questionsOf(batch: PartitionBatch, timestamp: number): RequestOf<typeof ListOffsets>['topics'] {
-  // The question is the same for partition 0 of every topic, and so on.
-  const shared: { partition: number; timestamp: number }[] = [];
-  const topics = [];
-  for (const { topic, partitions } of batch) {
-    const questions = [];
-    for (const { partition } of partitions) {
-      shared[partition] ??= { partition, timestamp };
-      questions.push(shared[partition]);
+  const topics = batch.map(({ topic, partitions }) => ({
+    name: topic.name,
+    partitions: partitions.map(({ partition }) => ({ partition, timestamp })),
+  }));
+  const reply = await link.send(ListOffsets, { isolationLevel, topics }, limit);
+  forEachAnswer(reading, reply instanceof Failure ? [] : reply.topics, (partition, { errorCode, offset }) => {
+    if (errorCode === ErrorCode.NONE) {
+      if (offset >= 0n) partition[which] = offset;
+    } else if (which !== 'lastStable' && partition[which] === null) {
+      partition.error = explainTopicError(errorCode);
     }
-    topics.push({ name: topic.name, partitions: questions });
-  }
-  return topics;
-}
-
-function recordOffset(
-  partition: PartitionSnapshot,
-  { errorCode, offset }: ListedOffset,
-  which: OffsetKind,
-): void {
-  if (errorCode === ErrorCode.NONE) {
-    if (offset >= 0n) partition[which] = offset;
-  } else if (which !== 'lastStable' && partition[which] === null) {
-    partition.error = explainTopicError(errorCode);
-  }
-}
-
-function explainMissing(batch: PartitionBatch, which: 'start' | 'end', reason: string): void {
+  });
+  if (which === 'lastStable') return;
+  const reason = reply instanceof Failure ? reply.reason : `The broker gave no ${which} offset`;
   for (const { partitions } of batch) {
     for (const partition of partitions) if (partition[which] === null) partition.error ??= reason;
   }

@@ -5,21 +5,15 @@ import type { Reading } from '../cluster/reading';
 /** The partitions that one request asks one broker about. */
 export type PartitionBatch = { topic: TopicSnapshot; partitions: PartitionSnapshot[] }[];
 
-/** A set, or a rule in its form. A closure made for one poll would be compiled again in each. */
-export type PartitionChoice = Pick<ReadonlySet<PartitionSnapshot>, 'has'>;
-
-export const EVERY_PARTITION: PartitionChoice = { has: () => true };
-
 /** Brokers that lead none of the wanted partitions are left out. */
 export function batchByLeader(
   reading: Reading,
-  wanted: PartitionChoice,
-  topics: Iterable<TopicSnapshot> = reading.topics.values(),
+  isWanted: (partition: PartitionSnapshot) => boolean = () => true,
 ): Map<BrokerLink, PartitionBatch> {
   const batches = new Map<BrokerLink, PartitionBatch>();
-  for (const topic of topics) {
+  for (const topic of reading.topics.values()) {
     for (const partition of topic.partitions) {
-      const link = wanted.has(partition) && leaderOf(reading, partition);
+      const link = isWanted(partition) && leaderOf(reading, partition);
       if (!link) continue;
       const batch = batches.get(link);
       const last = batch?.at(-1);
@@ -42,18 +36,17 @@ export function partitionOf(topic: TopicSnapshot | undefined, index: number): Pa
   return likely?.partition === index ? likely : topic?.partitions.find((each) => each.partition === index);
 }
 
-/** Hands each entry of a reply to the partition that it is about. `context` spares `visit` from being a closure. */
-export function forEachAnswer<Answer extends { partition: number }, Context>(
+/** Hands each entry of a reply to the partition that it is about. */
+export function forEachAnswer<Answer extends { partition: number }>(
   reading: Reading,
   topics: readonly { name: string; partitions: readonly Answer[] }[],
-  visit: (partition: PartitionSnapshot, answer: Answer, context: Context) => void,
-  context: Context,
+  visit: (partition: PartitionSnapshot, answer: Answer) => void,
 ): void {
   for (const { name, partitions } of topics) {
     const topic = reading.topics.get(name);
     for (const answer of partitions) {
       const partition = partitionOf(topic, answer.partition);
-      if (partition) visit(partition, answer, context);
+      if (partition) visit(partition, answer);
     }
   }
 }

@@ -12,11 +12,11 @@ type TopicMetadata = ClusterMetadata['topics'][number];
 /** Fills `reading.topics` with the topics that pass the filter, their logs still unread. */
 export function listTopics(reading: Reading, metadata: ClusterMetadata): void {
   const leaderless: string[] = [];
-  for (const listed of metadata.topics.toSorted(byName)) {
+  for (const listed of metadata.topics.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
     if (!passesFilter(reading.settings.topics, listed.name)) continue;
     const topic = toTopic(reading, listed);
     reading.topics.set(topic.name, topic);
-    if (topic.partitions.some(isLeaderless)) leaderless.push(topic.name);
+    if (topic.partitions.some(({ leader }) => leader === null)) leaderless.push(topic.name);
   }
   if (leaderless.length > 0) {
     reading.problems.add(
@@ -76,18 +76,6 @@ export function explainTopicError(code: number): string {
     : `The broker answered ${errorName(code)}`;
 }
 
-function isLeaderless({ leader }: PartitionSnapshot): boolean {
-  return leader === null;
-}
-
-function byName(a: TopicMetadata, b: TopicMetadata): number {
-  return a.name < b.name ? -1 : 1;
-}
-
-function byNumber(a: PartitionSnapshot, b: PartitionSnapshot): number {
-  return a.partition - b.partition;
-}
-
 function toTopic(reading: Reading, listed: TopicMetadata): TopicSnapshot {
   return {
     name: listed.name,
@@ -96,7 +84,9 @@ function toTopic(reading: Reading, listed: TopicMetadata): TopicSnapshot {
     error: listed.errorCode === ErrorCode.NONE ? null : explainTopicError(listed.errorCode),
     config: null,
     configError: null,
-    partitions: listed.partitions.map((each) => toPartition(reading, each)).sort(byNumber),
+    partitions: listed.partitions
+      .map((each) => toPartition(reading, each))
+      .sort((a, b) => a.partition - b.partition),
   };
 }
 

@@ -79,7 +79,7 @@ export function fixed<Value>(inner: Field<Value, false>, value: NoInfer<Value>):
   return { ...inner, fallback: value, hidden: true };
 }
 
-/** A field that is stepped over when read, without allocating, and sent empty. */
+/** A field that is dropped when read, and sent empty. */
 export function unused<Value>(inner: Field<Value, false>): Field<Value, true> {
   return { ...inner, hidden: true };
 }
