@@ -69,22 +69,22 @@ describe.concurrent('groups on a real broker', () => {
   });
 
   it('a missing or negative commit is no commit, not 0', async () => {
-    const watcher = await staged('negative', 4);
-    await kafka.stage.commit('negative', 'negative', { 0: 4, 1: -1, 2: -2 });
+    const watcher = await staged('partial', 4);
+    await kafka.stage.commit('partial', 'partial', { 0: 4, 1: -1, 2: -2 });
     await kafka.stage.startConsumer({
-      group: 'negative-silent',
-      topics: ['negative'],
+      group: 'partial-silent',
+      topics: ['partial'],
       commitIntervalMs: 'never',
     });
-    expect((await watcher.poll()).subscription('negative', 'negative')).toMatchObject({
+    expect((await watcher.poll()).subscription('partial', 'partial')).toMatchObject({
       // Those without a commit count from their log start.
       lag: 36n,
       partitionsCovered: 4,
       partitions: [{ committed: 4n }, { committed: null }, { committed: null }, { committed: null }],
     });
-    expect(watcher.group('negative-silent')).toMatchObject({
+    expect(watcher.group('partial-silent')).toMatchObject({
       commits: [],
-      members: [{ assignment: [{ topic: 'negative', partitions: [0, 1, 2, 3] }] }],
+      members: [{ assignment: [{ topic: 'partial', partitions: [0, 1, 2, 3] }] }],
     });
     expect(watcher.assessment.subscriptions).toHaveLength(1);
   });
