@@ -1,11 +1,11 @@
 import {
   type ClusterAssessment,
-  ClusterTracker,
   DEFAULT_FORECAST_SETTINGS,
   defaultClusterSettings,
+  emptyClusterMemory,
   HOUR,
   MINUTE,
-  sampleCluster,
+  pollCluster,
 } from '@tideline/core';
 import { SimulatedCluster } from '@tideline/lab/simulated';
 import { expect, it } from 'vitest';
@@ -33,7 +33,7 @@ async function checkAfter(
     once: true,
   };
   return [
-    await sampleCluster(source, new ClusterTracker(), policy, { now: () => source.now, timeoutMs: MINUTE }),
+    await pollCluster(source, emptyClusterMemory(), policy, { now: () => source.now, timeoutMs: MINUTE }),
   ];
 }
 

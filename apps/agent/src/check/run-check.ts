@@ -1,6 +1,11 @@
 import { presentReport } from '@tideline/api';
 import { type Config, selectClusters } from '@tideline/config';
-import { type ClusterAssessment, type ClusterSettings, ClusterTracker, sampleCluster } from '@tideline/core';
+import {
+  type ClusterAssessment,
+  type ClusterSettings,
+  emptyClusterMemory,
+  pollCluster,
+} from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { print, printFailure, printJson } from '../cli/terminal';
 import { formatCheck } from './format-check';
@@ -19,7 +24,7 @@ async function readOnce(
   const source = openClusterSource(cluster);
   try {
     const policy = { cluster, forecast, rules, retirements: [], intervalMs, once: true };
-    const assessment = await sampleCluster(source, new ClusterTracker(), policy, {
+    const assessment = await pollCluster(source, emptyClusterMemory(), policy, {
       now: Date.now,
       timeoutMs,
     });

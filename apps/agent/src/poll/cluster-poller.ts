@@ -2,12 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Config } from '@tideline/config';
 import {
   type AlertBatch,
+  Checkpoints,
   type ClusterAssessment,
   type ClusterSettings,
   type ClusterSource,
-  ClusterTracker,
+  noteNamedReaders,
+  pollCluster,
   SECOND,
-  sampleCluster,
 } from '@tideline/core';
 import {
   dropRepeatedEvents,
@@ -59,7 +60,7 @@ interface Assessed {
 /** What an agent knows of a cluster while it holds the lease, and the one path that a sample travels. */
 export class ClusterPoller {
   private readonly unsaved = new UnsavedChanges();
-  /** False from the start of a poll until it is saved: the tracker then knows more than the database. */
+  /** False from the start of a poll until it is saved: the memory then holds more than the database. */
   private inStep = true;
   /** From finding that the database went back in time until all that is held has been written again. */
   private wentBack = false;
@@ -68,7 +69,7 @@ export class ClusterPoller {
   private constructor(
     readonly lease: Lease,
     private readonly store: Store,
-    private readonly tracker: ClusterTracker,
+    private readonly checkpoints: Checkpoints,
     private readonly alerts: ClusterAlerts,
     private readonly journal: Journal,
     private lastPoll: number,
@@ -79,9 +80,9 @@ export class ClusterPoller {
   static async load(lease: Lease, store: Store, alerting: Alerting): Promise<ClusterPoller> {
     const { cluster } = lease;
     const lastPoll = await store.lastPoll(lease);
-    const tracker = new ClusterTracker(await store.loadMemory(cluster));
+    const checkpoints = new Checkpoints(await store.loadMemory(cluster));
     const journal = new Journal(await store.loadOpenLosses(lease));
-    return new ClusterPoller(lease, store, tracker, await alerting.take(cluster), journal, lastPoll);
+    return new ClusterPoller(lease, store, checkpoints, await alerting.take(cluster), journal, lastPoll);
   }
 
   /** Reads, assesses, evaluates alerts and saves all three together. Throws if the lease is lost. */
@@ -99,7 +100,7 @@ export class ClusterPoller {
       return { assessment, pollMs: durationMs, saveError: null, rewritten };
     } catch (error) {
       if (error instanceof LeaseLostError) throw error;
-      this.tracker.checkpointFailed();
+      this.checkpoints.failed();
       this.alerts.saveFailed();
       return { assessment, pollMs: record.elapsedMs, saveError: describeError(error), rewritten: false };
     }
@@ -126,7 +127,7 @@ export class ClusterPoller {
     const { store, lease } = this;
     await this.writes.run(async () => {
       if (await store.rewriteIfBehind(lease, this.lastPoll, () => this.heldState(Date.now()))) return;
-      await store.saveMemory(lease, this.tracker.checkpoint('all'));
+      await store.saveMemory(lease, this.checkpoints.take('all'));
     });
   }
 
@@ -138,6 +139,8 @@ export class ClusterPoller {
     for (const request of requests) {
       yield (await this.assess(request)).record;
       this.confirmSaved();
+      // Ctrl-C would otherwise not be seen during an import.
+      await nextTurn();
     }
   }
 
@@ -147,19 +150,17 @@ export class ClusterPoller {
     const { forecast, rules, intervalMs } = config;
     const policy = { cluster, forecast, rules, retirements, intervalMs, once: false };
     this.inStep = false;
-    const [assessment] = await Promise.all([
-      sampleCluster(source, this.tracker, policy, { now, timeoutMs: config.timeoutMs, nextTurn }),
-      this.prepareCheckpoint(),
-    ]);
+    const { memory } = this.checkpoints;
+    const assessment = await pollCluster(source, memory, policy, { now, timeoutMs: config.timeoutMs });
     signal?.throwIfAborted();
     const withUnsaved = this.unsaved.add(assessment);
     const batch = await this.alerts.evaluate(assessment);
-    this.tracker.notePages(batch.alerts);
+    noteNamedReaders(memory, batch.alerts);
     this.journal.add(assessment, batch);
     const earlierEvents = without(withUnsaved.events, assessment.events);
     const record: PollRecord = {
       assessment: withUnsaved,
-      memory: this.tracker.checkpoint('due'),
+      memory: this.checkpoints.take('due'),
       intervalMs,
       elapsedMs: performance.now() - startedAt,
       alsoWrite: async (tx) => {
@@ -170,15 +171,9 @@ export class ClusterPoller {
     return { record, batch };
   }
 
-  /** It takes a turn of the event loop at least, without which Ctrl-C would not be seen during an import. */
-  private async prepareCheckpoint(): Promise<void> {
-    do await nextTurn();
-    while (this.tracker.prepareCheckpoint());
-  }
-
   private heldState(at: number): HeldState {
     const { open, ...messages } = this.alerts.held();
-    return { at, memory: this.tracker.checkpoint('all'), ...this.journal.read(open), ...messages };
+    return { at, memory: this.checkpoints.take('all'), ...this.journal.read(open), ...messages };
   }
 
   /** What is held is gathered outside the save, which may go on while the next poll changes it. */

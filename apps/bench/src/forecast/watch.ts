@@ -1,10 +1,10 @@
 import {
   type AlertPolicy,
   type AssessmentPolicy,
+  Checkpoints,
   type ClusterAssessment,
   type ClusterEvent,
   type ClusterSource,
-  ClusterTracker,
   DEFAULT_ALERT_SETTINGS,
   DEFAULT_FORECAST_SETTINGS,
   defaultClusterSettings,
@@ -13,10 +13,11 @@ import {
   type LossIncident,
   MINUTE,
   type Notification,
+  noteNamedReaders,
+  pollCluster,
   type Severity,
   type SubscriptionAssessment,
   type SubscriptionInContext,
-  sampleCluster,
   type TopicAssessment,
   type TrackedAlert,
 } from '@tideline/core';
@@ -46,7 +47,7 @@ export class Watch {
   readonly incidents = new Map<string, LossIncident>();
   readonly sent: Notification[] = [];
   openAlerts: TrackedAlert[] = [];
-  private tracker = new ClusterTracker();
+  private checkpoints = new Checkpoints([]);
   private latest: ClusterAssessment | null = null;
   private readonly revisions = new Map<string, number>();
   private nextId = 0;
@@ -68,7 +69,7 @@ export class Watch {
 
   async poll(): Promise<ClusterAssessment> {
     const clock = { now: Date.now, timeoutMs: MINUTE };
-    const assessment = await sampleCluster(this.source, this.tracker, this.policy, clock);
+    const assessment = await pollCluster(this.source, this.checkpoints.memory, this.policy, clock);
     this.latest = assessment;
     this.events.push(...assessment.events);
     for (const incident of assessment.losses) this.incidents.set(incident.id, incident);
@@ -78,7 +79,7 @@ export class Watch {
 
   /** Goes on with only what a checkpoint holds. */
   restart(): void {
-    this.tracker = new ClusterTracker(this.tracker.checkpoint('all').filter(({ data }) => data !== null));
+    this.checkpoints = new Checkpoints(this.checkpoints.take('all').filter(({ data }) => data !== null));
   }
 
   get assessment(): ClusterAssessment {
@@ -129,7 +130,7 @@ export class Watch {
     });
     this.openAlerts = open;
     this.sent.push(...batch.outbox.map(({ notification }) => notification));
-    this.tracker.notePages(this.openAlerts);
+    noteNamedReaders(this.checkpoints.memory, this.openAlerts);
     for (const { id, state, revision, group, kind, severity } of this.openAlerts) {
       if (state !== 'firing' || this.revisions.get(id) === revision) continue;
       this.revisions.set(id, revision);

@@ -83,7 +83,7 @@ export const segmentMap = z
 
 export const group = z.object({
   group: z.string(),
-  type: z.enum(['classic', 'consumer', 'streams', 'share']),
+  type: z.string().describe('For a Kafka group: `classic`, `consumer`, `streams` or `share`'),
   state: optionalText,
   error: optionalText,
   members: z

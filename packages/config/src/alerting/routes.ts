@@ -15,8 +15,9 @@ export const route: z.ZodType<Route> = z
     severity: someOf(z.enum(SEVERITIES)).optional(),
     kind: someOf(z.enum(ALERT_KINDS)).optional(),
   })
-  .transform(({ severity, kind, ...rest }) => ({
-    ...rest,
+  .transform(({ channels, match, labels, severity, kind }) => ({
+    channels,
+    match: { ...labels, ...match },
     severities: severity ?? null,
     kinds: kind ?? null,
   }));

@@ -1,4 +1,4 @@
-import { sizeLimitBytes, timeLimitMs } from '../forecast/limits';
+import { sizeLimitBytes, timeLimitMs } from '../log/limits';
 import { sumIfAllKnown } from '../math/aggregate';
 import type { DiskCost } from '../model/advice';
 import type { ClusterSummary, TopicAssessment, TopicPartitionAssessment } from '../model/assessment';

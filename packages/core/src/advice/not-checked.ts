@@ -1,8 +1,8 @@
+import { listGroups } from '../cluster/unguarded';
 import type { ClusterSummary } from '../model/assessment';
 import { mayHideReaders, type Problem } from '../model/snapshot';
 import type { SubscriptionAssessment } from '../model/subscription';
 import { formatCount } from '../text/count';
-import { listGroups } from '../tracker/unguarded';
 
 const MOST_NAMED = 3;
 

@@ -1,6 +1,6 @@
 import { mostKnown } from '../math/aggregate';
 import type { Remedy, SettingChange, SubscriptionInContext } from '../model/advice';
-import { WARNING_RELEASE } from '../subscription/alarm';
+import { WARNING_RELEASE } from '../reader/alarm';
 import { formatBytes } from '../text/bytes';
 import { formatDuration, SECOND } from '../text/duration';
 import { alterCommand, toolingNotes } from './commands';

@@ -1,4 +1,4 @@
-import { timeLimitMs } from '../forecast/limits';
+import { timeLimitMs } from '../log/limits';
 import { mostKnown } from '../math/aggregate';
 import type { RetentionCut } from '../model/advice';
 import type { ClusterSummary, TopicAssessment } from '../model/assessment';

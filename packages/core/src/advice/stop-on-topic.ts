@@ -3,7 +3,7 @@ import { wholeOrNull } from '../math/numbers';
 import type { StopQuestion, StopTopicAnswer } from '../model/advice';
 import type { TopicAssessment } from '../model/assessment';
 import type { SubscriptionAssessment } from '../model/subscription';
-import { isStandingStill } from '../subscription/cursor';
+import { isStandingStill } from '../reader/cursor';
 import { formatInstant, SECOND } from '../text/duration';
 import { lastingBytesPerMs, limitsOf } from './disk-cost';
 import { raiseTo } from './remedy';

@@ -1,11 +1,11 @@
-import { limitValue, msToWrite } from '../forecast/limits';
+import { limitValue, msToWrite } from '../log/limits';
 import { leastKnown, sumIfAllKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { RetentionAnswer, RetentionQuestion } from '../model/advice';
 import type { TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
 import type { Rule } from '../model/settings';
 import type { SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
-import { linesFor, ruleFor } from '../subscription/lines';
+import { linesFor, ruleFor } from '../reader/lines';
 import { formatBytes } from '../text/bytes';
 import { formatCount } from '../text/count';
 import { alterCommand, type NewValue } from './commands';

@@ -1,5 +1,5 @@
+import type { Matcher } from '../model/labels';
 import { DAY, HOUR, MINUTE, SECOND } from '../text/duration';
-import type { Matcher } from '../text/pattern';
 import type { AlertKind, Severity } from './alert';
 import type { Channel, ChannelSummary } from './channel';
 
@@ -41,8 +41,6 @@ export const DEFAULT_ALERT_SETTINGS: AlertSettings = {
 export interface Route {
   channels: string[];
   match: Matcher;
-  /** Patterns for the labels of the alert's rule. */
-  labels: Record<string, string>;
   /** Null takes any. */
   severities: Severity[] | null;
   kinds: AlertKind[] | null;

@@ -1,4 +1,4 @@
-import { type Matcher, matches } from '../text/pattern';
+import { type Matcher, matches } from '../model/labels';
 import type { Acknowledgement, Alert, AlertKind } from './alert';
 
 export interface Silence {

@@ -1,4 +1,4 @@
-import type { PartitionView } from '../forecast/partition-view';
+import type { PartitionView } from '../log/partition-view';
 import type { VolumeAssessment } from '../model/assessment';
 import type { VolumeSnapshot } from '../model/snapshot';
 import { SECOND } from '../text/duration';
@@ -21,8 +21,6 @@ const LISTED_TOPICS = 10;
 
 /** Adds up what each volume holds, a topic at a time. */
 export class VolumeLoads {
-  /** Once the last instance of a class is collected, V8 discards all the code that it had optimised for it. */
-  protected static readonly keptForV8 = new VolumeLoads([], SECOND);
   /** By broker, then by path. */
   private readonly loads = new Map<number, Map<string, Load>>();
 
@@ -79,7 +77,6 @@ function rising(share: Share): number {
   return Math.max(0, share.growthBytesPerSecond ?? 0);
 }
 
-/** Then by name, since topics are not added in the same order in each poll. */
 function byGrowthThenSize(a: Share, b: Share): number {
   return rising(b) - rising(a) || b.sizeBytes - a.sizeBytes || (a.topic < b.topic ? -1 : 1);
 }

@@ -1,6 +1,6 @@
-import type { PartitionView } from '../forecast/partition-view';
+import { countPerSecond } from '../log/counter-history';
 import { freesBytesUnforeseen } from '../log/partition-log';
-import { trailPerSecond } from '../log/trail';
+import type { PartitionView } from '../log/partition-view';
 import { SECOND } from '../text/duration';
 import { holdsFutureRecord } from '../topic/findings';
 
@@ -30,7 +30,7 @@ export function growthOf(view: PartitionView): Growth | null {
     const bytesPerMs = Math.max(0, log.floor?.bytesPerSecond ?? 0) / SECOND;
     return { ...NO_EXPIRY, bytesPerMs, levelsOffInMs: timeLimitMs, roomBytes };
   }
-  const bytesPerSecond = trailPerSecond(log.rates.sustained, view.settings.peakSpanMs);
+  const bytesPerSecond = countPerSecond(log.rates.sustained, view.settings.peakSpanMs);
   // In the first minutes one burst would pass for the lasting rate.
   if (bytesPerSecond === null || view.now - log.firstSeenAt < view.settings.recentRateMs) return null;
   const bytesPerMs = bytesPerSecond / SECOND;

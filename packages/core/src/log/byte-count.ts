@@ -1,4 +1,3 @@
-import { sizeLimitBytes } from '../forecast/limits';
 import type { TopicConfig } from '../model/snapshot';
 import {
   appendToLedger,
@@ -10,6 +9,7 @@ import {
   recentRecordBytes,
   trimLedger,
 } from './ledger';
+import { sizeLimitBytes } from './limits';
 
 export interface SizeSample {
   start: number;
@@ -95,10 +95,6 @@ export function countBytes(
     config?.retentionBytes === 'unlimited' ? LEDGER_POINTS.otherwise : LEDGER_POINTS.sizeLimited;
   appendToLedger(ledger, sample.end, ledgerTotal(ledger) + Math.round(written), maxPoints);
   if (sample.start !== accepted.start) trimLedger(ledger, sample.start);
-  // In place: a new object would outlive the poll, and only a full collection would free it.
-  accepted.start = sample.start;
-  accepted.end = sample.end;
-  accepted.sizeBytes = sample.sizeBytes;
-  accepted.leader = sample.leader;
+  count.accepted = sample;
   count.doubting = false;
 }

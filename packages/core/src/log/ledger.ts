@@ -10,7 +10,6 @@ import {
   rowCount,
   setCell,
 } from '../math/rows';
-import { appendSnugly } from '../math/snug-list';
 
 /**
  * How many bytes had been written when the log ended at each position. Offsets times a mean record size
@@ -85,13 +84,12 @@ export function appendToLedger(
   maxPoints: number,
 ): void {
   const { points } = ledger;
-  const { length } = points;
   if (position <= ledgerEnd(ledger)) {
     setCell(points, BYTES, rowCount(points, BYTES) - 1, totalBytes);
     return;
   }
   while (rowCount(points, POSITION) >= maxPoints) dropLeastTellingPoint(points);
-  ledger.points = appendSnugly(points, [position, totalBytes, 0], length);
+  points.push(position, totalBytes, 0);
 }
 
 /** Keeps one point at the log's start, so that the next deletion can be measured. */

@@ -1,10 +1,10 @@
 import type { ForecastSettings } from '../model/settings';
 import type { PartitionSnapshot, TopicConfig } from '../model/snapshot';
 import { type ByteCount, countBytes, startByteCount } from './byte-count';
+import { type CounterHistory, lastStepMs, recordCount } from './counter-history';
 import { ledgerTotal } from './ledger';
 import { followFloor, type SizeFloor } from './size-floor';
 import { dropPointsBefore, type Timeline } from './timeline';
-import { extendTrail, lastStepMs, type Trail } from './trail';
 import { emptyWriteRates, recordWrites, type WriteRates } from './write-rates';
 
 /**
@@ -19,24 +19,24 @@ export interface PartitionLog {
   end: number;
   /** The last poll at which the end had moved. */
   grewAt: number | null;
-  ends: Trail;
+  ends: CounterHistory;
   byteCount: ByteCount | null;
   rates: WriteRates;
   floor: SizeFloor | null;
   timeline: Timeline;
-  /** The probes that found where `segment.ms` rolled the log, apart so that thinning cannot break their chain. */
+  /** The lookups that found where `segment.ms` rolled the log, apart so that thinning cannot break their chain. */
   rolls: Timeline;
   /** No record before `position` is at or after `timestamp`. */
   ceiling: { position: number; timestamp: number } | null;
   oldest: Survey | null;
   newest: Survey | null;
-  /** A probe found the newest record stamped with the time of its arrival. */
+  /** A lookup found the newest record stamped with the time of its arrival. */
   followsClock: boolean;
   /** How many records a size limit that cannot be read was seen to keep, at the least. */
   keptRecords: number | null;
 }
 
-/** A probe of one end of the log. */
+/** A lookup of one end of the log. */
 export interface Survey {
   at: number;
   /** The start or the end at that time. */
@@ -73,12 +73,7 @@ function newLog(at: number, start: bigint): PartitionLog {
     byteCount: null,
     rates: emptyWriteRates(),
     floor: null,
-    timeline: [],
-    rolls: [],
-    ceiling: null,
-    oldest: null,
-    newest: null,
-    followsClock: false,
+    ...noTimestamps(),
     keptRecords: null,
   };
 }
@@ -108,7 +103,7 @@ export function observeLog(
   log.seenAt = seen.at;
   log.start = start;
   log.end = end;
-  log.ends = extendTrail(log.ends, seen.at, end, settings.recentRateMs);
+  recordCount(log.ends, seen.at, end, settings.recentRateMs);
   observeSize(log, seen, settings);
   return log;
 }
@@ -130,15 +125,10 @@ function observeSize(
   }
 }
 
-export function forgetTimestamps(log: PartitionLog): void {
-  Object.assign(log, {
-    timeline: [],
-    rolls: [],
-    ceiling: null,
-    oldest: null,
-    newest: null,
-    followsClock: false,
-  });
+type Timestamps = Pick<PartitionLog, 'timeline' | 'rolls' | 'ceiling' | 'oldest' | 'newest' | 'followsClock'>;
+
+export function noTimestamps(): Timestamps {
+  return { timeline: [], rolls: [], ceiling: null, oldest: null, newest: null, followsClock: false };
 }
 
 /** Compaction, tiering, or an application that purges what it has read: only that moves an unlimited log's start. */

@@ -9,9 +9,10 @@ import {
   rowCount,
   setCell,
 } from '../math/rows';
+import { MINUTE } from '../text/duration';
 
 /**
- * What timestamp probes have shown of a partition. A probe for time T finds the first record at or after T,
+ * What timestamp lookups have shown of a partition. A lookup for time T finds the first record at or after T,
  * so each point says two things: that record's timestamp, and that every record before it is older than T.
  * Both hold for out-of-order timestamps too.
  */
@@ -23,6 +24,9 @@ export interface TimelinePoint {
   /** Every record before the point's position has a timestamp under this. */
   ceiling: number;
 }
+
+/** A record this far ahead of the clock is dated in the future rather than skewed. */
+export const FUTURE_MARGIN_MS = MINUTE;
 
 export const POSITION: Column = { width: 3, offset: 0 };
 const TIMESTAMP: Column = { width: 3, offset: 1 };
@@ -45,16 +49,14 @@ export function latestTimestamp(timeline: Timeline): number {
   return timeline.length > 0 ? lastCell(timeline, TIMESTAMP) : -Infinity;
 }
 
-/** Returns the timeline to keep. One that grows is copied to fit; `appendSnugly` says why. */
-export function addPoint(timeline: Timeline, { position, timestamp, ceiling }: TimelinePoint): Timeline {
+export function addPoint(timeline: Timeline, { position, timestamp, ceiling }: TimelinePoint): void {
   const row = lastRowAtMost(timeline, POSITION, position);
   if (cell(timeline, POSITION, row) !== position) {
-    const index = (row + 1) * POSITION.width;
-    return timeline.slice(0, index).concat([position, timestamp, ceiling], timeline.slice(index));
+    timeline.splice((row + 1) * POSITION.width, 0, position, timestamp, ceiling);
+    return;
   }
   setCell(timeline, TIMESTAMP, row, timestamp);
   setCell(timeline, CEILING, row, Math.min(cell(timeline, CEILING, row), ceiling));
-  return timeline;
 }
 
 /** A deleted record no longer holds back the deletion of later ones, so its timestamp bounds nothing. */

@@ -1,13 +1,12 @@
 import { type Column, cell, type Rows, removeRows, rowCount, setCell } from '../math/rows';
-import { appendSnugly } from '../math/snug-list';
 import type { ForecastSettings } from '../model/settings';
 import { SECOND } from '../text/duration';
-import { extendTrail, type Trail, trailRise } from './trail';
+import { type CounterHistory, recordCount, riseOver } from './counter-history';
 
 /** The history of a partition's bytes written, at the three time scales that the forecast needs. */
 export interface WriteRates {
-  recent: Trail;
-  sustained: Trail;
+  recent: CounterHistory;
+  sustained: CounterHistory;
   /** The busiest sustained rate in each slice of the peak memory, oldest first. */
   peaks: Rows;
 }
@@ -26,13 +25,12 @@ export function recordWrites(
   totalBytes: number,
   { recentRateMs, peakSpanMs, peakMemoryMs }: ForecastSettings,
 ): void {
-  rates.recent = extendTrail(rates.recent, at, totalBytes, recentRateMs);
-  rates.sustained = extendTrail(rates.sustained, at, totalBytes, peakSpanMs);
+  recordCount(rates.recent, at, totalBytes, recentRateMs);
+  recordCount(rates.sustained, at, totalBytes, peakSpanMs);
 
-  // Divided by the whole span even while the trail is shorter: a minute's burst is not a busy hour.
-  const sustained = Math.ceil((trailRise(rates.sustained, peakSpanMs) * SECOND) / peakSpanMs);
+  // Divided by the whole span even while the history is shorter: a minute's burst is not a busy hour.
+  const sustained = Math.ceil((riseOver(rates.sustained, peakSpanMs) * SECOND) / peakSpanMs);
   const { peaks } = rates;
-  const { length } = peaks;
   const last = rowCount(peaks, SLICE_START) - 1;
   if (Math.abs(at - cell(peaks, SLICE_START, last)) < peakMemoryMs / PEAK_SLICES) {
     setCell(peaks, BYTES_PER_SECOND, last, Math.max(cell(peaks, BYTES_PER_SECOND, last), sustained));
@@ -41,7 +39,7 @@ export function recordWrites(
   while (cell(peaks, SLICE_START, 1) <= at - peakMemoryMs || rowCount(peaks, SLICE_START) > PEAK_SLICES) {
     removeRows(peaks, SLICE_START, 0, 1);
   }
-  rates.peaks = appendSnugly(peaks, [at, sustained], length);
+  peaks.push(at, sustained);
 }
 
 export function busiestBytesPerSecond({ peaks }: WriteRates): number {

@@ -13,14 +13,12 @@ export interface Column {
 }
 
 export function rowCount(rows: Rows, { width }: Column): number {
-  return (rows.length / width) | 0;
+  return rows.length / width;
 }
 
 /** NaN outside the table. It spreads, so a wrong row cannot pass for a figure. */
 export function cell(rows: Rows, { width, offset }: Column, row: number): number {
-  const index = row * width + offset;
-  // After one read past the end, V8 would allocate every number that is read here.
-  return index >= 0 && index < rows.length ? (rows[index] ?? Number.NaN) : Number.NaN;
+  return row < 0 ? Number.NaN : (rows[row * width + offset] ?? Number.NaN);
 }
 
 export function lastCell(rows: Rows, column: Column): number {
@@ -55,7 +53,5 @@ export function interpolateFrom(rows: Rows, xs: Column, ys: Column, row: number,
 }
 
 export function removeRows(rows: Rows, { width }: Column, first: number, count: number): void {
-  const size = count * width;
-  for (let index = first * width + size; index < rows.length; index++) rows[index - size] = rows[index] ?? 0;
-  for (let left = size; left > 0; left--) rows.pop();
+  rows.splice(first * width, count * width);
 }

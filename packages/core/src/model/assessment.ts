@@ -4,7 +4,6 @@ import type { ManagedBy } from './settings';
 import type {
   BrokerSnapshot,
   GroupMember,
-  GroupType,
   Problem,
   SegmentSource,
   TopicConfig,
@@ -134,7 +133,7 @@ export interface Finding {
 
 export interface GroupAssessment {
   group: string;
-  type: GroupType;
+  type: string;
   /** Null when it could not be read, or when the broker no longer lists the group. */
   state: string | null;
   members: GroupMember[] | null;

@@ -1,5 +1,6 @@
 import { DAY, HOUR, MINUTE } from '../text/duration';
-import type { Matcher, NameFilter } from '../text/pattern';
+import type { NameFilter } from '../text/pattern';
+import type { Labels, Matcher } from './labels';
 import type { Unlimited } from './snapshot';
 
 export type ManagedBy = 'kafka-configs' | 'rpk' | 'strimzi';
@@ -55,7 +56,7 @@ export interface Rule {
   match: Matcher;
   warning: Line;
   critical: Line;
-  labels: Record<string, string>;
+  labels: Labels;
   runbookUrl: string | null;
   /** Lets a dormant subscription reach a pager. */
   pageDormant: boolean;
@@ -92,7 +93,7 @@ export interface ForecastSettings {
   remedyBuysMs: number;
   /** A reader that always stays this many offsets short of the end is behind transaction markers. 0: there are none. */
   markerTolerance: number;
-  /** Timestamp probes in a warm poll. */
+  /** Timestamp lookups in a warm poll. */
   probeBudget: number;
 }
 

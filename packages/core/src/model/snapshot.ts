@@ -123,7 +123,7 @@ export interface GroupSnapshot {
   /** Null when the members could not be read. */
   members: GroupMember[] | null;
   /** Null when the commits could not be read. Negative commits are left out: they mean "no position". */
-  commits: Commit[] | null;
+  commits: Position[] | null;
   error: string | null;
 }
 
@@ -134,8 +134,8 @@ export interface GroupMember {
   assignment: { topic: string; partitions: number[] }[];
 }
 
-/** For a share group, its start offset. */
-export interface Commit {
+/** The next offset to read: a group's commit, or a share group's start offset. */
+export interface Position {
   topic: string;
   partition: number;
   offset: bigint;

@@ -1,10 +1,11 @@
+import type { ClusterMemory } from '../cluster/cluster-memory';
 import type { ClusterAssessment } from '../model/assessment';
+import type { ReaderSource } from '../model/reader';
 import { DEFAULT_FORECAST_SETTINGS, defaultClusterSettings } from '../model/settings';
-import type { ClusterSnapshot, TopicConfig } from '../model/snapshot';
+import type { BrokerSnapshot, ClusterSnapshot, TopicConfig } from '../model/snapshot';
 import type { ClusterSource, TimestampAnswer, TimestampQuery } from '../model/source';
+import { pollCluster } from '../poll';
 import { DAY, MINUTE } from '../text/duration';
-import type { ClusterTracker } from '../tracker/cluster-tracker';
-import { sampleCluster } from '../tracker/sample-cluster';
 
 export const NOW = Date.UTC(2026, 2, 2);
 
@@ -24,12 +25,14 @@ export class ListedCluster implements ClusterSource {
   readonly simulated = true;
   now = NOW;
   clusterId = 'first';
+  bootstrap = ['kafka:9092'];
+  brokers: BrokerSnapshot[] = [];
   start = 0n;
   config = CONFIG;
   hasLargestQuery = true;
   /** They are all alike. */
   partitionCount = 1;
-  probes = 0;
+  lookups = 0;
 
   /** `commits` count from the start, with a group for each. */
   constructor(
@@ -37,8 +40,8 @@ export class ListedCluster implements ClusterSource {
     readonly commits: number[],
   ) {}
 
-  poll(tracker: ClusterTracker): Promise<ClusterAssessment> {
-    const cluster = defaultClusterSettings('default', ['kafka:9092']);
+  poll(memory: ClusterMemory, readerSources: ReaderSource[] = []): Promise<ClusterAssessment> {
+    const cluster = defaultClusterSettings('default', this.bootstrap);
     const policy = {
       cluster,
       forecast: DEFAULT_FORECAST_SETTINGS,
@@ -48,7 +51,7 @@ export class ListedCluster implements ClusterSource {
       once: false,
     };
     this.now += MINUTE;
-    return sampleCluster(this, tracker, policy, { now: () => this.now, timeoutMs: MINUTE });
+    return pollCluster(this, memory, policy, { now: () => this.now, timeoutMs: MINUTE }, readerSources);
   }
 
   async read(): Promise<ClusterSnapshot> {
@@ -69,7 +72,7 @@ export class ListedCluster implements ClusterSource {
       clusterId: this.clusterId,
       sampledAt: this.now,
       error: null,
-      brokers: [],
+      brokers: this.brokers,
       volumes: [],
       topics: [
         {
@@ -104,7 +107,7 @@ export class ListedCluster implements ClusterSource {
   }
 
   async findOffsets(queries: readonly TimestampQuery[]): Promise<TimestampAnswer[]> {
-    this.probes += queries.length;
+    this.lookups += queries.length;
     return queries.map(({ timestamp: wanted }) => {
       if (wanted === 'largest' && !this.hasLargestQuery) return { kind: 'unsupported' };
       const least = wanted === 'largest' ? Math.max(...this.timestamps) : wanted;

@@ -1,10 +1,3 @@
-/** Patterns that must all match; one that is left out matches anything. */
-export interface Matcher {
-  cluster?: string;
-  topic?: string;
-  group?: string;
-}
-
 /** An empty `include` lets everything in; `exclude` wins. */
 export interface NameFilter {
   include: string[];
@@ -59,18 +52,6 @@ export function matchesPattern(pattern: string, name: string): boolean {
 /** The pattern that matches this name and no other. */
 export function literalPattern(name: string): string {
   return name.replace(/[*?\\]/g, '\\$&');
-}
-
-/** A subject without a topic or group, such as a volume, matches only matchers that name none. */
-export function matches(
-  matcher: Matcher,
-  subject: { cluster: string; topic?: string | null; group?: string | null },
-): boolean {
-  return (['cluster', 'topic', 'group'] as const).every((field) => {
-    const pattern = matcher[field];
-    const name = subject[field];
-    return pattern === undefined || (typeof name === 'string' && matchesPattern(pattern, name));
-  });
 }
 
 export function passesFilter(filter: NameFilter, name: string): boolean {

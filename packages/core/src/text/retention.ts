@@ -1,4 +1,3 @@
-import type { Unlimited } from '../model/snapshot';
 import { parseBytes } from './bytes';
 import { parseDuration } from './duration';
 
@@ -7,10 +6,10 @@ function isUnlimited(text: string): boolean {
 }
 
 /** A bare number is in milliseconds, as the setting's name says. Null for what is no limit. */
-export function parseRetentionMs(text: string): number | Unlimited | null {
+export function parseRetentionMs(text: string): number | 'unlimited' | null {
   return isUnlimited(text) ? 'unlimited' : parseDuration(/^\d+$/.test(text) ? `${text}ms` : text);
 }
 
-export function parseRetentionBytes(text: string): number | Unlimited | null {
+export function parseRetentionBytes(text: string): number | 'unlimited' | null {
   return isUnlimited(text) ? 'unlimited' : parseBytes(text);
 }

@@ -5,7 +5,7 @@ import { formatBytes, parseBytes } from './bytes';
 import { formatCount } from './count';
 import { DAY, formatDuration, HOUR, parseDuration } from './duration';
 import { parseInstant } from './instant';
-import { literalPattern, matches, matchesPattern, passesFilter } from './pattern';
+import { literalPattern, matchesPattern, passesFilter } from './pattern';
 import { parseRetentionBytes, parseRetentionMs } from './retention';
 import { shellWord } from './shell';
 
@@ -86,14 +86,13 @@ describe('patterns', () => {
     );
   });
 
-  test('exclusion wins, and a subject without a group matches no group pattern', () => {
+  test('exclusion wins', () => {
     const filter = { include: ['orders*'], exclude: ['*-test'] };
     expect(['orders', 'orders-test', 'logs'].map((name) => passesFilter(filter, name))).toEqual([
       true,
       false,
       false,
     ]);
-    expect(matches({ group: '*' }, { cluster: 'default', group: null })).toBe(false);
   });
 });
 

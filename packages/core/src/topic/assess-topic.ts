@@ -1,11 +1,10 @@
-import type { PartitionView } from '../forecast/partition-view';
 import { ledgerTotal } from '../log/ledger';
 import { leaderSize } from '../log/partition-log';
-import { plusIfBothKnown, sumKnown } from '../math/aggregate';
+import type { PartitionView } from '../log/partition-view';
+import { leastKnown, sumIfAllKnown, sumKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
-import type { ReplicaSnapshot, SegmentSource } from '../model/snapshot';
-import type { Segment } from '../segments/segment';
+import type { SegmentSource } from '../model/snapshot';
 import type { TopicView } from './topic-view';
 
 const WEAKEST_SOURCE_FIRST: readonly SegmentSource[] = ['estimate', 'jmx', 'wire', 'disk'];
@@ -14,47 +13,27 @@ const WEAKEST_SOURCE_FIRST: readonly SegmentSource[] = ['estimate', 'jmx', 'wire
 export function assessTopic(view: TopicView, readers: number, now: number): TopicAssessment {
   const { topic, topicId, internal } = view.memory;
   const partitions = view.partitions.map((_, partition) => assessPartition(view, partition));
-  const none = partitions.length === 0 ? null : 0;
-  const total: TopicAssessment = {
+  const oldestAt = leastKnown(partitions, ({ oldestRecordAt }) => oldestRecordAt);
+  return {
     topic,
     topicId,
     internal,
     error: view.snapshot.error ?? view.snapshot.configError,
     config: view.snapshot.config,
-    sizeBytes: none,
-    diskBytes: none,
-    segments: none,
+    sizeBytes: sumIfAllKnown(partitions, ({ sizeBytes }) => sizeBytes),
+    diskBytes: sumIfAllKnown(partitions, ({ replicas }) => sumKnown(replicas, ({ sizeBytes }) => sizeBytes)),
+    segments: sumIfAllKnown(partitions, ({ segments }) => segments),
     segmentsSource:
       WEAKEST_SOURCE_FIRST.find((source) =>
         partitions.some((partition) => partition.segmentsSource === source),
       ) ?? null,
-    writeBytesPerSecond: none,
-    writeRecordsPerSecond: none,
-    oldestRecordAgeMs: null,
+    writeBytesPerSecond: sumIfAllKnown(partitions, ({ writeBytesPerSecond }) => writeBytesPerSecond),
+    writeRecordsPerSecond: sumIfAllKnown(partitions, ({ writeRecordsPerSecond }) => writeRecordsPerSecond),
+    oldestRecordAgeMs: oldestAt === null ? null : Math.max(0, now - oldestAt),
     readers,
     findings: [],
     partitions,
   };
-  for (const partition of partitions) addPartition(total, partition, now);
-  return total;
-}
-
-function sizeOf(replica: ReplicaSnapshot): number {
-  return replica.sizeBytes;
-}
-
-function countOf(segment: Segment): number {
-  return segment.count;
-}
-
-function addPartition(total: TopicAssessment, part: TopicPartitionAssessment, now: number): void {
-  total.sizeBytes = plusIfBothKnown(total.sizeBytes, part.sizeBytes);
-  total.diskBytes = plusIfBothKnown(total.diskBytes, sumKnown(part.replicas, sizeOf));
-  total.segments = plusIfBothKnown(total.segments, part.segments);
-  total.writeBytesPerSecond = plusIfBothKnown(total.writeBytesPerSecond, part.writeBytesPerSecond);
-  total.writeRecordsPerSecond = plusIfBothKnown(total.writeRecordsPerSecond, part.writeRecordsPerSecond);
-  if (part.oldestRecordAt === null) return;
-  total.oldestRecordAgeMs = Math.max(total.oldestRecordAgeMs ?? 0, now - part.oldestRecordAt);
 }
 
 /** An empty log that nobody has been seen to write to has no rate to measure, which here means none. */
@@ -76,7 +55,7 @@ function assessPartition(topic: TopicView, partition: number): TopicPartitionAss
     sizeBytes: snapshot ? leaderSize(snapshot) : null,
     replicas: snapshot?.replicas ?? [],
     bytesWritten: view?.ledger ? ledgerTotal(view.ledger) : null,
-    segments: listing?.count ?? (estimate && sumKnown(estimate.segments, countOf)),
+    segments: listing?.count ?? (estimate && sumKnown(estimate.segments, ({ count }) => count)),
     segmentsSource: listing?.source ?? estimate?.source ?? null,
     writeBytesPerSecond: rateOrIdle(view, view?.bytesPerSecond),
     peakBytesPerSecond: view?.countsInRecords ? null : rateOrIdle(view, view?.peakBytesPerSecond),

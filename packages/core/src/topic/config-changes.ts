@@ -1,9 +1,9 @@
-import { limitValue } from '../forecast/limits';
+import { limitValue } from '../log/limits';
+import { eventAt, type News, type Poll } from '../model/poll';
 import type { TopicConfig, Unlimited } from '../model/snapshot';
 import type { Limit } from '../model/subscription';
 import { formatBytes } from '../text/bytes';
 import { formatDuration } from '../text/duration';
-import { type Poll, reportEvent } from '../tracker/poll';
 import type { TopicMemory } from './topic-memory';
 
 const SETTINGS = Object.entries<(config: TopicConfig) => number | string>({
@@ -39,14 +39,15 @@ export interface Reversal {
 }
 
 export interface ConfigChanges {
-  any: boolean;
+  /** An event for each changed setting. */
+  news: News[];
   limitsChanged: boolean;
   reversals: Reversal[];
 }
 
-/** Reports each changed setting as an event, and remembers the new ones. */
+/** Compares the settings with those remembered, and remembers the new ones. */
 export function followConfig(memory: TopicMemory, config: TopicConfig | null, poll: Poll): ConfigChanges {
-  const changes: ConfigChanges = { any: false, limitsChanged: false, reversals: [] };
+  const changes: ConfigChanges = { news: [], limitsChanged: false, reversals: [] };
   const before = memory.config;
   memory.config = config ?? before;
   if (!before || !config || before === config) return changes;
@@ -54,14 +55,9 @@ export function followConfig(memory: TopicMemory, config: TopicConfig | null, po
   for (const [setting, read] of SETTINGS) {
     const [from, to] = [read(before), read(config)];
     if (from === to) continue;
-    changes.any = true;
     const message = `${setting} changed from ${formatSetting(setting, from)} to ${formatSetting(setting, to)}.`;
-    reportEvent(poll, 'config-changed', memory, message, {
-      setting,
-      from: rawSetting(from),
-      to: rawSetting(to),
-    });
-    poll.markUrgent(memory);
+    const change = { setting, from: rawSetting(from), to: rawSetting(to) };
+    changes.news.push(eventAt(poll.now, 'config-changed', memory, message, change));
   }
   followLimit(memory, 'retention.ms', [before.retentionMs, config.retentionMs], poll.now, changes);
   followLimit(memory, 'retention.bytes', [before.retentionBytes, config.retentionBytes], poll.now, changes);
@@ -89,7 +85,7 @@ function followLimit(
 }
 
 /** Going back is the normal undo. It is reported only when a reader still needed the raise. */
-export function reportReversal(memory: TopicMemory, reversal: Reversal, poll: Poll): void {
+export function noteReversal(memory: TopicMemory, reversal: Reversal, poll: Poll): News {
   const { setting, from, to, afterMs } = reversal;
   const advice =
     poll.policy.cluster.managedBy === 'strimzi'
@@ -99,7 +95,7 @@ export function reportReversal(memory: TopicMemory, reversal: Reversal, poll: Po
     `${setting} was raised to ${formatSetting(setting, from)} and went back to ${formatSetting(setting, to)} ` +
     `after ${formatDuration(afterMs)}, while a group still needs it. ${advice}`;
   memory.reverted = { at: poll.now, message };
-  reportEvent(poll, 'raise-reverted', memory, message, {
+  return eventAt(poll.now, 'raise-reverted', memory, message, {
     setting,
     from: rawSetting(from),
     to: rawSetting(to),

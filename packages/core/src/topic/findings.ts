@@ -1,8 +1,7 @@
-import { FUTURE_MARGIN_MS } from '../forecast/deadline';
-import { msToWrite, sizeLimitBytes, timeLimitMs } from '../forecast/limits';
-import type { PartitionView } from '../forecast/partition-view';
+import { msToWrite, sizeLimitBytes, timeLimitMs } from '../log/limits';
 import { freesBytesUnforeseen } from '../log/partition-log';
-import { latestTimestamp } from '../log/timeline';
+import type { PartitionView } from '../log/partition-view';
+import { FUTURE_MARGIN_MS, latestTimestamp } from '../log/timeline';
 import { leastKnown, mostKnown } from '../math/aggregate';
 import type { Finding, TopicAssessment } from '../model/assessment';
 import type { TopicConfig } from '../model/snapshot';
@@ -50,13 +49,9 @@ function futureTimestamps({ config, views }: FindingInput): Finding | null {
   };
 }
 
-function windowOf(view: PartitionView): number {
-  return view.windowMs;
-}
-
 function windowTooShort({ views, slowestCommitter }: FindingInput): Finding | null {
   if (!slowestCommitter) return null;
-  const windowMs = leastKnown(views, windowOf) ?? Infinity;
+  const windowMs = leastKnown(views, (view) => view.windowMs) ?? Infinity;
   if (windowMs >= COMMITS_PER_WINDOW * slowestCommitter.intervalMs) return null;
   const { group, intervalMs } = slowestCommitter;
   return {
@@ -102,8 +97,7 @@ function outlivesRetention({ topic, config, views }: FindingInput): Finding | nu
 
 function skew({ topic }: FindingInput): Finding | null {
   if (topic.sizeBytes === null || topic.partitions.length < 2) return null;
-  let largestBytes = 0;
-  for (const { sizeBytes } of topic.partitions) largestBytes = Math.max(largestBytes, sizeBytes ?? 0);
+  const largestBytes = mostKnown(topic.partitions, ({ sizeBytes }) => sizeBytes) ?? 0;
   const othersBytes = (topic.sizeBytes - largestBytes) / (topic.partitions.length - 1);
   if (largestBytes < SKEW_FLOOR_BYTES || largestBytes <= SKEW_FACTOR * othersBytes) return null;
   const largest = topic.partitions.find((partition) => partition.sizeBytes === largestBytes);

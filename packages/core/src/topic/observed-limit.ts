@@ -1,12 +1,10 @@
-import { sizeLimitBytes } from '../forecast/limits';
-import type { PartitionView } from '../forecast/partition-view';
+import { sizeLimitBytes } from '../log/limits';
 import { type PartitionLog, positionOf } from '../log/partition-log';
+import type { PartitionView } from '../log/partition-view';
 import { timestampAtLeast } from '../log/timeline';
 import { leastKnown } from '../math/aggregate';
-import type { Cursor } from '../subscription/cursor';
-import type { SubscriptionView } from '../subscription/subscription-view';
+import { isRecent, type Poll } from '../model/poll';
 import { SECOND } from '../text/duration';
-import { isRecent, type Poll } from '../tracker/poll';
 import type { TopicView } from './topic-view';
 
 /** The log start moved between two polls. */
@@ -28,35 +26,30 @@ export function trimOf(log: PartitionLog, start: bigint): Trim | null {
   };
 }
 
-/** Where bytes cannot be counted against the size limit, learns from its deletions how many records it keeps. */
-export function observeSizeLimit(topic: TopicView, readers: readonly SubscriptionView[], poll: Poll): void {
+/**
+ * Where bytes cannot be counted against the size limit, learns from its deletions how many records it keeps.
+ * `mayBePurge` says whether a reader may have moved a partition's start to there.
+ */
+export function observeSizeLimit(
+  topic: TopicView,
+  trims: ReadonlyMap<number, Trim>,
+  mayBePurge: (partition: number, start: bigint) => boolean,
+  poll: Poll,
+): void {
   const { logs } = topic.memory;
-  if (topic.configChanges.any) for (const log of logs) if (log) log.keptRecords = null;
-  if (topic.sizeLimitIsReadable) return;
-  for (const view of topic.configChanges.any ? [] : topic.views) {
+  const configChanged = topic.configChanges.news.length > 0;
+  if (configChanged) for (const log of logs) if (log) log.keptRecords = null;
+  if (topic.sizeLimitIsReadable || configChanged) return;
+  for (const view of topic.views) {
     const { partition, start } = view.snapshot;
-    const trim = topic.trims.get(partition);
-    if (!trim || start === null || !isRecent(trim.afterAt, poll)) continue;
-    if (
-      readers.some(({ memory, error }) => error !== null || mayHavePurged(memory.cursors[partition], start))
-    )
-      continue;
-    const kept = keptBySize(view, trim);
-    if (kept === null) continue;
-    view.log.keptRecords = kept;
-    poll.markUrgent(topic.memory);
+    const trim = trims.get(partition);
+    if (trim && start !== null && isRecent(trim.afterAt, poll) && !mayBePurge(partition, start))
+      view.log.keptRecords = keptBySize(view, trim) ?? view.log.keptRecords;
   }
   // The limit is the same for each partition, and their records are usually alike.
   const ofTopic = leastKnown(logs, (log) => log?.keptRecords ?? null);
   if (ofTopic !== null)
     for (const view of topic.views) view.useObservedLimit(view.log.keptRecords ?? ofTopic);
-}
-
-/** A purge can trail the commit by about as much as the reader gets through between two polls. */
-function mayHavePurged(cursor: Cursor | null | undefined, start: bigint): boolean {
-  if (!cursor || cursor.uncommitted || start > cursor.commit) return false;
-  const before = cursor.previous?.commit ?? cursor.commit;
-  return start >= before - (cursor.commit - before);
 }
 
 /** Null where something else may have moved the start. */

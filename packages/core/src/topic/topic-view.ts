@@ -1,64 +1,40 @@
-import { mayLimitSize, sizeLimitBytes } from '../forecast/limits';
-import { PartitionView } from '../forecast/partition-view';
-import { retentionChecks, type SeenDeletion } from '../forecast/retention-checks';
-import { leaderSize, observeLog, type PartitionLog, positionOf } from '../log/partition-log';
+import { mayLimitSize, sizeLimitBytes } from '../log/limits';
+import type { PartitionView } from '../log/partition-view';
+import { type Schedule, scheduleOf } from '../log/segments/schedule';
+import type { Poll } from '../model/poll';
 import type { PartitionSnapshot, TopicSnapshot } from '../model/snapshot';
-import { PartitionProbes } from '../probing/partition-probes';
-import { type Schedule, scheduleOf } from '../segments/schedule';
-import { type Poll, reportEvent } from '../tracker/poll';
-import { type ConfigChanges, followConfig } from './config-changes';
-import { type Trim, trimOf } from './observed-limit';
+import type { ConfigChanges } from './config-changes';
 import type { TopicMemory } from './topic-memory';
 
-/** Partitions are never removed, so one that is missing from a snapshot still counts. */
-export function partitionCountOf({ logs }: TopicMemory, { partitions }: TopicSnapshot): number {
-  return partitions.reduce((most, { partition }) => Math.max(most, partition + 1), logs.length);
-}
-
-/** A topic during one poll. Its lists go by partition number, with null where one could not be read. */
+/** A topic during one poll. */
 export class TopicView {
-  readonly partitions: (PartitionSnapshot | null)[] = [];
-  readonly probes: (PartitionProbes | null)[] = [];
-  readonly configChanges: ConfigChanges;
-  /** By partition, on a topic with a size limit. */
-  readonly trims = new Map<number, Trim>();
+  /** By number, with null where the broker did not report one. */
+  readonly partitions: (PartitionSnapshot | null)[];
+  private readonly viewsByNumber: PartitionView[] = [];
   private readonly sizesAreWithheld: boolean;
   private readonly schedules: (Schedule | null)[] = [];
 
-  /** `deletions` holds the last one seen on each broker, and gains those that this topic shows. */
+  /** `views` are of the partitions that could be read. */
   constructor(
     readonly memory: TopicMemory,
     readonly snapshot: TopicSnapshot,
+    readonly views: readonly PartitionView[],
+    readonly configChanges: ConfigChanges,
     poll: Poll,
-    deletions: Map<number, SeenDeletion>,
   ) {
-    this.configChanges = followConfig(memory, snapshot.config, poll);
+    this.partitions = memory.logs.map(() => null);
+    for (const partition of snapshot.partitions) this.partitions[partition.partition] = partition;
+    for (const view of views) this.viewsByNumber[view.snapshot.partition] = view;
     this.sizesAreWithheld = poll.snapshot.problems.some(
       ({ kind, input }) => kind === 'coverage-gap' && input === 'sizes',
     );
-    const known = memory.logs.length;
-    const count = partitionCountOf(memory, snapshot);
-    if (known > 0 && count > known) {
-      reportEvent(poll, 'partitions-added', memory, `The topic grew from ${known} to ${count} partitions.`);
-      poll.markUrgent(memory);
-    }
-    for (let partition = 0; partition < count; partition++) {
-      memory.logs[partition] ??= null;
-      this.partitions.push(null);
-      this.probes.push(null);
-    }
-    for (const partition of snapshot.partitions) this.observe(partition, poll, deletions);
   }
 
   viewOf(partition: number): PartitionView | null {
-    return this.probes[partition]?.view ?? null;
+    return this.viewsByNumber[partition] ?? null;
   }
 
-  get views(): PartitionView[] {
-    return this.probes.filter((probes) => probes !== null).map(({ view }) => view);
-  }
-
-  /** Call it only after probing: the result is kept until `releaseSchedules`. */
+  /** Call it only after the lookups: the result is kept until `releaseSchedules`. */
   scheduleOf(view: PartitionView): Schedule | null {
     const { partition } = view.snapshot;
     this.schedules[partition] ??= scheduleOf(view);
@@ -96,44 +72,6 @@ export class TopicView {
   get sizeLimitIsReadable(): boolean {
     const { config } = this.snapshot;
     if (sizeLimitBytes(config) === Infinity) return !mayLimitSize(config);
-    return (
-      !config?.tiered &&
-      !(this.sizesAreWithheld && this.probes.some((probes) => probes?.view.sizeBytes === null))
-    );
+    return !config?.tiered && !(this.sizesAreWithheld && this.views.some((view) => view.sizeBytes === null));
   }
-
-  private observe(partition: PartitionSnapshot, poll: Poll, deletions: Map<number, SeenDeletion>): void {
-    const { start, end, leader } = partition;
-    const { config, name } = this.snapshot;
-    const { now, policy, snapshot } = poll;
-    this.partitions[partition.partition] = partition;
-    if (start === null || end === null) return;
-
-    const known = this.memory.logs[partition.partition] ?? null;
-    const checked = config?.deletes && !config.compacts && !config.tiered;
-    if (known && checked && leader !== null && wasTrimmed(known, partition, start)) {
-      deletions.set(leader, { after: known.seenAt, by: now });
-    }
-    const trim = known && mayLimitSize(config) ? trimOf(known, start) : null;
-    if (trim) this.trims.set(partition.partition, trim);
-    // Start and end come from two requests, so a deletion in between can put the start past the end.
-    const log = observeLog(
-      known,
-      { at: now, start, end: end > start ? end : start, partition, config },
-      policy.forecast,
-    );
-    this.memory.logs[partition.partition] = log;
-    const broker = snapshot.brokers.find(({ id }) => id === leader);
-    const checks = retentionChecks(config, broker, leader === null ? undefined : deletions.get(leader));
-    const view = new PartitionView(name, partition, config, log, checks, policy.forecast);
-    this.probes[partition.partition] = new PartitionProbes(view);
-  }
-}
-
-/** A retention check moves the start and frees bytes at once; DeleteRecords does only the first. */
-function wasTrimmed(known: PartitionLog, partition: PartitionSnapshot, start: bigint): boolean {
-  const before = known.byteCount?.accepted;
-  const shrank =
-    before?.leader === partition.leader && (leaderSize(partition) ?? Infinity) < before.sizeBytes;
-  return shrank && positionOf(known, start) > known.start;
 }

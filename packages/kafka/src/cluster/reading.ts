@@ -1,4 +1,4 @@
-import type { ClusterSettings, Commit, TopicSnapshot } from '@tideline/core';
+import type { ClusterSettings, Position, TopicSnapshot } from '@tideline/core';
 import type { BrokerLink } from './broker-link';
 import type { ProblemList } from './problem-list';
 import type { TimeLimit } from './time-limit';
@@ -11,7 +11,7 @@ export interface Reading {
   /** The topics that pass the filter. */
   readonly topics: Map<string, TopicSnapshot>;
   /** Share groups' positions of which the broker said that nothing is left to read. */
-  readonly drained: Set<Commit>;
+  readonly drained: Set<Position>;
   readonly problems: ProblemList;
 }
 

@@ -1,4 +1,4 @@
-import type { Commit, GroupSnapshot } from '@tideline/core';
+import type { GroupSnapshot, Position } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import { Failure } from '../cluster/failure';
 import type { Reading } from '../cluster/reading';
@@ -86,10 +86,10 @@ function hasNegativeCommit(reading: Reading, answer: Answer | Failure): boolean 
 }
 
 /** One partition's error fails the group: leaving the partition out would read as an expired commit. */
-function toCommits(reading: Reading, answer: Answer): Commit[] | Failure {
+function toCommits(reading: Reading, answer: Answer): Position[] | Failure {
   if (answer.errorCode === ErrorCode.GROUP_ID_NOT_FOUND) return [];
   if (answer.errorCode !== ErrorCode.NONE) return new Failure('request', explainGroupError(answer.errorCode));
-  const commits: Commit[] = [];
+  const commits: Position[] = [];
   for (const { name, partitions } of answer.topics) {
     const topic = reading.topics.get(name);
     if (!topic) continue;

@@ -3,11 +3,11 @@ import {
   type ClusterSettings,
   type ClusterSnapshot,
   type ClusterSource,
-  ClusterTracker,
   DEFAULT_FORECAST_SETTINGS,
+  emptyClusterMemory,
   type GroupSnapshot,
+  pollCluster,
   type SubscriptionAssessment,
-  sampleCluster,
   type TopicSnapshot,
 } from '@tideline/core';
 import { openClusterSource } from '../cluster/cluster-reader';
@@ -17,7 +17,7 @@ const PATIENT_MS = 60_000;
 /** Polls a cluster as the agent does, and keeps what was read beside the verdict on it. */
 export class Watcher {
   readonly source: ClusterSource;
-  private readonly tracker = new ClusterTracker();
+  private readonly memory = emptyClusterMemory();
   private latest: { snapshot: ClusterSnapshot; assessment: ClusterAssessment } | null = null;
 
   constructor(private readonly settings: ClusterSettings) {
@@ -44,7 +44,7 @@ export class Watcher {
       intervalMs: 30_000,
       once: false,
     };
-    const assessment = await sampleCluster(recording, this.tracker, policy, { now: Date.now, timeoutMs });
+    const assessment = await pollCluster(recording, this.memory, policy, { now: Date.now, timeoutMs });
     this.latest = { snapshot: found(snapshot, 'snapshot'), assessment };
     return this;
   }

@@ -1,4 +1,4 @@
-import type { Commit, GroupSnapshot, PartitionSnapshot, TopicSnapshot } from '@tideline/core';
+import type { GroupSnapshot, PartitionSnapshot, Position, TopicSnapshot } from '@tideline/core';
 import type { Reading } from '../cluster/reading';
 import type { TimeLimit } from '../cluster/time-limit';
 import { readOffsets } from './offsets';
@@ -9,7 +9,7 @@ function keyOf({ id, name }: TopicSnapshot): string {
 }
 
 /** A broker lists a group's commits in the same order each time. Where it has not, any may be standing still. */
-function hasMoved(commit: Commit, before: Commit | undefined): boolean {
+function hasMoved(commit: Position, before: Position | undefined): boolean {
   return (
     before?.partition === commit.partition && before.offset !== commit.offset && before.topic === commit.topic
   );
@@ -17,7 +17,7 @@ function hasMoved(commit: Commit, before: Commit | undefined): boolean {
 
 /** Reads the last stable offset only where it could explain a commit that stands still. */
 export class LastStableReader {
-  private previousCommits = new Map<string, readonly Commit[] | null>();
+  private previousCommits = new Map<string, readonly Position[] | null>();
   /** By topic, then by partition. No transaction was open below this offset, and none can open there any more. */
   private readonly clearUpTo = new Map<string, bigint[]>();
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClusterTracker, defaultClusterSettings, sampleCluster } from '@tideline/core';
+import { defaultClusterSettings, emptyClusterMemory, pollCluster } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { expect, it, onTestFinished } from 'vitest';
 import { startRealDemo } from './real-demo';
@@ -10,12 +10,12 @@ it('shows a healthy group, one falling behind, one stopped and one catching up',
   const cluster = { ...defaultClusterSettings('demo', demo.brokers), logDirs: demo.logDirs };
   const source = openClusterSource(cluster);
   onTestFinished(() => source.close());
-  const tracker = new ClusterTracker();
+  const memory = emptyClusterMemory();
   const policy = { cluster, forecast: demo.forecast, rules: [], retirements: [], once: false };
 
   const poll = async (): Promise<object> => {
     await sleep(demo.intervalMs);
-    const { subscriptions } = await sampleCluster(source, tracker, policy, {
+    const { subscriptions } = await pollCluster(source, memory, policy, {
       now: Date.now,
       timeoutMs: 20_000,
     });

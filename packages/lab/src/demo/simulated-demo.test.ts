@@ -1,10 +1,10 @@
 import {
   type ClusterAssessment,
-  ClusterTracker,
   DAY,
   defaultClusterSettings,
+  emptyClusterMemory,
   HOUR,
-  sampleCluster,
+  pollCluster,
 } from '@tideline/core';
 import { expect, it, vi } from 'vitest';
 import { simulatedDemo } from '.';
@@ -16,7 +16,7 @@ async function replay(now: number, days: number): Promise<ClusterAssessment[][]>
   const { clusters, forecast, rules } = simulatedDemo({ now, days });
   const histories: ClusterAssessment[][] = [];
   for (const { name, source, seedPolls } of clusters) {
-    const tracker = new ClusterTracker();
+    const memory = emptyClusterMemory();
     const policy = {
       cluster: defaultClusterSettings(name, []),
       forecast,
@@ -28,7 +28,7 @@ async function replay(now: number, days: number): Promise<ClusterAssessment[][]>
     for (const { at, intervalMs } of seedPolls) {
       source.advanceTo(at);
       history.push(
-        await sampleCluster(source, tracker, { ...policy, intervalMs }, { now: () => at, timeoutMs: 10_000 }),
+        await pollCluster(source, memory, { ...policy, intervalMs }, { now: () => at, timeoutMs: 10_000 }),
       );
     }
     histories.push(history);

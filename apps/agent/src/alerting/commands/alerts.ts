@@ -4,7 +4,6 @@ import {
   type AlertKind,
   compareAlerts,
   headlineOf,
-  type Matcher,
   printable,
   subjectOf,
   UserError,
@@ -18,12 +17,13 @@ import {
   inStore,
   instantCell,
   matcherOf,
+  type NameOptions,
   storeCommand,
   withAuthor,
   withMatcher,
 } from './options';
 
-interface AckOptions extends Matcher {
+interface AckOptions extends NameOptions {
   kind?: AlertKind;
   author?: string;
   note: string;

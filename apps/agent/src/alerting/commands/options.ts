@@ -21,7 +21,9 @@ export function withMatcher(command: Command): Command {
     .option('--topic <PATTERN>', 'the topics that it applies to');
 }
 
-export function matcherOf({ cluster, group, topic }: Matcher): Matcher {
+export type NameOptions = Partial<Record<'cluster' | 'group' | 'topic', string>>;
+
+export function matcherOf({ cluster, group, topic }: NameOptions): Matcher {
   return Object.fromEntries(
     Object.entries({ cluster, group, topic }).filter(([, pattern]) => pattern !== undefined),
   );

@@ -1,7 +1,6 @@
 import {
   formatCount,
   formatInstant,
-  type Matcher,
   matches,
   printable,
   type Retirement,
@@ -14,6 +13,7 @@ import {
   describeMatcher,
   inStore,
   matcherOf,
+  type NameOptions,
   storeCommand,
   withAuthor,
   withMatcher,
@@ -34,7 +34,7 @@ export function addRetireCommand(program: Command): void {
 
   const add = withAuthor(withMatcher(storeCommand(retire, 'add', 'retire the subscriptions that match')));
   add.requiredOption('--reason <TEXT>', 'why');
-  add.action(async (options: Matcher & { author?: string; reason: string }) => {
+  add.action(async (options: NameOptions & { author?: string; reason: string }) => {
     const request = {
       match: matcherOf(options),
       author: authorOf(options),

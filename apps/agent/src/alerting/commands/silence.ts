@@ -3,7 +3,6 @@ import {
   type AlertKind,
   breaksSilence,
   formatInstant,
-  type Matcher,
   matchingSilences,
   printable,
   type Silence,
@@ -20,12 +19,13 @@ import {
   everyItem,
   inStore,
   matcherOf,
+  type NameOptions,
   storeCommand,
   withAuthor,
   withMatcher,
 } from './options';
 
-interface AddOptions extends Matcher {
+interface AddOptions extends NameOptions {
   kind?: AlertKind;
   from?: string;
   until?: string;

@@ -18,7 +18,7 @@ export class PagedWatch extends SimulatedWatch {
 
   /** Gives the matching alerts to a pager of their own, and the others to the usual one. */
   splitPagers(usual: Route['match'], other: Route['match']): void {
-    const route = { labels: {}, severities: null, kinds: null };
+    const route = { severities: null, kinds: null };
     this.options.alerting = {
       channels: [...CHANNELS, { name: 'other pager', type: 'pagerduty', pager: true }],
       routes: [

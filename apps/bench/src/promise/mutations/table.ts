@@ -39,9 +39,9 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 1,
     seed: 2,
     edit: {
-      file: `${CORE}/subscription/uncommitted.ts`,
-      find: 'if (state.counts) poll.markUrgent(memory);',
-      put: 'state.counts = false;',
+      file: `${CORE}/reader/uncommitted.ts`,
+      find: 'state.counts = start > arrivalsFrom',
+      put: 'return; state.counts = start > arrivalsFrom',
     },
   },
   {
@@ -49,8 +49,8 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 4,
     seed: 5,
     edit: {
-      file: `${CORE}/tracker/unguarded.ts`,
-      find: 'if (!commits || !members) continue;',
+      file: `${CORE}/cluster/unguarded.ts`,
+      find: 'if (!positions || !members) continue;',
       put: 'continue;',
     },
   },
@@ -59,7 +59,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 1,
     seed: 5,
     edit: {
-      file: `${CORE}/tracker/follow-groups.ts`,
+      file: `${CORE}/cluster/follow-readers.ts`,
       find: "? 'dormant' : 'idle'",
       put: "? 'dormant' : 'dormant'",
     },
@@ -69,7 +69,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 2,
     seed: 13,
     edit: {
-      file: `${CORE}/losses/detect.ts`,
+      file: `${CORE}/reader/losses/detect.ts`,
       find: 'if (!previous.troubled && !pushedUp) return [];',
       put: 'return [];',
     },
@@ -89,7 +89,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 1,
     seed: 155,
     edit: {
-      file: `${CORE}/subscription/assess-partition.ts`,
+      file: `${CORE}/reader/assess-partition.ts`,
       find: 'snapshot.transactionsPossible ? policy.forecast.markerTolerance : 0',
       put: 'policy.forecast.markerTolerance',
     },
@@ -98,13 +98,13 @@ export const MUTATIONS: readonly Mutation[] = [
     name: 'Aborted records are a certain loss',
     promise: 3,
     seed: 12,
-    edit: { file: `${CORE}/subscription/markers.ts`, find: 'live: 100n', put: 'live: 1n' },
+    edit: { file: `${CORE}/reader/markers.ts`, find: 'live: 100n', put: 'live: 1n' },
   },
   {
     name: 'A commit behind the start is not read again',
     promise: 3,
     seed: 8,
-    edit: { file: `${CORE}/tracker/stale-commits.ts`, find: 'if (first.size === 0) return;', put: 'return;' },
+    edit: { file: `${CORE}/cluster/stale-commits.ts`, find: 'if (first.size === 0) return;', put: 'return;' },
   },
   {
     name: 'A size limit that cannot be read passes for checked',
@@ -117,7 +117,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 1,
     seed: 147,
     edit: {
-      file: `${CORE}/tracker/clock-skew.ts`,
+      file: `${CORE}/cluster/clock-skew.ts`,
       find: 'const known = cluster.facts.clockBehindMs;',
       put: 'const known = 0; return 0;',
     },
@@ -197,6 +197,6 @@ export const MUTATIONS: readonly Mutation[] = [
     name: 'A topic that went while the agent was down is a certain loss',
     promise: 3,
     seed: 140,
-    edit: { file: `${CORE}/losses/detect.ts`, find: 'seenLately && !inDoubt', put: '!inDoubt' },
+    edit: { file: `${CORE}/reader/losses/detect.ts`, find: 'seenLately && !inDoubt', put: '!inDoubt' },
   },
 ];

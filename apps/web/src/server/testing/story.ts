@@ -1,12 +1,13 @@
 import type { Config } from '@tideline/config';
 import {
-  ClusterTracker,
   DAY,
   defaultClusterSettings,
+  emptyClusterMemory,
   evaluateAlerts,
   HOUR,
   MINUTE,
-  sampleCluster,
+  noteNamedReaders,
+  pollCluster,
   type TrackedAlert,
 } from '@tideline/core';
 import { SimulatedCluster } from '@tideline/lab/simulated';
@@ -48,7 +49,7 @@ export async function* polls(
   now: number,
   { name = 'default', intervalMs = POLL_INTERVAL_MS } = {},
 ): AsyncGenerator<PollRecord> {
-  const tracker = new ClusterTracker();
+  const memory = emptyClusterMemory();
   const cluster = defaultClusterSettings(name, ['kafka.example:9092']);
   const { forecast, rules } = config;
   const policy = { ...config.alerting, pollIntervalMs: intervalMs, remedyBuysMs: DAY, publicUrl: null };
@@ -56,16 +57,16 @@ export async function* polls(
   for (let at = source.now; at <= now; at += intervalMs) {
     source.advanceTo(at);
     const clock = { now: () => at, timeoutMs: MINUTE };
-    const assessment = await sampleCluster(
+    const assessment = await pollCluster(
       source,
-      tracker,
+      memory,
       { cluster, forecast, rules, retirements: [], intervalMs, once: false },
       clock,
     );
     const decisions = { silences: [], acknowledgements: [] };
     const evaluation = evaluateAlerts(assessment, { open, decisions, policy, newId });
     open = evaluation.open;
-    tracker.notePages(open);
+    noteNamedReaders(memory, open);
     yield {
       assessment,
       memory: [],

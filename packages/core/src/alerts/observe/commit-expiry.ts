@@ -1,7 +1,7 @@
 import type { SubscriptionInContext } from '../../model/advice';
 import { DEFAULT_RULE } from '../../model/settings';
 import type { SubscriptionAssessment } from '../../model/subscription';
-import { linesFor } from '../../subscription/lines';
+import { linesFor } from '../../reader/lines';
 import { formatDuration, formatInstant } from '../../text/duration';
 import type { TrackedAlert } from '../alert';
 import { decidePaging } from '../paging';

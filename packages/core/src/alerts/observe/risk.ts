@@ -6,7 +6,7 @@ import type {
   SubscriptionAssessment,
   SubscriptionPartitionAssessment,
 } from '../../model/subscription';
-import { isStandingStill } from '../../subscription/cursor';
+import { isStandingStill } from '../../reader/cursor';
 import type { AlertDetails, TrackedAlert } from '../alert';
 import { decidePaging } from '../paging';
 import type { AlertPolicy } from '../settings';

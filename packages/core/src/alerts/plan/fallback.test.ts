@@ -6,7 +6,6 @@ import { Scene } from '../testing/scene';
 const routed = (channels: string[], group: string): Route => ({
   channels,
   match: { group },
-  labels: {},
   severities: null,
   kinds: null,
 });

@@ -98,15 +98,15 @@ describe('few pages', () => {
 });
 
 function route(changes: Partial<Route>): Route {
-  return { channels: ['chat'], match: {}, labels: {}, severities: null, kinds: null, ...changes };
+  return { channels: ['chat'], match: {}, severities: null, kinds: null, ...changes };
 }
 
 test.each<[string, Route[], string[]]>([
   ['no route', [], ['chat firing']],
   ['another group', [route({ match: { group: 'audit' } })], []],
   ['two that match', [route({ match: { topic: 'ord*' } }), route({})], ['chat firing']],
-  ['its label', [route({ labels: { team: 'pay*' } })], ['chat firing']],
-  ['a label that it lacks', [route({ labels: { constructor: '*' } })], []],
+  ['its label', [route({ match: { team: 'pay*' } })], ['chat firing']],
+  ['a label that it lacks', [route({ match: { constructor: '*' } })], []],
   ['critical only', [route({ severities: ['critical'] })], []],
   ['another kind', [route({ kinds: ['blind'] })], []],
   ['a pager, by pattern', [route({ channels: ['pager'], match: { group: '*' } })], ['chat firing']],

@@ -1,12 +1,12 @@
 import { groupBy } from '../../math/group-by';
-import { matches, matchesPattern } from '../../text/pattern';
+import { matches } from '../../model/labels';
 import type { TrackedAlert } from '../alert';
 import type { ChannelSummary } from '../channel';
 import type { UndeliveredPage } from '../notification';
 import { mayReachPager } from '../paging';
 import type { AlertPolicy, Route } from '../settings';
 
-const EVERY_ALERT: Route = { channels: [], match: {}, labels: {}, severities: null, kinds: null };
+const EVERY_ALERT: Route = { channels: [], match: {}, severities: null, kinds: null };
 
 /** Those named in the config; else the first pager, else the first channel. */
 export function fallbackChannelsOf({
@@ -71,13 +71,7 @@ function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly
 
 function takes(route: Route, alert: TrackedAlert): boolean {
   return (
-    takesSeverity(route, alert) &&
-    (route.kinds?.includes(alert.kind) ?? true) &&
-    matches(route.match, alert) &&
-    Object.entries(route.labels).every(
-      ([name, pattern]) =>
-        Object.hasOwn(alert.labels, name) && matchesPattern(pattern, alert.labels[name] ?? ''),
-    )
+    takesSeverity(route, alert) && (route.kinds?.includes(alert.kind) ?? true) && matches(route.match, alert)
   );
 }
 

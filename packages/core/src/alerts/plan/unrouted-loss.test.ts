@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
 import { Scene } from '../testing/scene';
 
-const routes = [
-  { channels: ['chat', 'pager'], match: { group: 'nobody' }, labels: {}, severities: null, kinds: null },
-];
+const routes = [{ channels: ['chat', 'pager'], match: { group: 'nobody' }, severities: null, kinds: null }];
 
 test.each([
   { fallbackChannels: null, sent: ['chat firing'] },

@@ -1,7 +1,7 @@
 import type { ForecastSettings, Rule } from '../../model/settings';
 import type { Activity, Status } from '../../model/subscription';
-import { judge, quietAlarm } from '../../subscription/alarm';
-import { linesFor } from '../../subscription/lines';
+import { judge, quietAlarm } from '../../reader/alarm';
+import { linesFor } from '../../reader/lines';
 
 /** What history keeps of a subscription in one poll. */
 export interface PastSample {

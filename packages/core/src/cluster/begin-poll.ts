@@ -1,0 +1,53 @@
+import { leastKnown } from '../math/aggregate';
+import type { Poll } from '../model/poll';
+import type { ReaderList } from '../model/reader';
+import type { AssessmentPolicy } from '../model/settings';
+import { type ClusterSnapshot, failedSnapshot } from '../model/snapshot';
+import { groupsAsReaders } from '../reader/types/kafka-group';
+import { WEEK } from '../text/duration';
+import type { ClusterMemory } from './cluster-memory';
+
+const DEFAULT_COMMIT_RETENTION_MS = WEEK;
+
+/** Takes in the facts of the cluster itself, and gathers what the other steps read. */
+export function beginPoll(
+  cluster: ClusterMemory,
+  read: ClusterSnapshot,
+  otherReaders: readonly ReaderList[],
+  policy: AssessmentPolicy,
+): Poll {
+  const { facts, cold } = cluster;
+  facts.clusterId ??= read.clusterId;
+  const snapshot = refuseOtherCluster(read, facts.clusterId, policy.cluster.name);
+  facts.commitRetentionMs =
+    leastKnown(snapshot.brokers, (broker) => broker.commitRetentionMs) ?? facts.commitRetentionMs;
+  cluster.cold &&= snapshot.error !== null;
+  const lists = [groupsAsReaders(snapshot), ...otherReaders];
+  return {
+    now: snapshot.sampledAt,
+    snapshot,
+    readers: {
+      readers: lists.flatMap(({ readers }) => readers),
+      complete: lists.every(({ complete }) => complete),
+    },
+    policy,
+    cold,
+    commitRetention: {
+      ms: facts.commitRetentionMs ?? DEFAULT_COMMIT_RETENTION_MS,
+      assumed: facts.commitRetentionMs === null,
+    },
+  };
+}
+
+/** Another cluster's offsets, held against this one's history, would show as losses and rewinds. */
+function refuseOtherCluster(
+  snapshot: ClusterSnapshot,
+  knownId: string | null,
+  name: string,
+): ClusterSnapshot {
+  if (snapshot.clusterId === null || snapshot.clusterId === knownId) return snapshot;
+  return failedSnapshot(
+    `The history of "${name}" belongs to Kafka cluster ${knownId}, but these brokers are cluster ${snapshot.clusterId}. Give the new cluster another name in the config, or use another --database.`,
+    snapshot.sampledAt,
+  );
+}

@@ -1,0 +1,65 @@
+import type { SeenDeletion } from '../log/retention-checks';
+import type { VolumeSnapshot } from '../model/snapshot';
+import type { SubscriptionMemory } from '../reader/subscription-memory';
+import type { TopicMemory } from '../topic/topic-memory';
+import type { Sight } from './sight';
+import type { Unguarded } from './unguarded';
+
+/** What identifies the cluster, and what stands in for the parts of it that do not answer. */
+export interface ClusterFacts {
+  clusterId: string | null;
+  commitRetentionMs: number | null;
+  /** How far the agent's clock is behind the records'. Remembered timestamps have it taken off. */
+  clockBehindMs: number;
+  volumes: Pick<VolumeSnapshot, 'broker' | 'path'>[];
+}
+
+export interface TrackedTopic {
+  memory: TopicMemory;
+  /** By group. */
+  subscriptions: Map<string, SubscriptionMemory>;
+}
+
+/** All that the forecast has learnt about one cluster. */
+export interface ClusterMemory {
+  facts: ClusterFacts;
+  /** By name. */
+  topics: Map<string, TrackedTopic>;
+  /** Relearnt after a restart, like all that follows. */
+  deletions: Map<number, SeenDeletion>;
+  readerTypes: Map<string, string>;
+  /** Null unless the last poll could list every group. */
+  sight: Sight | null;
+  unguarded: Unguarded;
+  /** No poll has succeeded since Tideline started. */
+  cold: boolean;
+}
+
+export function emptyClusterMemory(): ClusterMemory {
+  return {
+    facts: { clusterId: null, commitRetentionMs: null, clockBehindMs: 0, volumes: [] },
+    topics: new Map(),
+    deletions: new Map(),
+    readerTypes: new Map(),
+    sight: null,
+    unguarded: new Map(),
+    cold: true,
+  };
+}
+
+/** Those that had positions when last read. */
+export function knownReaders({ topics }: ClusterMemory): string[] {
+  const subscriptions = [...topics.values()].flatMap((topic) => [...topic.subscriptions.values()]);
+  return [...new Set(subscriptions.filter((one) => one.commitsGoneAt === null).map(({ group }) => group))];
+}
+
+/** The idle readers that these alerts' pages have named do not page again. */
+export function noteNamedReaders(
+  { topics }: ClusterMemory,
+  alerts: readonly { idleReaders: { group: string; topic: string }[] }[],
+): void {
+  for (const { group, topic } of alerts.flatMap(({ idleReaders }) => idleReaders)) {
+    const memory = topics.get(topic)?.subscriptions.get(group);
+    if (memory?.unproven === 'idle') memory.unproven = 'named';
+  }
+}

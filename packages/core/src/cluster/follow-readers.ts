@@ -1,0 +1,141 @@
+import { groupBy } from '../math/group-by';
+import type { News, Poll } from '../model/poll';
+import type { Reader } from '../model/reader';
+import type { Position } from '../model/snapshot';
+import { followPositions } from '../reader/follow-positions';
+import { ruleFor } from '../reader/lines';
+import { membershipByTopic } from '../reader/membership';
+import { newSubscriptionMemory, type SubscriptionMemory } from '../reader/subscription-memory';
+import type { SubscriptionView } from '../reader/subscription-view';
+import { passesFilter } from '../text/pattern';
+import { partitionCountOf } from '../topic/follow-logs';
+import type { TopicView } from '../topic/topic-view';
+import type { ClusterMemory, TrackedTopic } from './cluster-memory';
+import { endDeleted, wasDeletedOnPurpose } from './deleted-readers';
+import { type CurrentTopic, endSubscription } from './follow-topics';
+import { appearedSince, sightOf } from './sight';
+
+interface ListedReader {
+  reader: Reader;
+  /** By topic. */
+  positions: Map<string, Position[]>;
+  membership: ReturnType<typeof membershipByTopic>;
+}
+
+/** By name. */
+export type ListedReaders = ReadonlyMap<string, ListedReader>;
+
+const UNLISTED = 'The group is not listed, and the list of groups is incomplete.';
+const withoutMembers = membershipByTopic(undefined);
+
+export function listReaders({ readers }: Poll): ListedReaders {
+  return new Map(
+    readers.readers.map((reader) => {
+      const positions = groupBy(reader.positions ?? [], ({ topic }) => topic);
+      return [reader.name, { reader, positions, membership: membershipByTopic(reader) }];
+    }),
+  );
+}
+
+/** Begins to remember the subscriptions that are new, and forgets those that are over. */
+export function followReaders(
+  cluster: ClusterMemory,
+  readers: ListedReaders,
+  topics: ReadonlyMap<string, CurrentTopic>,
+  poll: Poll,
+): News[] {
+  for (const listed of readers.values()) trackNewSubscriptions(cluster, listed, topics, poll);
+  cluster.sight = sightOf(poll);
+  return subscriptionsToForget(cluster, readers, poll).flatMap((memory) => {
+    cluster.topics.get(memory.topic)?.subscriptions.delete(memory.group);
+    return endSubscription(memory, poll);
+  });
+}
+
+/** Takes the positions on one topic into its subscriptions, and ends those that were deleted. */
+export function followSubscriptions(
+  tracked: TrackedTopic,
+  topic: TopicView,
+  readers: ListedReaders,
+  poll: Poll,
+): { subscriptions: SubscriptionView[]; news: News[] } {
+  const subscriptions: SubscriptionView[] = [];
+  const news: News[] = [];
+  for (const memory of tracked.subscriptions.values()) {
+    const listed = readers.get(memory.group);
+    const positions = listed?.positions.get(memory.topic) ?? [];
+    let error = whyPositionsAreUnknown(listed?.reader, topic, poll);
+    if (!error && positions.length === 0 && wasDeletedOnPurpose(memory, poll)) {
+      // A topic takes its commits with it, and that is a loss. It is still there if all its offsets could be read.
+      const unreadable = topic.partitions.findIndex((_, partition) => !topic.viewOf(partition));
+      if (unreadable < 0) {
+        news.push(...endDeleted(memory, topic, poll));
+        tracked.subscriptions.delete(memory.group);
+        continue;
+      }
+      error = topic.whyUnreadable(unreadable);
+    }
+    const names = { cluster: poll.policy.cluster.name, topic: memory.topic, group: memory.group };
+    const view = {
+      memory,
+      topic,
+      reader: listed?.reader,
+      membership: (listed?.membership ?? withoutMembers)(memory.topic),
+      error,
+      rule: ruleFor(poll.policy.rules, names),
+      commitsAreNew: memory.commitsGoneAt !== null && positions.length > 0,
+    };
+    subscriptions.push(view);
+    if (!error) news.push(...followPositions(view, positions, poll));
+  }
+  return { subscriptions, news };
+}
+
+function trackNewSubscriptions(
+  { sight, unguarded }: ClusterMemory,
+  { reader: { name }, positions }: ListedReader,
+  topics: ReadonlyMap<string, CurrentTopic>,
+  poll: Poll,
+): void {
+  for (const [topic, onTopic] of positions) {
+    const current = topics.get(topic);
+    if (!current || current.tracked.subscriptions.has(name)) continue;
+    const { tracked, snapshot } = current;
+    const partitions = partitionCountOf(tracked.memory, snapshot);
+    if (!onTopic.some(({ partition }) => partition < partitions)) continue;
+    const unproven = appearedSince(sight, name, topic, poll) ? 'dormant' : 'idle';
+    const names = { group: name, topic, topicId: tracked.memory.topicId };
+    const memory = newSubscriptionMemory({ ...names, unproven }, partitions, poll.now);
+    if (unguarded.get(topic)?.includes(name)) memory.lastMemberAt = poll.now;
+    tracked.subscriptions.set(name, memory);
+  }
+}
+
+/** Those that are filtered out or long without commits, and the oldest of those beyond the cap on groups. */
+function subscriptionsToForget(
+  cluster: ClusterMemory,
+  readers: ListedReaders,
+  { now, policy }: Poll,
+): SubscriptionMemory[] {
+  const over: SubscriptionMemory[] = [];
+  const withoutCommits: SubscriptionMemory[] = [];
+  for (const { subscriptions } of cluster.topics.values()) {
+    for (const memory of subscriptions.values()) {
+      const listed = readers.get(memory.group);
+      const goneAt = listed?.positions.has(memory.topic) ? null : memory.commitsGoneAt;
+      const filteredOut = !listed && !passesFilter(policy.cluster.groups, memory.group);
+      if (filteredOut || now - (goneAt ?? now) > policy.forecast.forgetAfterMs) over.push(memory);
+      else if (goneAt !== null) withoutCommits.push(memory);
+    }
+  }
+  withoutCommits.sort((a, b) => (b.commitsGoneAt ?? 0) - (a.commitsGoneAt ?? 0));
+  return [...over, ...withoutCommits.slice(policy.cluster.maxGroups)];
+}
+
+/** The broker leaves out commits on a topic that is forbidden, which must not be read as their expiry. */
+function whyPositionsAreUnknown(reader: Reader | undefined, topic: TopicView, poll: Poll): string | null {
+  if (poll.snapshot.error) return poll.snapshot.error;
+  if (topic.snapshot.partitions.length === 0) return topic.whyUnreadable(0);
+  if (!reader) return poll.readers.complete ? null : UNLISTED;
+  return reader.positions ? null : (reader.error ?? "The group's commits could not be read.");
+}

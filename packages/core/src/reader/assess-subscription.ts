@@ -1,0 +1,141 @@
+import { segmentMapOf } from '../log/segments/segment-map';
+import { eventAt, type News, type Poll } from '../model/poll';
+import type {
+  Activity,
+  Status,
+  SubscriptionAssessment,
+  SubscriptionPartitionAssessment,
+} from '../model/subscription';
+import { readPosition } from './assess-cursor';
+import { assessPartition, type PartitionFinding, rememberLooks } from './assess-partition';
+import { commitExpiryOf } from './commit-expiry';
+import { isStandingStill } from './cursor';
+import { linesFor } from './lines';
+import type { FoundLoss } from './losses/detect';
+import { closeIncident, copyIncident, fileLosses } from './losses/incident';
+import { compareByTimeLeft, worstStatus } from './ranking';
+import {
+  followWorstLagAge,
+  isFirstSight,
+  isRetired,
+  type SubscriptionMemory,
+  standingOf,
+} from './subscription-memory';
+import type { SubscriptionView } from './subscription-view';
+import { nearestDeadline, totalExposure } from './totals';
+
+const MAPPED_PARTITIONS = 3;
+
+/** Once its lookups are answered. It moves the subscription's memory on, so it runs once in a poll. */
+export function assessSubscription(
+  view: SubscriptionView,
+  poll: Poll,
+): { subscription: SubscriptionAssessment; news: News[] } {
+  const { memory, topic, membership, rule } = view;
+  const findings = topic.partitions.map((_, partition) => assessPartition(view, partition, poll));
+  const partitions = findings.map(({ assessed }) => assessed);
+  const exposure = totalExposure(partitions);
+  const risk = riskOf(findings);
+
+  if (memory.unproven === 'idle' && exposure.status === 'lost' && isFirstSight(memory))
+    memory.unproven = 'dormant';
+  const losses = findings.flatMap((finding) => finding.losses);
+  const news = [
+    ...followLosses(memory, losses, exposure.status, poll),
+    ...followActivity(memory, exposure.activity, poll.now),
+  ];
+  rememberLooks(view, partitions, poll);
+  drawSegmentMaps(view, partitions);
+
+  const nearest = nearestDeadline(partitions);
+  const lines = nearest ? linesFor(rule, nearest.windowMs ?? Infinity) : null;
+  const standing = standingOf(memory);
+  const subscription = {
+    ...exposure,
+    group: memory.group,
+    topic: memory.topic,
+    topicId: memory.topicId,
+    firstSeenAt: memory.firstSeenAt,
+    lastProgressAt: memory.lastProgressAt,
+    worstLagAgeMs: followWorstLagAge(memory, exposure.lagAgeMs, poll),
+    members: view.error ? null : (membership?.count ?? null),
+    standing,
+    dormant: standing === 'dormant',
+    retired: isRetired(memory, poll.policy),
+    risk,
+    doubt: risk === 'warning' ? doubtOf(findings) : null,
+    rule: {
+      name: rule.name,
+      labels: rule.labels,
+      runbookUrl: rule.runbookUrl,
+      pageDormant: rule.pageDormant,
+      warningMs: lines && Math.floor(lines.warningMs),
+      criticalMs: lines && Math.floor(lines.criticalMs),
+    },
+    partitionsCovered: partitions.filter((partition) => partition.lag !== null).length,
+    sizeLimitChecked: topic.sizeLimitChecked,
+    sizeLimitObserved: topic.sizeLimitObserved,
+    commitExpiry: commitExpiryOf(view, exposure.activity, poll.commitRetention),
+    commitsGoneAt: memory.commitsGoneAt,
+    lossId: memory.openLoss?.id ?? null,
+    partitions,
+  };
+  return { subscription, news };
+}
+
+function riskOf(findings: readonly PartitionFinding[]): SubscriptionAssessment['risk'] {
+  const worst = worstStatus(findings.map(({ risk }) => risk));
+  return worst === 'lost' || findings.every(({ assessed }) => assessed.status === 'unknown')
+    ? 'unknown'
+    : worst;
+}
+
+function doubtOf(findings: readonly PartitionFinding[]): SubscriptionAssessment['doubt'] {
+  const doubts = findings.filter(({ risk }) => risk === 'warning').map(({ doubt }) => doubt);
+  return doubts.includes(null) ? null : (doubts[0] ?? null);
+}
+
+/** An incident stays open while the group is in danger, so that a slow reader's repeated losses are one. */
+function followLosses(
+  memory: SubscriptionMemory,
+  found: readonly FoundLoss[],
+  status: Status,
+  poll: Poll,
+): News[] {
+  const grew = fileLosses(memory, found, { cluster: poll.policy.cluster.name, now: poll.now });
+  // A loss from before Tideline's time ends as soon as it can, so that it does not swallow the next.
+  const safe = memory.openLoss?.atFirstSight
+    ? status !== 'lost' && status !== 'unknown'
+    : status === 'ok' || status === 'recovering';
+  const stillMarked = found.some((loss) => loss.markers !== null && !loss.isJump);
+  const changed = safe && !stillMarked ? closeIncident(memory, poll.now) : grew && memory.openLoss;
+  return changed ? [{ loss: copyIncident(changed) }] : [];
+}
+
+function followActivity(memory: SubscriptionMemory, activity: Activity, now: number): News[] {
+  const still = isStandingStill(activity);
+  const before = memory.standingStill;
+  if (still === before || (activity === 'unknown' && memory.lastProgressAt !== now)) return [];
+  memory.standingStill = still;
+  if (before === null) return [];
+  if (!still) return [eventAt(now, 'group-resumed', memory, 'The group is committing again.')];
+  const message =
+    activity === 'stopped'
+      ? 'The group stopped: no members and no progress.'
+      : 'The group stalled: it has members but makes no progress.';
+  return [eventAt(now, 'group-stopped', memory, message)];
+}
+
+function drawSegmentMaps(
+  { topic, memory }: SubscriptionView,
+  partitions: readonly SubscriptionPartitionAssessment[],
+): void {
+  const readable = partitions.filter((partition) => partition.lag !== null);
+  for (const partition of readable.sort(compareByTimeLeft).slice(0, MAPPED_PARTITIONS)) {
+    const view = topic.viewOf(partition.partition);
+    const schedule = view && topic.scheduleOf(view);
+    const cursor = memory.cursors[partition.partition];
+    if (!view || !schedule || !cursor) continue;
+    partition.segmentMap = segmentMapOf(schedule, view.log, readPosition(view, cursor));
+  }
+}

@@ -1,0 +1,25 @@
+import { type Labelled, matches } from '../model/labels';
+import { DEFAULT_RULE, type Line, type Rule } from '../model/settings';
+
+export interface Lines {
+  warningMs: number;
+  criticalMs: number;
+}
+
+export function ruleFor(rules: readonly Rule[], subject: Labelled): Rule {
+  return rules.find((rule) => matches(rule.match, subject)) ?? DEFAULT_RULE;
+}
+
+/** A share of an endless window is no line: nothing would ever be above it. */
+function lineMs({ durationMs, share }: Line, windowMs: number): number {
+  const line = Math.min(
+    durationMs ?? Infinity,
+    share === null || windowMs === Infinity ? Infinity : share * windowMs,
+  );
+  return line === Infinity ? 0 : line;
+}
+
+export function linesFor(rule: Rule, windowMs: number): Lines {
+  const criticalMs = lineMs(rule.critical, windowMs);
+  return { warningMs: Math.max(lineMs(rule.warning, windowMs), criticalMs), criticalMs };
+}

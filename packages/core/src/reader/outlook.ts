@@ -1,0 +1,177 @@
+import { shareUsed } from '../log/limits';
+import type { PartitionView } from '../log/partition-view';
+import { soonestCheckAfter } from '../log/retention-checks';
+import { type ClosedSegment, likelyOldestSegment } from '../log/segments/likely-segment';
+import type { Schedule } from '../log/segments/schedule';
+import type { Activity } from '../model/subscription';
+import { SECOND } from '../text/duration';
+import { type Cursor, isStandingStill, isWaitingForCommit } from './cursor';
+import { type Deadline, retentionUsed } from './deadline';
+import { isOverdue, type Pace, paceOf } from './pace';
+
+/** Where a group is heading at its present pace. Infinity stands for never. */
+export interface Outlook {
+  activity: Activity;
+  gaining: boolean;
+  settling: boolean;
+  readRecordsPerSecond: number | null;
+  neededRecordsPerSecond: number | null;
+  timeToLossMs: number;
+  timeToCatchUpMs: number;
+}
+
+export interface OutlookInput {
+  view: PartitionView;
+  schedule: Schedule | null;
+  cursor: Cursor;
+  position: number;
+  deadline: Deadline;
+  /** Null when the members could not be read. */
+  hasMembers: boolean | null;
+  intervalMs: number;
+}
+
+/** A deletion this many polls away may come before the page of the next poll. */
+export const LAST_CALL_POLLS = 1.5;
+
+/** Lag that grows by less than this share of the time, or of the bytes written, is jitter. */
+const SLIP_TOLERANCE = 0.02;
+const JITTER_MS = 5 * SECOND;
+/** How much of the time until its segment goes a reader may need to leave it. */
+const SPARE_SHARE = 0.9;
+
+export function outlookOf(input: OutlookInput): Outlook {
+  const { view, cursor, position, deadline } = input;
+  const pace = paceOf(cursor.progress);
+  const activity = activityOf(input, pace);
+  const still = isStandingStill(activity);
+  const moving = still ? null : pace;
+  const lag = view.log.end - position;
+  const surplus = moving ? moving.recordsPerSecond - (view.recordsPerSecond ?? 0) : 0;
+  const trapped = moving !== null && !leavesSegmentInTime(input, moving);
+
+  let timeToLossMs = Infinity;
+  if (still || trapped) timeToLossMs = Math.max(0, deadline.earliestAt - view.now);
+  else if (moving && (activity === 'falling-behind' || cursor.alarm.held))
+    timeToLossMs = timeToLossAtPace(input, moving);
+
+  return {
+    activity,
+    gaining: moving !== null && !trapped && usedFell(input, moving),
+    settling: !still && !pace && isSettling(input),
+    readRecordsPerSecond: readRate(input, activity, pace),
+    neededRecordsPerSecond: neededRate(input),
+    timeToLossMs,
+    timeToCatchUpMs:
+      lag <= 0 ? 0 : surplus > 0 && activity !== 'falling-behind' ? (lag * SECOND) / surplus : Infinity,
+  };
+}
+
+function activityOf({ view, cursor, position, hasMembers }: OutlookInput, pace: Pace | null): Activity {
+  const { progress } = cursor;
+  if (position >= view.log.end && cursor.commit >= (view.snapshot.start ?? 0n)) return 'caught-up';
+  if (isWaitingForCommit(cursor)) return 'unknown';
+  if (isOverdue(progress, view.now, view.windowMs, view.settings))
+    return hasMembers === false ? 'stopped' : 'stalled';
+  if (progress.rewoundAt !== null && !pace) return 'rewound';
+  // A group that assigns its own partitions never has members, so only time can show that it has stopped.
+  const selfAssigned = cursor.movedAt !== null && cursor.ownedAt === null;
+  if (hasMembers === false && !selfAssigned && cursor.movedAt !== view.now) return 'stopped';
+  if (!pace) return 'unknown';
+  return isSlipping(view, pace) ? 'falling-behind' : 'keeping-up';
+}
+
+function growth(pace: Pace, figure: 'lagAgeMs' | 'unreadBytes'): number {
+  const before = pace.earlier[figure];
+  const after = pace.latest[figure];
+  return before === null || after === null ? 0 : after - before;
+}
+
+function isSlipping(view: PartitionView, pace: Pace): boolean {
+  const jitterMs = Math.min(JITTER_MS, SLIP_TOLERANCE * view.windowMs);
+  const toleranceMs = Math.max(SLIP_TOLERANCE * pace.spanMs, jitterMs);
+  // Reading through a burst makes the lag age grow while the unread bytes fall, so only the nearer limit counts.
+  const { lagAgeMs, unreadBytes } = pace.latest;
+  if (shareUsed(unreadBytes ?? 0, view.sizeLimitBytes) <= shareUsed(lagAgeMs ?? 0, view.timeLimitMs)) {
+    return growth(pace, 'lagAgeMs') > toleranceMs;
+  }
+  return growth(pace, 'unreadBytes') > ((view.peakBytesPerSecond ?? 0) * toleranceMs) / SECOND;
+}
+
+/** It must also still be lower: a group that hangs after a good run keeps that run's pace until it is stalled. */
+function usedFell({ view, deadline }: OutlookInput, pace: Pace): boolean {
+  const usedSince = Math.max(retentionUsed(view, pace.latest) ?? 0, retentionUsed(view, deadline) ?? 0);
+  return usedSince < (retentionUsed(view, pace.earlier) ?? 0);
+}
+
+/** A commit that is already past its limit is safe only if it gets out of its segment with time to spare. */
+function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
+  const { view, cursor, position, deadline } = input;
+  const lastCall = isLastCall(input);
+  // Its pace is what it did up to its last commit, and there is no time left to find out that it has hung since.
+  if (lastCall && cursor.movedAt !== view.now) return false;
+  if (deadline.bareAt > view.now) return true;
+  const segment = deadline.segment ?? closedSegmentOf(input);
+  if (!segment) return false;
+  const leavesInMs = ((segment.to - position) * SECOND) / pace.recordsPerSecond;
+  return leavesInMs <= (segmentGoesAt(input) - view.now) * (lastCall ? 1 : SPARE_SHARE);
+}
+
+/** The active segment lasts only as long as the writers go on, which is nothing to stake a loss on. */
+function closedSegmentOf({ view, deadline, position }: OutlookInput): ClosedSegment | null {
+  const segment = deadline.segment ?? likelyOldestSegment(view);
+  return segment && position < segment.to && segment.to < view.log.end ? segment : null;
+}
+
+/** The first check that can delete the commit's segment. */
+function segmentGoesAt(input: OutlookInput): number {
+  const { view, deadline } = input;
+  const deletableAt =
+    closedSegmentOf(input)?.deletableAt ?? deadline.segment?.earliestAt ?? deadline.earliestAt;
+  return soonestCheckAfter(view.checks, Math.max(deletableAt, view.now));
+}
+
+function isLastCall(input: OutlookInput): boolean {
+  return segmentGoesAt(input) - input.view.now < LAST_CALL_POLLS * input.intervalMs;
+}
+
+function isSettling(input: OutlookInput): boolean {
+  const { view, cursor, hasMembers } = input;
+  if (cursor.uncommitted) return false;
+  const alive = hasMembers === true || cursor.movedAt !== null;
+  const since = cursor.progress.rewoundAt ?? (alive ? cursor.firstSeenAt : null);
+  if (since === null || view.now >= since + view.settings.settleMs) return false;
+  // Half of the time that there was is kept for whoever is paged.
+  if (view.now !== since || cursor.commit < (view.snapshot.start ?? 0n))
+    return !isLastCall(input) && view.now - since < segmentGoesAt(input) - view.now;
+  // Every replay and every new reader begins so, and one poll cannot tell it from a stop. Only a check that is known to be due cannot wait.
+  return (
+    view.checks.seenAt === null || segmentGoesAt(input) + view.checks.slackMs - view.now > input.intervalMs
+  );
+}
+
+function timeToLossAtPace({ view, deadline }: OutlookInput, pace: Pace): number {
+  const untilLimit = (left: number, grownBy: number): number =>
+    grownBy > 0 ? (Math.max(0, left) * pace.spanMs) / grownBy : Infinity;
+  const byTime = untilLimit(view.timeLimitMs - (deadline.lagAgeMs ?? 0), growth(pace, 'lagAgeMs'));
+  const bySize = untilLimit(view.sizeLimitBytes - (deadline.unreadBytes ?? 0), growth(pace, 'unreadBytes'));
+  return Math.max(Math.min(byTime, bySize), deadline.earliestAt - view.now);
+}
+
+function readRate({ view, cursor }: OutlookInput, activity: Activity, pace: Pace | null): number | null {
+  if (isStandingStill(activity)) return 0;
+  const idle = view.now - (cursor.movedAt ?? cursor.firstSeenAt) >= view.settings.recentRateMs;
+  return activity === 'caught-up' && idle ? 0 : (pace?.recordsPerSecond ?? null);
+}
+
+/** Fast enough to finish each segment before it goes, and never slower than the writers. */
+function neededRate({ view, schedule, position, deadline }: OutlookInput): number | null {
+  if (deadline.limit === null) return null;
+  let needed = view.recordsPerSecond;
+  for (const segment of schedule?.segments ?? []) {
+    if (segment.to <= position) continue;
+    const leftMs = Math.max(segment.expectedAt - view.now, SECOND);
+    needed = Math.max(needed ?? 0, ((segment.to - position) * SECOND) / leftMs);
+  }
+  return needed;
+}

@@ -1,0 +1,45 @@
+import type { SearchTarget } from '../log/lookups/partition-lookups';
+import type { PartitionView } from '../log/partition-view';
+import type { Poll } from '../model/poll';
+import type { Reader } from '../model/reader';
+import type { Rule } from '../model/settings';
+import type { TopicView } from '../topic/topic-view';
+import { WARNING_RELEASE } from './alarm';
+import { readPosition } from './assess-cursor';
+import { linesFor } from './lines';
+import type { Membership } from './membership';
+import type { SubscriptionMemory } from './subscription-memory';
+
+/** A subscription during one poll. */
+export interface SubscriptionView {
+  memory: SubscriptionMemory;
+  topic: TopicView;
+  /** Undefined when its source no longer lists it. */
+  reader: Reader | undefined;
+  membership: Membership | null;
+  /** Why its commits could not be read. */
+  error: string | null;
+  rule: Rule;
+  /** The commits were gone at the poll before, so these began from `auto.offset.reset`. */
+  commitsAreNew: boolean;
+}
+
+/** The positions on a partition whose timestamps the deadlines need. */
+export function searchTargets(
+  view: PartitionView,
+  subscriptions: readonly SubscriptionView[],
+  { cold }: Poll,
+): SearchTarget[] {
+  return subscriptions
+    .map(({ memory, rule, error }) => {
+      const cursor = memory.cursors[view.snapshot.partition];
+      if (!cursor || error) return null;
+      return {
+        position: readPosition(view, cursor),
+        bracket: cursor.bracket,
+        fresh: cold || !cursor.previous || cursor.commit < cursor.previous.commit,
+        alarmingHeadroomMs: WARNING_RELEASE * linesFor(rule, view.windowMs).warningMs,
+      };
+    })
+    .filter((target): target is SearchTarget => target !== null && target.position < view.log.end);
+}
