@@ -1,11 +1,4 @@
-import {
-  formatCount,
-  formatInstant,
-  matches,
-  printable,
-  type Retirement,
-  UserError,
-} from '@tideline/core';
+import { formatCount, formatInstant, matches, printable, type Retirement, UserError } from '@tideline/core';
 import type { Command } from 'commander';
 import { type Column, formatTable, print } from '../../cli/terminal';
 import {
