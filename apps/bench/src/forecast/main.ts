@@ -1,10 +1,9 @@
 import { parseArgs } from 'node:util';
 import { formatDuration, SECOND } from '@tideline/core';
+import { runScenario, SCENARIOS } from '@tideline/core/testing';
 import { meetsTargets, type Score, scoreTideline, scoreUsualRules } from './broker/score';
 import { STAGINGS } from './broker/stagings';
 import { runTrial, type Trial } from './broker/trial';
-import { runScenario } from './weeks/run-scenario';
-import { SCENARIOS } from './weeks/scenarios';
 
 function seconds(ms: number): string {
   return `${(ms / SECOND).toFixed(1)} s`;

@@ -1,7 +1,7 @@
 import { type ClusterAssessment, DAY, HOUR, SECOND } from '@tideline/core';
+import { SimulatedWatch } from '@tideline/core/testing';
 import { noise } from '@tideline/lab/simulated';
 import { DEFAULT_INTERVAL_MS as INTERVAL_MS, PARTITIONS_PER_TOPIC } from '../agent/agent-process';
-import { SimulatedWatch } from '../forecast/simulated-watch';
 
 /**
  * Polls of a simulated cluster in which every partition is written and read, at a rate and a record size that

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClusterSettings, type ForecastSettings, MINUTE, SECOND } from '@tideline/core';
+import { Watch } from '@tideline/core/testing';
 import { openClusterSource } from '@tideline/kafka';
 import { type LabKafka, MONITOR_ACLS, startKafka } from '@tideline/lab';
-import { Watch } from '../watch';
 import { STAGINGS } from './stagings';
 import { Truth } from './truth';
 import { UsualRules } from './usual-rules';

@@ -1,5 +1,5 @@
-import { type ClusterAssessment, SECOND } from '@tideline/core';
 import { SimulatedCluster, type SimulatedClusterOptions } from '@tideline/lab/simulated';
+import { type ClusterAssessment, SECOND } from '../index';
 import { Watch, type WatchOptions } from './watch';
 
 /** A Monday at midnight, UTC. */

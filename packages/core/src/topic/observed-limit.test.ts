@@ -1,5 +1,5 @@
-import { DAY, HOUR, MINUTE, SECOND, summarizeSubscription } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE, SECOND, summarizeSubscription } from '../index';
 import { gists, stage } from '../testing/paged-watch';
 
 const MB = 1e6;

@@ -1,4 +1,3 @@
-import { DAY, HOUR, MINUTE, WEEK } from '@tideline/core';
 import {
   dailyCycle,
   during,
@@ -7,7 +6,8 @@ import {
   noise,
   type SimulatedCluster,
 } from '@tideline/lab/simulated';
-import { START } from '../simulated-watch';
+import { DAY, HOUR, MINUTE, WEEK } from '../index';
+import { START } from './simulated-watch';
 
 export const WATCHED_MS = 4 * WEEK;
 /** Logs are full by the time that Tideline starts to watch. */

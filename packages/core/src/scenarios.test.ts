@@ -1,7 +1,7 @@
-import { MINUTE } from '@tideline/core';
 import { expect, test } from 'vitest';
-import { runScenario } from './run-scenario';
-import { SCENARIOS } from './scenarios';
+import { MINUTE } from './index';
+import { runScenario } from './testing/run-scenario';
+import { SCENARIOS } from './testing/scenarios';
 
 // The benchmark polls every 30 seconds; a longer interval keeps these quick. Replays turn on the first minutes.
 test.each(SCENARIOS.filter(({ expectation }) => expectation !== 'replays'))(

@@ -1,3 +1,5 @@
+import { everyDay } from '@tideline/lab/simulated';
+import { describe, expect, test } from 'vitest';
 import {
   DAY,
   HOUR,
@@ -7,10 +9,8 @@ import {
   safeRetentionCut,
   summarizeSubscription,
   whatIfRetention,
-} from '@tideline/core';
-import { everyDay } from '@tideline/lab/simulated';
-import { describe, expect, test } from 'vitest';
-import { SimulatedWatch } from '../simulated-watch';
+} from '../index';
+import { SimulatedWatch } from '../testing/simulated-watch';
 
 const MB = 1e6;
 const AN_HOUR = { retentionMs: HOUR, segmentMs: 10 * MINUTE };

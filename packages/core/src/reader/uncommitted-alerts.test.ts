@@ -1,5 +1,5 @@
-import { HOUR, MINUTE } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../index';
 import { gists, stage } from '../testing/paged-watch';
 
 const STUCK_ON_1 = { commits: 'after-reading', stuckOn: [1] } as const;

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
 import {
   DAY,
   DEFAULT_RULE,
@@ -11,9 +12,8 @@ import {
   WEEK,
   whatIfRetention,
   whatIfStopped,
-} from '@tideline/core';
-import { describe, expect, test } from 'vitest';
-import { SimulatedWatch, START } from '../simulated-watch';
+} from '../index';
+import { SimulatedWatch, START } from '../testing/simulated-watch';
 
 const GB = 1e9;
 

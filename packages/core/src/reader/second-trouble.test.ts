@@ -1,5 +1,5 @@
-import { HOUR, MINUTE } from '@tideline/core';
 import { expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../index';
 import { gists, stage } from '../testing/paged-watch';
 
 function acknowledge(watch) {

@@ -1,7 +1,7 @@
-import { DAY, HOUR, MINUTE } from '@tideline/core';
 import { dailyCycle } from '@tideline/lab/simulated';
 import { describe, expect, test } from 'vitest';
-import { SimulatedWatch } from '../simulated-watch';
+import { DAY, HOUR, MINUTE } from '../index';
+import { SimulatedWatch } from '../testing/simulated-watch';
 
 const GB = 1e9;
 const MIB = 1024 ** 2;

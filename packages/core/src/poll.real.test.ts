@@ -2,11 +2,11 @@ import { execFile } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { commitsCsv, DAY, HOUR, MINUTE, remedyFor, SECOND, summarizeSubscription } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { type LabKafka, startKafka, waitFor } from '@tideline/lab';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Watch } from '../watch';
+import { commitsCsv, DAY, HOUR, MINUTE, remedyFor, SECOND, summarizeSubscription } from './index';
+import { Watch } from './testing/watch';
 
 const WEEK_OF_RETENTION = { 'retention.ms': 7 * DAY };
 const sources: { close(): Promise<void> }[] = [];

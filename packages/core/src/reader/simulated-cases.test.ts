@@ -1,7 +1,7 @@
-import { DAY, HOUR, literalPattern, MINUTE, SECOND } from '@tideline/core';
 import { during } from '@tideline/lab/simulated';
 import { describe, expect, test } from 'vitest';
-import { SimulatedWatch, START } from '../simulated-watch';
+import { DAY, HOUR, literalPattern, MINUTE, SECOND } from '../index';
+import { SimulatedWatch, START } from '../testing/simulated-watch';
 
 const GIB = 1024 ** 3;
 

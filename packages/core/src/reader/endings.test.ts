@@ -1,5 +1,5 @@
-import { DAY, HOUR, MINUTE, SECOND } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE, SECOND } from '../index';
 import { gists, PagedWatch, stage } from '../testing/paged-watch';
 
 describe('the danger is not called over', () => {

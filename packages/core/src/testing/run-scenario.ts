@@ -1,6 +1,6 @@
-import { DAY, HOUR } from '@tideline/core';
-import { SimulatedWatch } from '../simulated-watch';
+import { DAY, HOUR } from '../index';
 import { type Scenario, WARM_UP_MS, WATCH_FROM, WATCHED_MS } from './scenarios';
+import { SimulatedWatch } from './simulated-watch';
 
 export interface ScenarioResult {
   /** Alerts that began to fire. */

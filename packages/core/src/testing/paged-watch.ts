@@ -1,6 +1,6 @@
-import { type ClusterSnapshot, HOUR, MINUTE, type Notification, type Route } from '@tideline/core';
 import type { GroupSpec, SimulatedClusterOptions, TopicSpec } from '@tideline/lab/simulated';
-import { SimulatedWatch } from '../simulated-watch';
+import { type ClusterSnapshot, HOUR, MINUTE, type Notification, type Route } from '../index';
+import { SimulatedWatch } from './simulated-watch';
 
 /** A window of an hour: a reader is warned of with 30 minutes left, and critical with 12. */
 export const AN_HOUR = { retentionMs: HOUR, segmentMs: 10 * MINUTE };

@@ -1,5 +1,5 @@
-import { HOUR, MINUTE, SECOND } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE, SECOND } from '../index';
 import { gists, stage } from '../testing/paged-watch';
 
 /** A reader that has read all ten records of a quiet topic. */

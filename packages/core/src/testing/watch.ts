@@ -20,7 +20,7 @@ import {
   type SubscriptionInContext,
   type TopicAssessment,
   type TrackedAlert,
-} from '@tideline/core';
+} from '../index';
 
 export interface WatchOptions {
   intervalMs: number;

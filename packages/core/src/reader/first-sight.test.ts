@@ -1,5 +1,5 @@
-import { DEFAULT_RULE, HOUR, MINUTE, messageOf } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
+import { DEFAULT_RULE, HOUR, MINUTE, messageOf } from '../index';
 import { AN_HOUR, gists, PagedWatch, stage } from '../testing/paged-watch';
 
 test('a live reader that is hung and already losing data at the first poll pages for what goes next', async () => {
