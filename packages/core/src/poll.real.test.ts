@@ -46,13 +46,13 @@ describe.concurrent('on Kafka 4.4', () => {
   });
   afterAll(stopBroker);
 
-  test('F1: a topic one hour old with the commit at 0 has about a week of headroom', async () => {
+  test('a topic one hour old with the commit at 0 has about a week of headroom', async () => {
     const now = (await stage('f01', { ageMs: HOUR })).subscription('f01');
     expect(now).toMatchObject({ status: 'ok', lag: 1000n, limit: 'retention.ms' });
     expect(now.headroomMs! / HOUR).toBeCloseTo(167, 1);
   });
 
-  test('F2: ten unread records on an idle topic are critical, and go with the active segment', async () => {
+  test('ten unread records on an idle topic are critical, and go with the active segment', async () => {
     const watch = await stage('f02', { ageMs: 7 * DAY - 25 * SECOND, commit: 990 });
     const { status, expectedLossAt, earliestLossAt } = watch.subscription('f02');
     expect(status).toBe('critical');
@@ -64,7 +64,7 @@ describe.concurrent('on Kafka 4.4', () => {
     ]);
   });
 
-  test('F3: a six-day backlog has its lag age on the first poll, and again after a restart', async () => {
+  test('a six-day backlog has its lag age on the first poll, and again after a restart', async () => {
     await kafka.stage.createTopic('f03');
     const oldestAt = Date.now() - 6.5 * DAY;
     await kafka.stage.produce('f03', { count: 1300, timestamp: (index) => oldestAt + (index * DAY) / 200 });
@@ -77,7 +77,7 @@ describe.concurrent('on Kafka 4.4', () => {
     expect(watch.subscription('f03').lagAgeMs! / HOUR).toBeCloseTo(144, 1);
   });
 
-  test('F4: back-dated records on an empty topic fire a critical alert in the next poll', async () => {
+  test('back-dated records on an empty topic fire a critical alert in the next poll', async () => {
     const watch = await stage('f04', { count: 0 });
     expect(watch.subscription('f04').status).toBe('ok');
     await kafka.stage.produce('f04', { count: 50, timestamp: Date.now() - 7 * DAY + 10 * MINUTE });
@@ -85,7 +85,7 @@ describe.concurrent('on Kafka 4.4', () => {
     expect(watch.firingsOf('f04')).toMatchObject([{ kind: 'retention-risk', severity: 'critical' }]);
   });
 
-  test('F5: tenfold traffic under a size limit brings the deadline ten times nearer', async () => {
+  test('tenfold traffic under a size limit brings the deadline ten times nearer', async () => {
     await kafka.stage.createTopic('f05', { config: { 'retention.bytes': 1024 ** 3 } });
     await kafka.stage.commit('f05', 'f05', 0);
     const producer = kafka.stage.startProducer({ topic: 'f05', rate: 40, bytes: 1000, tickMs: 100 });
@@ -102,7 +102,7 @@ describe.concurrent('on Kafka 4.4', () => {
     await producer.stop();
   });
 
-  test('F6 and F7: of two groups that replay, only the one that will leave its segment in time is recovering', async () => {
+  test('of two groups that replay, only the one that will leave its segment in time is recovering', async () => {
     await kafka.stage.createTopic('f06', { config: { 'retention.ms': DAY, 'segment.ms': 2 * HOUR } });
     const oldestAt = Date.now() - DAY - HOUR;
     await kafka.stage.produce('f06', {
@@ -146,14 +146,14 @@ describe.concurrent('on Kafka 4.4', () => {
     ['f08-compact', { 'cleanup.policy': 'compact' }, null],
     ['f08-unlimited', { 'retention.ms': -1 }, null],
     ['f08-both', { 'cleanup.policy': 'compact,delete' }, 'retention.ms'],
-  ])('F8: %s with %o has the limit %s', async (name, config, limit) => {
+  ])('%s with %o has the limit %s', async (name, config, limit) => {
     const now = (await stage(name, { config, ageMs: 5 * DAY })).subscription(name);
     expect(now).toMatchObject({ limit, status: limit ? 'warning' : 'ok' });
     expect(now.earliestLossAt === null).toBe(limit === null);
     expect(now.lagAgeMs! / DAY).toBeCloseTo(5, 2);
   });
 
-  test("F9: after an idle hour the lag age is 0, then the new record's", async () => {
+  test("after an idle hour the lag age is 0, then the new record's", async () => {
     const watch = await stage('f09', { ageMs: HOUR, commit: 1000 });
     expect(watch.subscription('f09')).toMatchObject({ lagAgeMs: 0, activity: 'caught-up' });
     const writtenAt = Date.now();
@@ -162,7 +162,7 @@ describe.concurrent('on Kafka 4.4', () => {
     expect(watch.subscription('f09').lagAgeMs).toBe(sampledAt - writtenAt);
   });
 
-  test('F10: records deleted past the commit are lost, not lag', async () => {
+  test('records deleted past the commit are lost, not lag', async () => {
     // More than could pass for aborted records, since other cases use transactions on this broker.
     const watch = await stage('f10', { commit: 10 });
     await kafka.stage.deleteRecords('f10', 1000);
@@ -173,7 +173,7 @@ describe.concurrent('on Kafka 4.4', () => {
     ]);
   });
 
-  test('F11: a reset to latest extends the loss, and its alert stays open', async () => {
+  test('a reset to latest extends the loss, and its alert stays open', async () => {
     const watch = await stage('f11', { count: 100, commit: 10 });
     await kafka.stage.deleteRecords('f11', 40);
     await watch.poll();
@@ -202,7 +202,7 @@ describe.concurrent('on Kafka 4.4', () => {
     { name: 'f12-tolerant', markerTolerance: 1, status: 'ok', lost: 0n, alerts: 0 },
     { name: 'f12-strict', markerTolerance: 0, status: 'lost', lost: 1n, alerts: 1 },
   ])(
-    'F12: an expired marker is $status at a tolerance of $markerTolerance',
+    'an expired marker is $status at a tolerance of $markerTolerance',
     async ({ name, markerTolerance, ...right }) => {
       await kafka.stage.createTopic(name);
       await (await kafka.stage.beginTransaction(name, { count: 5 })).commit();
@@ -223,7 +223,7 @@ describe.concurrent('on Kafka 4.4', () => {
     },
   );
 
-  test('F13: under an open transaction the risk is measured to the high watermark', async () => {
+  test('under an open transaction the risk is measured to the high watermark', async () => {
     const watch = await stage('f13', { count: 10, ageMs: 6 * DAY, commit: 10 });
     const transaction = await kafka.stage.beginTransaction('f13', {
       count: 20,
@@ -235,7 +235,7 @@ describe.concurrent('on Kafka 4.4', () => {
     expect(watch.subscription('f13').reason).toContain('open transaction');
   });
 
-  test('F14: one record dated far ahead flags the topic', async () => {
+  test('one record dated far ahead flags the topic', async () => {
     const config = { 'message.timestamp.after.max.ms': 1000 * DAY };
     const watch = await stage('f14', { config });
     await kafka.stage.produce('f14', { timestamp: Date.now() + 365.5 * DAY });
@@ -247,7 +247,7 @@ describe.concurrent('on Kafka 4.4', () => {
     });
   });
 
-  test('F15: lowered retention is reassessed in the next poll, and its remedy works as printed', async () => {
+  test('lowered retention is reassessed in the next poll, and its remedy works as printed', async () => {
     const watch = await stage('f15', { ageMs: 9 * HOUR });
     await kafka.stage.alterTopic('f15', { 'retention.ms': 10 * HOUR });
     await watch.poll();
@@ -266,7 +266,7 @@ describe.concurrent('on Kafka 4.4', () => {
     expect(watch.events.at(-1)!.kind).toBe('raise-reverted');
   });
 
-  test("F16: vanished commits are kept, and Kafka's own tool restores them from the CSV", async () => {
+  test("vanished commits are kept, and Kafka's own tool restores them from the CSV", async () => {
     await kafka.stage.createTopic('f16', { partitions: 3 });
     await kafka.stage.produce('f16', { count: 100, partition: 'all' });
     await kafka.stage.commit('f16', 'f16', [10, 20, 30]);
@@ -295,7 +295,7 @@ describe.concurrent('on Kafka 4.4', () => {
     ).toEqual([10n, 20n, 30n]);
   });
 
-  test('F17: unread bytes stay right when records become five times larger', async () => {
+  test('unread bytes stay right when records become five times larger', async () => {
     const watch = await stage('f17', { config: { 'retention.bytes': 1024 ** 3 }, count: 2000, commit: 2000 });
     const sizeBefore = watch.topic('f17').sizeBytes!;
     for (let step = 0; step < 3; step++) {
@@ -334,7 +334,7 @@ describe('on Kafka 3.9 with tiered storage', () => {
   });
   afterAll(stopBroker);
 
-  test('F8: the deadline comes from retention.ms, and local deletion is no loss', async () => {
+  test('the deadline comes from retention.ms, and local deletion is no loss', async () => {
     const config = {
       'remote.storage.enable': true,
       'local.retention.ms': SECOND,

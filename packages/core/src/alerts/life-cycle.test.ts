@@ -25,7 +25,7 @@ describe('retention risk', () => {
     for (const { commits } of scene.timeline) expect(commits).toEqual([{ partition: 0, offset: 1100n }]);
   });
 
-  test('F4 a critical alert is sent in the poll that finds it', () => {
+  test('a critical alert is sent in the poll that finds it', () => {
     expect(new Scene().stay('critical')).toEqual(BOTH_FIRING);
   });
 
@@ -63,7 +63,7 @@ describe('retention risk', () => {
     },
   );
 
-  test('C1 an alert keeps its deadline while its partition cannot be read', () => {
+  test('an alert keeps its deadline while its partition cannot be read', () => {
     const scene = new Scene();
     const deadlineAt = scene.now + HOUR;
     scene.stay('critical');
@@ -91,7 +91,7 @@ describe('retention risk', () => {
     expect(scene.sent.at(-1)?.title).toBe('[prod] No longer watched: billing on orders');
   });
 
-  test('G5 retiring ends the alert, and a subscription that comes back gets a new one', () => {
+  test('retiring ends the alert, and a subscription that comes back gets a new one', () => {
     const scene = new Scene();
     scene.stay('critical');
     expect(scene.stay('critical', HOUR, { retired: true })).toEqual(BOTH_RESOLVED);
@@ -124,7 +124,7 @@ describe('loss', () => {
   const goOnLosing = (scene: Scene, loss = scene.loss()) =>
     scene.poll([scene.subscription('lost', { risk: 'critical' })], { losses: [loss] });
 
-  test('F11 after a loss and a reset nothing says recovered, and the alert stays until it is acknowledged', () => {
+  test('after a loss and a reset nothing says recovered, and the alert stays until it is acknowledged', () => {
     const scene = new Scene();
     scene.stay('critical', 10 * MINUTE);
     expect(lose(scene)).toEqual(BOTH_FIRING);
@@ -174,7 +174,7 @@ describe('loss', () => {
     expect(scene.open.map(({ kind }) => kind)).toEqual(['data-lost', 'retention-risk']);
   });
 
-  test('F11 the way back from a loss opens no warning that would be called recovered', () => {
+  test('the way back from a loss opens no warning that would be called recovered', () => {
     const scene = new Scene();
     goOnLosing(scene);
     const sent = (['critical', 'warning', 'ok'] as const).flatMap((status) => scene.stay(status, HOUR));
@@ -228,7 +228,7 @@ describe('loss', () => {
     expect(scene.saved.size).toBe(0);
   });
 
-  test('C3 data that went with its topic is alerted on though the subscription is gone', () => {
+  test('data that went with its topic is alerted on though the subscription is gone', () => {
     const scene = new Scene();
     expect(scene.poll([], { losses: [scene.loss({ closedAt: scene.now })] })).toEqual(BOTH_FIRING);
     expect(scene.repeat(HOUR, () => scene.poll([]))).toEqual([]);

@@ -13,7 +13,7 @@ function stage(topic = {}, group = {}, cluster = {}) {
 }
 
 describe.each(['withheld', 'disk'] as const)('with segments %s', (segments) => {
-  test('F5: when traffic rises tenfold under a size limit, the deadline is ten times nearer in five minutes', async () => {
+  test('when traffic rises tenfold under a size limit, the deadline is ten times nearer in five minutes', async () => {
     const { watch, orders, billing, now } = stage(
       { retentionBytes: 100 * GIB, retentionMs: 'unlimited' },
       {},
@@ -29,7 +29,7 @@ describe.each(['withheld', 'disk'] as const)('with segments %s', (segments) => {
     expect(now().limit).toBe('retention.bytes');
   });
 
-  test('F6: a replay that outruns deletion is recovering, and never alerts', async () => {
+  test('a replay that outruns deletion is recovering, and never alerts', async () => {
     const { watch, billing, now } = stage({}, { readRate: 5000 }, { segments });
     watch.skip(10 * DAY);
     await watch.run(10 * MINUTE);
@@ -41,7 +41,7 @@ describe.each(['withheld', 'disk'] as const)('with segments %s', (segments) => {
     expect(watch.events.map(({ kind }) => kind)).toEqual(['commit-rewound']);
   });
 
-  test('F7: shrinking lag is critical when the commit will not leave the oldest segment in time', async () => {
+  test('shrinking lag is critical when the commit will not leave the oldest segment in time', async () => {
     const { watch, billing, now } = stage({}, { readRate: 0, members: 1 }, { segments });
     watch.skip(7 * DAY + 2 * HOUR);
     billing.set({ readRate: 120 });
@@ -52,28 +52,25 @@ describe.each(['withheld', 'disk'] as const)('with segments %s', (segments) => {
     expect(watch.cluster.losses).not.toEqual([]);
   });
 
-  test.each([5, 0.2])(
-    'F17: unread bytes stay right when records become %s times the size',
-    async (factor) => {
-      const { watch, orders, billing, now } = stage(
-        { retentionBytes: 4 * GIB, segmentBytes: GIB / 8 },
-        {},
-        { segments },
-      );
-      await watch.run(14 * HOUR);
-      billing.set({ readRate: 0 });
-      await watch.run(HOUR);
-      orders.set({ recordBytes: 1000 * factor });
-      await watch.run(HOUR);
-      expect(now().unreadBytes! / (100 * 3600 * 1000 * (1 + factor))).toBeCloseTo(1, 1);
-      const { earliestLossAt, expectedLossAt } = now();
-      const leadMs = expectedLossAt! - watch.cluster.now;
-      watch.skip(4 * DAY);
-      const lostAt = watch.cluster.losses[0]!.at;
-      expect(lostAt).toBeGreaterThanOrEqual(earliestLossAt!);
-      expect(Math.abs(lostAt - expectedLossAt!)).toBeLessThan(5 * MINUTE + 0.02 * leadMs);
-    },
-  );
+  test.each([5, 0.2])('unread bytes stay right when records become %s times the size', async (factor) => {
+    const { watch, orders, billing, now } = stage(
+      { retentionBytes: 4 * GIB, segmentBytes: GIB / 8 },
+      {},
+      { segments },
+    );
+    await watch.run(14 * HOUR);
+    billing.set({ readRate: 0 });
+    await watch.run(HOUR);
+    orders.set({ recordBytes: 1000 * factor });
+    await watch.run(HOUR);
+    expect(now().unreadBytes! / (100 * 3600 * 1000 * (1 + factor))).toBeCloseTo(1, 1);
+    const { earliestLossAt, expectedLossAt } = now();
+    const leadMs = expectedLossAt! - watch.cluster.now;
+    watch.skip(4 * DAY);
+    const lostAt = watch.cluster.losses[0]!.at;
+    expect(lostAt).toBeGreaterThanOrEqual(earliestLossAt!);
+    expect(Math.abs(lostAt - expectedLossAt!)).toBeLessThan(5 * MINUTE + 0.02 * leadMs);
+  });
 
   test('the expected time is the check at which the broker deletes', async () => {
     const { watch, billing, now } = stage({ retentionMs: DAY, segmentMs: 5 * HOUR }, {}, { segments });
@@ -89,7 +86,7 @@ describe.each(['withheld', 'disk'] as const)('with segments %s', (segments) => {
   });
 });
 
-test('F9: after an idle hour, the lag age is that of the new record', async () => {
+test('after an idle hour, the lag age is that of the new record', async () => {
   const { watch, orders, billing, now } = stage({ writeRate: during(START, START + HOUR, 100, 0) });
   await watch.run(2 * HOUR);
   expect(now()).toMatchObject({ lagAgeMs: 0, activity: 'caught-up', headroomMs: 7 * DAY });
@@ -100,7 +97,7 @@ test('F9: after an idle hour, the lag age is that of the new record', async () =
   expect(now().activity).not.toBe('stalled');
 });
 
-test('F16: commits count down to their expiry, and the subscription outlives them', async () => {
+test('commits count down to their expiry, and the subscription outlives them', async () => {
   const { watch, billing, now } = stage({ retentionMs: 3 * DAY }, {}, { commitRetentionMs: 2 * DAY });
   await watch.run(HOUR);
   expect(now().commitExpiry).toBeNull();
@@ -119,7 +116,7 @@ test('F16: commits count down to their expiry, and the subscription outlives the
   expect(watch.openAlerts.map(({ kind }) => kind)).toContain('retention-risk');
 });
 
-test('G5: a retired subscription raises no alert, and returns when its commit moves', async () => {
+test('a retired subscription raises no alert, and returns when its commit moves', async () => {
   const { watch, billing, now } = stage({ retentionMs: 4 * HOUR });
   await watch.run(10 * MINUTE);
   billing.set({ readRate: 0 });

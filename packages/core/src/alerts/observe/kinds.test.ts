@@ -41,15 +41,15 @@ describe('a blind cluster', () => {
   });
 
   test.each([
-    ['C6 one forbidden topic warns', 'ok', ['chat firing']],
-    ['C12 credentials that see nothing any more page', 'unknown', ['chat firing', 'pager firing']],
+    ['one forbidden topic warns', 'ok', ['chat firing']],
+    ['credentials that see nothing any more page', 'unknown', ['chat firing', 'pager firing']],
   ] as const)('%s', (_, status, sent) => {
     const scene = new Scene();
     const problems = [{ kind: 'forbidden', input: 'topics', message: 'needs Describe' } as const];
     expect(scene.repeat(HOUR, () => scene.poll([scene.subscription(status)], { problems }))).toEqual(sent);
   });
 
-  test('C5 a coverage gap is no alert', () => {
+  test('a coverage gap is no alert', () => {
     const scene = new Scene();
     const problems = [{ kind: 'coverage-gap', input: 'sizes', message: 'withheld' } as const];
     expect(scene.repeat(HOUR, () => scene.poll([], { problems }))).toEqual([]);
@@ -109,7 +109,7 @@ describe('commits', () => {
     commitExpiry: { at: scene.now + inMs, exact: true, retentionMs: 7 * DAY },
   });
 
-  test('F16 warn a day before they expire, and their going is no recovery', () => {
+  test('warn a day before they expire, and their going is no recovery', () => {
     const scene = new Scene(SLOW_TO_CALL_BLIND);
     expect(scene.stay('ok', HOUR, expiring(scene, 2 * DAY))).toEqual([]);
     expect(scene.stay('ok', HOUR, expiring(scene, 20 * HOUR))).toEqual(['chat firing']);
@@ -119,7 +119,7 @@ describe('commits', () => {
     expect(scene.stay('ok')).toEqual(['chat resolved', 'pager resolved']);
   });
 
-  test('G9 of a group that had lost data before it was seen are nobody’s news', () => {
+  test('of a group that had lost data before it was seen are nobody’s news', () => {
     const scene = new Scene();
     expect(scene.stay('lost', HOUR, expiring(scene, HOUR))).toEqual([]);
   });

@@ -55,7 +55,7 @@ describe('few pages', () => {
     expect(scene.poll(groups(scene, 101))).toContain('pager firing');
   });
 
-  test('C11 300 groups make one message for each channel, and one reminder', () => {
+  test('300 groups make one message for each channel, and one reminder', () => {
     const scene = new Scene({ pollIntervalMs: 10 * MINUTE });
     const sent = scene.repeat(5 * HOUR, () => scene.poll(groups(scene, 300)));
     expect(sent).toEqual(['chat firing', 'pager firing', 'chat reminder', 'pager reminder']);
@@ -90,7 +90,7 @@ describe('few pages', () => {
   test.each([
     [false, ['chat firing']],
     [true, ['chat firing', 'pager firing']],
-  ])('G9 with pageDormant %s, a dormant subscription reaches %j', (pageDormant, sent) => {
+  ])('with pageDormant %s, a dormant subscription reaches %j', (pageDormant, sent) => {
     const scene = new Scene({ routes: [route({ channels: ['pager'], severities: ['critical'] })] });
     const rule = { ...scene.subscription('ok').rule, pageDormant };
     expect(scene.stay('critical', 1, { dormant: true, rule })).toEqual(sent);
