@@ -277,7 +277,10 @@ describe.concurrent('groups on a real broker', () => {
       { end: 15n, blockedByTransaction: true },
     ]);
     await transaction.commit();
-    await waitFor('the marker', async () => (await lastStable()) === 16n);
+    // A read that the marker lands in sees the transaction closed at the old end, and never asks again.
+    const other = watchers.watch(scopedTo('open', kafka.settings()));
+    await until(other, 'the marker', () => other.topic('open').partitions[0]?.end === 16n);
+    await waitFor('the transaction to close', async () => (await lastStable()) === 16n);
     expect(await lastStable()).toBeNull();
   });
 });
