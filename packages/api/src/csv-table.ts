@@ -17,10 +17,10 @@ function cellAt(row: unknown, path: Path): CsvValue {
 }
 
 /** The columns come from the schema, so that they are the same for every list, an empty one too. */
-export function csvTable(response: z.ZodType, field: string, rows: readonly unknown[]): string {
+export function* csvTable(response: z.ZodType, field: string, rows: readonly unknown[]): Generator<string> {
   const list = response instanceof z.ZodObject ? response.shape[field] : null;
   if (!(list instanceof z.ZodArray)) throw new Error(`the response has no list "${field}"`);
   const columns = columnsOf(list.element, []);
-  const lines = rows.map((row) => csvLine(columns.map((path) => cellAt(row, path))));
-  return csvLine(columns.map((path) => path.join('.'))) + lines.join('');
+  yield csvLine(columns.map((path) => path.join('.')));
+  for (const row of rows) yield csvLine(columns.map((path) => cellAt(row, path)));
 }

@@ -13,12 +13,9 @@ function readLine(line: string): string[] {
 }
 
 describe('CSV', () => {
-  it.each(['=1+1', '+cmd', '-2+3', '@SUM(A1)', '\t=1', '  =1', '＝1'])(
-    'G10 defuses the formula %j',
-    (text) => {
-      expect(readLine(csvLine([text]))).toEqual([`'${text}`]);
-    },
-  );
+  it.each(['=1+1', '+cmd', '-2+3', '@SUM(A1)', '\t=1', '  =1', '＝1'])('defuses the formula %j', (text) => {
+    expect(readLine(csvLine([text]))).toEqual([`'${text}`]);
+  });
 
   it('keeps numbers as numbers, and unknown as empty', () => {
     expect([-5, '-5', '9007199254740993', false, null].map(csvCell)).toEqual([
@@ -49,7 +46,7 @@ describe('CSV', () => {
       { owner: { host: 'a' }, ids: [1, 2] },
       { owner: null, ids: [] },
     ];
-    expect(csvTable(response, 'rows', rows)).toBe('owner.host,ids\r\na,"[1,2]"\r\n,[]\r\n');
-    expect(csvTable(response, 'rows', [])).toBe('owner.host,ids\r\n');
+    expect([...csvTable(response, 'rows', rows)]).toEqual(['owner.host,ids\r\n', 'a,"[1,2]"\r\n', ',[]\r\n']);
+    expect([...csvTable(response, 'rows', [])]).toEqual(['owner.host,ids\r\n']);
   });
 });

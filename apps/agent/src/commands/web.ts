@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { limitMemory } from '../cli/limit-memory';
 import { ALL_FLAGS, configOf, withSettings } from '../cli/settings';
 
 export function addWebCommand(program: Command): void {
@@ -8,6 +9,7 @@ export function addWebCommand(program: Command): void {
     .addOption(new Option('--for-demo', "await none of the config's clusters").hideHelp());
   // It takes the agent's flags too, so that one set of arguments serves both.
   withSettings(web, ALL_FLAGS).action(async ({ forDemo = false }: { forDemo?: boolean }) => {
+    limitMemory();
     const { runWeb } = await import('../serve/run-web');
     await runWeb(() => ({ ...configOf(web), ...(forDemo && { clusters: [] }) }));
   });

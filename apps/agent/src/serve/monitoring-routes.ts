@@ -1,22 +1,28 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { ERROR_STATUS, type ErrorCode, type PolledCluster } from '@tideline/api';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '@tideline/api/metrics';
+import { inChunks, PollCache } from '@tideline/api/serving';
 import { refuseMetrics } from '@tideline/config';
 import type { Store } from '@tideline/store';
 import type { Agent } from '../poll/agent';
 
 interface Reply {
   status: number;
-  body: string;
+  body: readonly (string | Uint8Array)[];
   contentType?: string;
 }
 
+/** Apart, so that a scrape without partitions never waits behind the database. */
+const fromMemory = new PollCache<Uint8Array[]>();
+const fromDatabase = new PollCache<Uint8Array[]>();
+
 function success(status: string): Reply {
-  return { status: 200, body: JSON.stringify({ status }) };
+  return { status: 200, body: [JSON.stringify({ status })] };
 }
 
 function failure(code: ErrorCode, message: string): Reply {
-  return { status: ERROR_STATUS[code], body: JSON.stringify({ error: { code, message } }) };
+  return { status: ERROR_STATUS[code], body: [JSON.stringify({ error: { code, message } })] };
 }
 
 async function withPartitions(polls: readonly PolledCluster[], store: Store): Promise<PolledCluster[]> {
@@ -33,8 +39,17 @@ async function metrics(
   const refusal = refuseMetrics(agent.config, headers);
   if (refusal) return failure(refusal.code, refusal.message);
   const partitions = query.get('partitions') === 'true';
-  const polls = partitions ? await withPartitions(agent.latestPolls(), store) : agent.latestPolls();
-  return { status: 200, body: renderMetrics(polls, { partitions }), contentType: METRICS_CONTENT_TYPE };
+  const polls = agent.latestPolls();
+  // Partitions come from the database, which a poll may reach late.
+  const sources = [
+    ...polls.map(({ assessment }) => assessment),
+    ...(partitions ? await store.current.clusters() : []),
+  ];
+  const inputs = sources.map(({ cluster, sampledAt }) => [cluster, sampledAt]);
+  const body = await (partitions ? fromDatabase : fromMemory).get('metrics', inputs, async () => [
+    ...inChunks(renderMetrics(partitions ? await withPartitions(polls, store) : polls, { partitions })),
+  ]);
+  return { status: 200, body, contentType: METRICS_CONTENT_TYPE };
 }
 
 async function route(agent: Agent | null, store: Store, request: IncomingMessage): Promise<Reply> {
@@ -60,6 +75,7 @@ export function monitoringRoutes(agent: () => Agent | null, store: Store): Reque
       failure('unavailable', 'the database does not answer'),
     );
     const headers = { 'content-type': reply.contentType ?? 'application/json', 'cache-control': 'no-store' };
-    response.writeHead(reply.status, headers).end(reply.body);
+    // It fails only when the client hangs up.
+    await pipeline(reply.body, response.writeHead(reply.status, headers)).catch(() => {});
   };
 }

@@ -27,22 +27,20 @@ function sampleLine(name: string, labels: string, value: Value): string {
  * The Prometheus text format, written straight from the subjects. A client library would first build an object
  * for each series, of which a large cluster has hundreds of thousands, in the process that also polls.
  */
-export function renderGauges<Subject>(
+export function* renderGauges<Subject>(
   subsystem: string,
   gauges: readonly Gauge<Subject>[],
   subjects: readonly (readonly [Labels, Subject])[],
-): string {
+): Generator<string> {
   const labelled = subjects.map(([labels, subject]) => ({ labels: labelPairs(labels), subject }));
-  let text = '';
   for (const { name: ownName, help, read } of gauges) {
     const name = `tideline_${subsystem}_${ownName}`;
-    text += `# HELP ${name} ${help}\n# TYPE ${name} gauge\n`;
+    yield `# HELP ${name} ${help}\n# TYPE ${name} gauge\n`;
     for (const { labels, subject } of labelled) {
       const reading = read(subject);
-      text += Array.isArray(reading)
+      yield Array.isArray(reading)
         ? reading.map(([more, value]) => sampleLine(name, `${labels},${labelPairs(more)}`, value)).join('')
         : sampleLine(name, labels, reading);
     }
   }
-  return text;
 }

@@ -11,7 +11,7 @@ import {
 } from './gauges';
 
 /** What only the database knows. */
-export interface StoredHealth {
+interface StoredHealth {
   databaseBytes: number | null;
   firingAlerts: { cluster: string; kind: AlertKind; severity: Severity; count: number }[];
   channels: { name: string; pending: number; error: string | null }[];
@@ -28,7 +28,10 @@ function partitionsOf<Partition extends { partition: number }>(
 }
 
 /** Retired subscriptions are left out, so that they fire no rule. */
-export function renderMetrics(clusters: readonly PolledCluster[], options: { partitions: boolean }): string {
+export function* renderMetrics(
+  clusters: readonly PolledCluster[],
+  options: { partitions: boolean },
+): Generator<string> {
   const assessments = clusters.map(({ assessment }) => assessment);
   const topics = assessments.flatMap(({ cluster, topics }) =>
     topics.map((one): Labelled<typeof one> => [{ cluster, topic: one.topic }, one]),
@@ -42,19 +45,13 @@ export function renderMetrics(clusters: readonly PolledCluster[], options: { par
     volumes.map((one): Labelled<typeof one> => [{ cluster, broker: one.broker, path: one.path }, one]),
   );
   const polls = clusters.map((one): Labelled<PolledCluster> => [{ cluster: one.assessment.cluster }, one]);
-  const parts = [
-    renderGauges('cluster', CLUSTER_GAUGES, polls),
-    renderGauges('subscription', SUBSCRIPTION_GAUGES, subscriptions),
-    renderGauges('topic', TOPIC_GAUGES, topics),
-    renderGauges('volume', VOLUME_GAUGES, volumes),
-  ];
-  if (options.partitions) {
-    parts.push(
-      renderGauges('subscription_partition', EXPOSURE_GAUGES, partitionsOf(subscriptions)),
-      renderGauges('topic_partition', LOG_GAUGES, partitionsOf(topics)),
-    );
-  }
-  return parts.join('');
+  yield* renderGauges('cluster', CLUSTER_GAUGES, polls);
+  yield* renderGauges('subscription', SUBSCRIPTION_GAUGES, subscriptions);
+  yield* renderGauges('topic', TOPIC_GAUGES, topics);
+  yield* renderGauges('volume', VOLUME_GAUGES, volumes);
+  if (!options.partitions) return;
+  yield* renderGauges('subscription_partition', EXPOSURE_GAUGES, partitionsOf(subscriptions));
+  yield* renderGauges('topic_partition', LOG_GAUGES, partitionsOf(topics));
 }
 
 function sumByLabels(counts: StoredHealth['firingAlerts']): Labelled<number>[] {
@@ -66,29 +63,31 @@ function sumByLabels(counts: StoredHealth['firingAlerts']): Labelled<number>[] {
   return [...sums.values()];
 }
 
-export function renderStoredHealth({ databaseBytes, firingAlerts, channels }: StoredHealth): string {
-  return [
-    renderGauges(
-      'database',
-      [{ name: 'size_bytes', help: "The size of Tideline's database.", read: (bytes) => bytes }],
-      [[{}, databaseBytes]],
-    ),
-    renderGauges(
-      'alerts',
-      [{ name: 'firing', help: "Tideline's own alerts that are firing.", read: (count) => count }],
-      sumByLabels(firingAlerts),
-    ),
-    renderGauges(
-      'channel',
-      [
-        { name: 'up', help: '0 while deliveries fail.', read: (channel) => channel.error === null },
-        {
-          name: 'pending_messages',
-          help: 'Messages that wait to be sent.',
-          read: (channel) => channel.pending,
-        },
-      ],
-      channels.map((channel) => [{ channel: channel.name }, channel] as const),
-    ),
-  ].join('');
+export function* renderStoredHealth({
+  databaseBytes,
+  firingAlerts,
+  channels,
+}: StoredHealth): Generator<string> {
+  yield* renderGauges(
+    'database',
+    [{ name: 'size_bytes', help: "The size of Tideline's database.", read: (bytes) => bytes }],
+    [[{}, databaseBytes]],
+  );
+  yield* renderGauges(
+    'alerts',
+    [{ name: 'firing', help: "Tideline's own alerts that are firing.", read: (count) => count }],
+    sumByLabels(firingAlerts),
+  );
+  yield* renderGauges(
+    'channel',
+    [
+      { name: 'up', help: '0 while deliveries fail.', read: (channel) => channel.error === null },
+      {
+        name: 'pending_messages',
+        help: 'Messages that wait to be sent.',
+        read: (channel) => channel.pending,
+      },
+    ],
+    channels.map((channel) => [{ channel: channel.name }, channel] as const),
+  );
 }

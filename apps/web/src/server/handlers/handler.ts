@@ -18,4 +18,5 @@ export interface Call<Query, Body> extends Context {
 export type CallOf<Name extends Operation> = Call<CheckedQuery<Name>, CheckedBody<Name>>;
 export type Answer<Name extends Operation> = Promise<ApiResponse<Name>>;
 
-export type Handlers = { [Name in Operation]: (call: CallOf<Name>) => Answer<Name> };
+/** One that keeps its answer as bytes gives the `Response` itself. */
+export type Handlers = { [Name in Operation]: (call: CallOf<Name>) => Answer<Name> | Promise<Response> };

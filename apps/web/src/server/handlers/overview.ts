@@ -1,15 +1,21 @@
 import { type ApiClusterHealth, type ApiOverview, presentReport, toInstant } from '@tideline/api';
 import { silenceState } from '@tideline/core';
 import { allPages } from '@tideline/store';
+import { respondWithPolls } from '../http/poll-response';
 import { awaitedClusters, clustersNamed } from '../reads/clusters';
 import { countByStatus } from '../reads/counts';
-import { clusterHealth, polledClusters } from '../reads/freshness';
+import { clusterHealth } from '../reads/freshness';
 import { readNotChecked } from '../reads/not-checked';
 import { verdictOf } from '../reads/verdict';
 import type { Answer, CallOf } from './handler';
 
-export async function getReport({ store, now }: CallOf<'getReport'>): Answer<'getReport'> {
-  return presentReport(polledClusters(await store.current.report(), now));
+export function getReport(call: CallOf<'getReport'>): Promise<Response> {
+  return respondWithPolls(call.request, call, {
+    name: 'report',
+    contentType: 'application/json',
+    partitions: true,
+    render: (clusters) => [JSON.stringify(presentReport(clusters))],
+  });
 }
 
 function blindSpotsOf({ cluster, freshness, error, problems }: ApiClusterHealth): ApiOverview['blindSpots'] {

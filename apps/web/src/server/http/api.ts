@@ -24,8 +24,9 @@ export const answerApi = guardedRoute(async (request, context) => {
   // The schemas that checked the input are the ones from which the handler's types are made.
   const handle = handlers[operation] as AnyHandler;
   if (endpoint.rows && query.format === 'csv') {
+    // An export waits for its turn, and staleness is judged when that comes.
     return respondWithRows(endpoint, endpoint.rows, (paging) =>
-      handle({ ...call, query: { ...query, ...paging } }),
+      handle({ ...call, now: Date.now(), query: { ...query, ...paging } }),
     );
   }
   const response = respond(match, await handle(call));

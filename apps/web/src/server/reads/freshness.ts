@@ -26,15 +26,26 @@ export function staleStatus(status: Status): Status {
   return status === 'ok' || status === 'recovering' ? 'unknown' : status;
 }
 
+const RUN_DOWN_STEP_MS = 5 * SECOND;
+
+/**
+ * How much of a stale cluster's time left has passed; null while it is fresh. It moves in steps, so that a report can
+ * be kept for one, and ahead of the clock, so that it never promises time that is gone.
+ */
+export function runDownMs(cluster: ClusterState, now: number): number | null {
+  if (!isStale(cluster, now)) return null;
+  return Math.max(0, Math.ceil(now / RUN_DOWN_STEP_MS) * RUN_DOWN_STEP_MS - cluster.sampledAt);
+}
+
 /** What can still be said of the latest poll. The group may have stopped right after it, so its time runs down. */
 export function asOf<Figures extends Exposure>(
   figures: Figures,
   cluster: ClusterState,
   now: number,
 ): Figures {
-  if (!isStale(cluster, now)) return figures;
-  const left = (ms: number | null): number | null =>
-    ms === null ? null : Math.max(0, ms - Math.max(0, now - cluster.sampledAt));
+  const passedMs = runDownMs(cluster, now);
+  if (passedMs === null) return figures;
+  const left = (ms: number | null): number | null => (ms === null ? null : Math.max(0, ms - passedMs));
   return {
     ...figures,
     status: staleStatus(figures.status),
