@@ -8,6 +8,7 @@ import { benchHistory } from './history/benchmark';
 import { benchKills } from './kills/benchmark';
 import { benchMemory } from './memory/benchmark';
 import { benchPages } from './pages/benchmark';
+import { benchReports } from './pages/reports/benchmark';
 import { benchPoll } from './poll/benchmark';
 import { benchScale } from './scale/benchmark';
 
@@ -29,6 +30,7 @@ const STAGES: Stage[] = [
       { name: 'kills', benchmark: benchKills },
     ],
   },
+  { name: 'reports', benchmark: benchReports },
   { name: 'memory', benchmark: benchMemory },
 ];
 const NAMES = STAGES.flatMap((stage) => [stage, ...(stage.meanwhile ?? [])]).map(({ name }) => name);

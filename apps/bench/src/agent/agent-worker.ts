@@ -51,7 +51,7 @@ async function timePoll(): Promise<[TimedPoll, ClusterAssessment]> {
 
 const commands = {
   async open(databaseFile: string): Promise<void> {
-    agent = await openAgent(databaseFile);
+    agent = await openAgent(`file:${databaseFile}`);
   },
 
   async watch(settings: ClusterSettings): Promise<void> {

@@ -51,7 +51,7 @@ async function seed(
 
 const commands = {
   async seed(databaseFile: string, plan: PagesPlan): Promise<void> {
-    const agent = await openAgent(databaseFile);
+    const agent = await openAgent(`file:${databaseFile}`);
     const { intervalMs, history } = agent.config;
     const chartedInterval = (ageMs: number): number => {
       if (ageMs <= plan.detailMs + HOUR) return intervalMs;
