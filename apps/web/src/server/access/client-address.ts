@@ -1,35 +1,26 @@
-import { BlockList, isIP } from 'node:net';
+import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
 import { PEER_ADDRESS_HEADER } from '@tideline/config';
+import proxyAddr from 'proxy-addr';
 
-function familyOf(address: string): 'ipv4' | 'ipv6' {
-  return isIP(address) === 6 ? 'ipv6' : 'ipv4';
-}
-
-function toRanges(texts: readonly string[]): BlockList {
-  const ranges = new BlockList();
-  for (const text of texts) {
-    const [address = '', bits] = text.split('/');
-    if (bits === undefined) ranges.addAddress(address, familyOf(address));
-    else ranges.addSubnet(address, Number(bits), familyOf(address));
-  }
-  return ranges;
+/** The config allows `/0`, the range of every address, which `proxy-addr` takes only as two halves. */
+function inHalves(range: string): string[] {
+  if (!/\/0+$/.test(range)) return [range];
+  return ['0.0.0.0/1', '128.0.0.0/1', ...(range.includes(':') ? ['::/1', '8000::/1'] : [])];
 }
 
 /** Some proxies add the client's port, and a dual-stack socket writes IPv4 in IPv6's form. */
 function bare(address: string): string {
-  return address
-    .trim()
-    .replace(/^\[(.+)\](:\d+)?$/, '$1')
-    .replace(/^(?:::ffff:)?(\d+(?:\.\d+){3})(:\d+)?$/i, '$1');
+  return address.replace(/^\[(.+)\](:\d+)?$/, '$1').replace(/^(?:::ffff:)?(\d+(?:\.\d+){3})(:\d+)?$/i, '$1');
 }
 
-/** Walks `X-Forwarded-For` back from the connection for as long as each hop is a trusted proxy. */
+/** The nearest address, of the connection's and those in `X-Forwarded-For`, that is not a trusted proxy's. */
 export function clientAddress({ headers }: Request, trustedProxies: readonly string[]): string {
-  const trusted = toRanges(trustedProxies);
-  let address = bare(headers.get(PEER_ADDRESS_HEADER) ?? 'unknown');
-  for (const hop of (headers.get('x-forwarded-for') ?? '').split(',').map(bare).reverse()) {
-    if (!isIP(hop) || !isIP(address) || !trusted.check(address, familyOf(address))) break;
-    address = hop;
-  }
-  return address;
+  const isTrusted = proxyAddr.compile(trustedProxies.flatMap(inHalves));
+  const request = {
+    socket: { remoteAddress: headers.get(PEER_ADDRESS_HEADER) ?? '' },
+    headers: { 'x-forwarded-for': headers.get('x-forwarded-for') },
+  } as unknown as IncomingMessage;
+  const hops = proxyAddr.all(request, (address, hop) => isTrusted(bare(address), hop));
+  return hops.map(bare).findLast(isIP) ?? 'unknown';
 }
