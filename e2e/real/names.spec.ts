@@ -7,7 +7,7 @@ import { notification, stageBacklog } from '../support/staging';
 
 const topic = 'names';
 
-test('G10: any group name stays text in pages, links, messages, silences and CSV', async ({
+test('any group name stays text in pages, links, messages, silences and CSV', async ({
   page,
   kafka,
   webhook,

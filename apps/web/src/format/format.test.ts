@@ -11,7 +11,7 @@ test('a small figure is not shown as zero, nor a nearly full one as full', () =>
   expect([0, 0.0001, 1234].map(formatRecordRate)).toEqual(['0/s', '<0.01/s', '1.23K/s']);
 });
 
-test('G10: characters that hide or reorder text are spelt out, and the rest is kept', () => {
+test('characters that hide or reorder text are spelt out, and the rest is kept', () => {
   expect(visibleName('a\nb\u202e<i>🌊')).toBe('a\\nb\\u202e<i>🌊');
   expect(visibleName('')).toBe('(empty name)');
 });

@@ -24,7 +24,7 @@ function incidentOf(...ranges: [number, bigint, bigint, Partial<LossRange>?][]):
 }
 
 describe('losses', () => {
-  it('F11 shows a loss that a reset extended as the same item, grown', () => {
+  it('shows a loss that a reset extended as the same item, grown', () => {
     const [before] = presentLosses(incidentOf([0, 10n, 100n]));
     const after = presentLosses(
       incidentOf([0, 10n, 100n], [0, 100n, 250n, { cause: 'skipped-by-reset', certainty: 'certain' }]),

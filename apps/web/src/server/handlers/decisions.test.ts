@@ -66,7 +66,7 @@ describe("people's decisions", () => {
     expect(await unacknowledged()).toBe(0);
   });
 
-  it('G5 a retirement can be undone', async () => {
+  it('a retirement can be undone', async () => {
     const query = { group: 'back\\slash*', topic: 'archive' };
     const body = { match: { group: literalPattern(query.group) }, reason: 'replaced' };
     const { retirement } = await call('addRetirement', { body });

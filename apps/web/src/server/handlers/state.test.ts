@@ -82,14 +82,14 @@ describe('the present state', () => {
     expect(await call('getCommits', { query: { group: 'stopped' } })).toBe(lines.sort().join(''));
   });
 
-  it.each(GROUP_NAMES)('G10 finds the group %j', async (group) => {
+  it.each(GROUP_NAMES)('finds the group %j', async (group) => {
     const query = { group, topic: 'archive' };
     expect((await call('getSubscription', { query })).subscription.group).toBe(group);
     expect((await call('getGroup', { query: { group } })).group.members).toHaveLength(1);
     expect((await call('getSubscriptionSeries', { query })).points.at(-1)!.status).toBe('ok');
   });
 
-  it('G10 keeps names as text in CSV, with the rows of all pages', async () => {
+  it('keeps names as text in CSV, with the rows of all pages', async () => {
     const response = await send('listSubscriptions', { query: { format: 'csv', limit: 1 } });
     expect(response.headers.get('content-disposition')).toContain('tideline-subscriptions.csv');
     const text = await response.text();
