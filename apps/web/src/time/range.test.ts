@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE } from '@tideline/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { incidentRange, MAX_SPAN_MS, presetCovering, resolveRange, type Span, zoomOut } from './range';
+import { episodeRange, MAX_SPAN_MS, presetCovering, resolveRange, type Span, zoomOut } from './range';
 import { parseWallClock, shortTime, wallClock } from './zone';
 
 const NOW = Date.UTC(2026, 2, 2, 3, 12);
@@ -60,7 +60,7 @@ test('the default range fits the time that matters', () => {
     'now-6h',
     'now-7d',
   ]);
-  expect(incidentRange(NOW - 2 * HOUR, null, NOW)).toEqual({ from: String(NOW - 3 * HOUR), to: 'now' });
+  expect(episodeRange(NOW - 2 * HOUR, null, NOW)).toEqual({ from: String(NOW - 3 * HOUR), to: 'now' });
 });
 
 describe('wall-clock times', () => {

@@ -50,8 +50,8 @@ export function presetCovering(lengthMs: number): RangeText {
   return lastRange(PRESETS.find((preset) => (parseDuration(preset) ?? 0) >= wanted) ?? '7d');
 }
 
-/** An incident with some time either side; one that is still open follows the clock. */
-export function incidentRange(openedAt: number, closedAt: number | null, now: number): RangeText {
+/** An alert or a loss with some time either side; one that is still open follows the clock. */
+export function episodeRange(openedAt: number, closedAt: number | null, now: number): RangeText {
   const margin = Math.max(((closedAt ?? now) - openedAt) / 2, 5 * MINUTE);
   const from = String(Math.round(openedAt - margin));
   return {

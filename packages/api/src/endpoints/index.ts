@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { decisionEndpoints } from './decisions';
+import { episodeEndpoints } from './episodes';
 import { historyEndpoints } from './history';
-import { incidentEndpoints } from './incidents';
 import { serviceEndpoints } from './service';
 import { stateEndpoints } from './state';
 import { whatIfEndpoints } from './what-if';
@@ -12,7 +12,7 @@ export const endpoints = {
   ...stateEndpoints,
   ...historyEndpoints,
   ...whatIfEndpoints,
-  ...incidentEndpoints,
+  ...episodeEndpoints,
   ...decisionEndpoints,
   ...serviceEndpoints,
 };

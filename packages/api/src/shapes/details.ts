@@ -36,7 +36,7 @@ export const topicDetail = z.object({
   configHistory: z.array(clusterEvent).describe('Newest first'),
 });
 
-const incidentRecord = z
+const episodeRecord = z
   .object({
     alerts: z.array(alert),
     losses: z.array(wholeLossIncident),
@@ -46,10 +46,10 @@ const incidentRecord = z
   })
   .meta({ id: 'IncidentRecord' });
 
-export const alertDetail = incidentRecord.omit({ alerts: true }).extend({ alert, told });
-export const lossDetail = incidentRecord.omit({ losses: true }).extend({ loss: wholeLossIncident });
+export const alertDetail = episodeRecord.omit({ alerts: true }).extend({ alert, told });
+export const lossDetail = episodeRecord.omit({ losses: true }).extend({ loss: wholeLossIncident });
 
-export const postmortem = incidentRecord.extend({
+export const postmortem = episodeRecord.extend({
   format: z.literal('tideline-postmortem'),
   version: z.literal(1),
   exportedAt: instant,
@@ -59,7 +59,7 @@ export const postmortem = incidentRecord.extend({
 
 export type ApiSubscriptionDetail = z.infer<typeof subscriptionDetail>;
 export type ApiTopicDetail = z.infer<typeof topicDetail>;
-export type ApiIncidentRecord = z.infer<typeof incidentRecord>;
+export type ApiEpisodeRecord = z.infer<typeof episodeRecord>;
 export type ApiAlertDetail = z.infer<typeof alertDetail>;
 export type ApiLossDetail = z.infer<typeof lossDetail>;
 export type ApiPostmortem = z.infer<typeof postmortem>;

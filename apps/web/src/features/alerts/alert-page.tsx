@@ -13,9 +13,9 @@ import { Remedy } from '../advice/remedy';
 import { RetentionCut } from '../advice/retention-cut';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { SilenceDialog } from '../decisions/silence-dialog';
-import { IncidentHistory, rangeAround } from '../incidents/incident-history';
-import { IncidentLayout } from '../incidents/incident-layout';
-import { Timeline } from '../incidents/timeline';
+import { EpisodeHistory, rangeAround } from '../episode/episode-history';
+import { EpisodeLayout } from '../episode/episode-layout';
+import { Timeline } from '../episode/timeline';
 import { VolumeChart } from '../storage/volume-chart';
 import { AlertFacts } from './alert-facts';
 import { AlertLead } from './alert-lead';
@@ -84,7 +84,7 @@ function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }
       actions={actions}
       range={names || volume ? range : undefined}
     >
-      <IncidentLayout
+      <EpisodeLayout
         aside={
           <>
             <WhoWasTold alert={alert} told={told} />
@@ -94,10 +94,10 @@ function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }
         }
       >
         <IdleReaders alert={alert} />
-        {names && <IncidentHistory names={names} limit={alert.limit} />}
+        {names && <EpisodeHistory names={names} limit={alert.limit} />}
         {volume && <VolumeChart volume={{ cluster, ...volume }} />}
         <Timeline entries={timeline} csvHref={csvUrl('/alerts/{id}', { id })} />
-      </IncidentLayout>
+      </EpisodeLayout>
     </Page>
   );
 }

@@ -13,9 +13,9 @@ import { LocalTable } from '../../table/local-table';
 import { Badge } from '../../ui/badge';
 import { DownloadLink } from '../../ui/download-link';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
-import { IncidentHistory, rangeAround } from '../incidents/incident-history';
-import { IncidentLayout, IncidentSentence } from '../incidents/incident-layout';
-import { Timeline } from '../incidents/timeline';
+import { EpisodeHistory, rangeAround } from '../episode/episode-history';
+import { EpisodeLayout, EpisodeSentence } from '../episode/episode-layout';
+import { Timeline } from '../episode/timeline';
 import { LossFacts } from './loss-facts';
 import { CAUSE_LABELS, lossSentence } from './wording';
 
@@ -70,11 +70,11 @@ function Found({ detail }: { detail: ApiLossDetail }): ReactNode {
           <Badge>{sentenceCase(loss.certainty)}</Badge>
         </>
       }
-      lead={<IncidentSentence tone={tone}>{lossSentence(loss)}</IncidentSentence>}
+      lead={<EpisodeSentence tone={tone}>{lossSentence(loss)}</EpisodeSentence>}
       actions={actions}
       range={range}
     >
-      <IncidentLayout aside={<LossFacts detail={detail} />}>
+      <EpisodeLayout aside={<LossFacts detail={detail} />}>
         <LocalTable
           name=""
           title="Lost offsets"
@@ -85,12 +85,12 @@ function Found({ detail }: { detail: ApiLossDetail }): ReactNode {
           pageSize={10}
           empty={null}
         />
-        <IncidentHistory
+        <EpisodeHistory
           names={{ cluster, group, topic }}
           limit={loss.causes.includes('retention.bytes') ? 'retention.bytes' : 'retention.ms'}
         />
         <Timeline entries={timeline} csvHref={csvUrl('/loss-incidents/{id}', { id })} />
-      </IncidentLayout>
+      </EpisodeLayout>
     </Page>
   );
 }

@@ -15,7 +15,7 @@ const SIZES: Series[] = [
   { key: 'before', label: 'The period before', color: COLORS.muted, look: 'earlier' },
 ];
 
-const INCIDENTS: Series[] = [
+const ALERTS_AND_LOSSES: Series[] = [
   { key: 'alerts', label: 'Alerts', color: COLORS.warning, look: 'steps' },
   { key: 'losses', label: 'Losses', color: COLORS.lost, look: 'steps' },
 ];
@@ -24,7 +24,7 @@ const INCIDENTS: Series[] = [
 export function TrendCharts({ trends }: { trends: ApiTrends }): ReactNode {
   const { from, to } = spanNow(useRange().range);
   const stepMs = trends.stepSeconds * SECOND;
-  // A range brought along from an incident can be shorter than one step.
+  // A range brought along from an alert or a loss can be shorter than one step.
   const span = { from: Math.min(from, to - LEAST_STEPS * stepMs), to };
   const points = chartPoints(trends.points, ({ sizeBytes, previousSizeBytes, alerts, losses }) => {
     const watched = sizeBytes !== null || alerts + losses > 0;
@@ -51,7 +51,7 @@ export function TrendCharts({ trends }: { trends: ApiTrends }): ReactNode {
         title="Alerts and losses"
         note={`How many began, in steps of ${formatSeconds(trends.stepSeconds)}.`}
         unit={UNITS.count}
-        series={INCIDENTS}
+        series={ALERTS_AND_LOSSES}
       />
     </div>
   );

@@ -3,7 +3,7 @@ import { commitsCsv, type LossIncident } from '@tideline/core';
 import { allPages, type LossQuery } from '@tideline/store';
 import type { Context } from '../context';
 import { found, quoted } from '../http/errors';
-import { type Incident, postmortemOf, readIncident } from '../reads/incident';
+import { type Episode, postmortemOf, readEpisode } from '../reads/episode';
 import { badCursor } from '../reads/paging';
 import type { Answer, CallOf } from './handler';
 
@@ -65,19 +65,19 @@ async function findLoss({ store }: Context, id: string): Promise<LossIncident> {
   return found(await store.losses.incident(id), `loss incident ${quoted(id)}`);
 }
 
-async function incidentOf(context: Context, loss: LossIncident): Promise<Incident> {
+async function episodeOf(context: Context, loss: LossIncident): Promise<Episode> {
   const alerts = await allPages((page) => context.store.alerts.list({ lossId: loss.id, ...page }));
-  return readIncident(context, alerts, [loss]);
+  return readEpisode(context, alerts, [loss]);
 }
 
 export async function getLossIncident(call: CallOf<'getLossIncident'>): Answer<'getLossIncident'> {
   const loss = await findLoss(call, call.id);
-  const { losses: _losses, ...record } = (await incidentOf(call, loss)).record;
+  const { losses: _losses, ...record } = (await episodeOf(call, loss)).record;
   return { loss: presentWholeLossIncident(loss), ...record };
 }
 
 export async function exportLossIncident(call: CallOf<'exportLossIncident'>): Answer<'exportLossIncident'> {
-  return postmortemOf(call, await incidentOf(call, await findLoss(call, call.id)));
+  return postmortemOf(call, await episodeOf(call, await findLoss(call, call.id)));
 }
 
 export async function getCommitsBeforeLoss(

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { classes } from '../../ui/classes';
 import { TONES, type Tone } from '../../ui/tone';
 
-export function IncidentSentence({ tone, children }: { tone: Tone; children: string }): ReactNode {
+export function EpisodeSentence({ tone, children }: { tone: Tone; children: string }): ReactNode {
   return (
     <p
       className={classes(
@@ -17,7 +17,7 @@ export function IncidentSentence({ tone, children }: { tone: Tone; children: str
 }
 
 /** What to do, and the facts, come first on a phone and stand at the side on a wide screen. */
-export function IncidentLayout({ aside, children }: { aside: ReactNode; children: ReactNode }): ReactNode {
+export function EpisodeLayout({ aside, children }: { aside: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_25rem]">
       <div className="flex flex-col gap-4 lg:col-start-2">{aside}</div>

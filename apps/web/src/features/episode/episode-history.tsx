@@ -5,17 +5,17 @@ import { useApi } from '../../client/use-api';
 import { PageLink } from '../../shell/links';
 import type { SubscriptionNames } from '../../shell/names';
 import { currentTime } from '../../time/clock';
-import { incidentRange, type RangeText } from '../../time/range';
+import { episodeRange, type RangeText } from '../../time/range';
 import { useRange } from '../../time/use-range';
 import { buttonClasses } from '../../ui/button';
 import { LimitChart } from '../subscription/limit-chart';
 
 export function rangeAround(openedAt: string, closedAt: string | null): RangeText {
-  return incidentRange(Date.parse(openedAt), closedAt === null ? null : Date.parse(closedAt), currentTime());
+  return episodeRange(Date.parse(openedAt), closedAt === null ? null : Date.parse(closedAt), currentTime());
 }
 
 /** The approach to the limit around an alert or a loss, and the way to the subscription's page. */
-export function IncidentHistory({
+export function EpisodeHistory({
   names,
   limit,
 }: {

@@ -1,5 +1,5 @@
 import {
-  type ApiIncidentRecord,
+  type ApiEpisodeRecord,
   type ApiPostmortem,
   type ApiTimelineEntry,
   presentAlert,
@@ -16,14 +16,15 @@ import type { SubscriptionKey, TimeRange } from '@tideline/store';
 import type { Context } from '../context';
 import { MAX_MARKS, readSubscriptionSeries } from './series';
 
-/** What led to an incident, such as a stop or a lower retention, comes before it. */
+/** What led to an episode, such as a stop or a lower retention, comes before it. */
 const LEAD_UP_MS = DAY;
 
-export interface Incident {
+/** An alert or a loss, with all that is stored around it. */
+export interface Episode {
   /** Null for an alert on a volume or a whole cluster. */
   subscription: SubscriptionKey | null;
   span: TimeRange;
-  record: ApiIncidentRecord;
+  record: ApiEpisodeRecord;
 }
 
 function entry(at: number, type: ApiTimelineEntry['type'], message: string): ApiTimelineEntry {
@@ -83,11 +84,11 @@ function spanOf(alerts: Alert[], losses: LossIncident[], now: number): TimeRange
 }
 
 /** Puts together all that is stored about some alerts and losses of one subject. */
-export async function readIncident(
+export async function readEpisode(
   { store, now }: Context,
   alerts: Alert[],
   losses: LossIncident[],
-): Promise<Incident> {
+): Promise<Episode> {
   const subscription = subscriptionOf(alerts[0] ?? losses[0]);
   const span = spanOf(alerts, losses, now);
   const records = (await Promise.all(alerts.map(({ id }) => store.alerts.get(id)))).filter(
@@ -120,7 +121,7 @@ export async function readIncident(
 
 export async function postmortemOf(
   { store, now }: Context,
-  { subscription, span, record }: Incident,
+  { subscription, span, record }: Episode,
 ): Promise<ApiPostmortem> {
   const marginMs = Math.max(HOUR, span.to - span.from);
   const range = { from: span.from - marginMs, to: Math.min(now, span.to + marginMs), maxPoints: 1000 };

@@ -14,7 +14,7 @@ const lossQuery = z.strictObject({
   ...by.paging,
 });
 
-export const incidentEndpoints = {
+export const episodeEndpoints = {
   listAlerts: {
     method: 'GET',
     path: '/alerts',
