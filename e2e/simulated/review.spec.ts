@@ -23,16 +23,21 @@ async function exportedTimes(page: Page, chart: Locator): Promise<number[]> {
 test('a weekly review: from the trends to the tightest group, with zoom and export', async ({ page }) => {
   await page.goto('/trends?refresh=off');
   await expect(panel(page, 'Summary')).toContainText('the period before');
-  expect(await download(page, page.getByRole('link', { name: 'Least headroom as CSV' }))).toContain(
+  expect(await download(page, page.getByRole('link', { name: 'Least time left as CSV' }))).toContain(
     'ledger-writer',
   );
 
-  await rows(panel(page, 'Least headroom')).getByRole('link', { name: 'ledger-writer on payments' }).click();
+  await rows(panel(page, 'Least time left')).getByRole('link', { name: 'ledger-writer on payments' }).click();
   const picker = page.getByRole('button', { name: /^Time range/ });
   await expect(picker).toContainText('Last 7d');
   const lag = panel(page, 'Lag');
   const week = await exportedTimes(page, lag);
   expect(week.at(-1)! - week[0]!).toBeGreaterThan(6 * DAY);
+
+  await test.step('a chart that says "time left" exports the header that scripts know', async () => {
+    const csv = await download(page, panel(page, 'Time left').getByRole('button', { name: 'as CSV' }));
+    expect(csv).toMatch(/^time,Headroom \(seconds\)\r\n/);
+  });
 
   await test.step('a drag zooms every chart to finer steps', async () => {
     await pointAt(page, lag, 0.85);
@@ -41,7 +46,7 @@ test('a weekly review: from the trends to the tightest group, with zoom and expo
     await page.mouse.up();
     await expect.poll(() => param(page, 'from')).toMatch(/^\d+$/);
     const stepMs = async (): Promise<number> => {
-      const times = await exportedTimes(page, panel(page, 'Headroom'));
+      const times = await exportedTimes(page, panel(page, 'Time left'));
       return (times.at(-1)! - times[0]!) / times.length;
     };
     await expect.poll(stepMs).toBeLessThan((week[1]! - week[0]!) / 2);
@@ -76,7 +81,7 @@ test('charts share a crosshair, draw the forecast dashed and the limit, and keep
   await page.goto(`${DEMO_SUBSCRIPTION}&from=now-40h&to=now%2B6h&tz=utc&refresh=off`);
   const lagAge = panel(page, 'Lag age against retention');
   await expect(lagAge.locator('.recharts-area-curve[stroke-dasharray]')).toHaveAttribute('d', /L/);
-  for (const mark of ['now', 'earliest loss', 'Retention window'])
+  for (const mark of ['now', 'deadline', 'Retention window'])
     await expect(lagAge.getByText(mark, { exact: true })).toBeVisible();
   // The demo's cluster was out of reach for an hour, a little over a day ago.
   await expect(lagAge.locator('.recharts-area-curve').first()).toHaveAttribute('d', /^M.+M/);
@@ -84,7 +89,7 @@ test('charts share a crosshair, draw the forecast dashed and the limit, and keep
   await pointAt(page, lagAge, 0.7);
   const timeIn = (chart: Locator): Locator => chart.getByRole('tooltip').locator('p').first();
   await expect(timeIn(lagAge)).toHaveText(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC$/);
-  await expect(timeIn(panel(page, 'Headroom'))).toHaveText(await timeIn(lagAge).innerText());
+  await expect(timeIn(panel(page, 'Time left'))).toHaveText(await timeIn(lagAge).innerText());
 });
 
 test('a legend entry isolates its line, Ctrl adds another, and colours stay', async ({ page }) => {

@@ -30,6 +30,8 @@ export function lookOf({ look }: Series): Look {
 export interface Series {
   key: string;
   label: string;
+  /** Its header in a CSV file, which scripts rely on, where that is not its label. */
+  csvHeader?: string;
   color: string;
   look?: keyof typeof LOOKS;
 }
@@ -46,7 +48,7 @@ export interface Period extends Span {
   color: string;
 }
 
-export interface Moment {
+interface Moment {
   at: number;
   label: string;
 }

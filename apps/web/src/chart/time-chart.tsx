@@ -34,7 +34,7 @@ export function TimeChart({ note, actions, className, ...plot }: TimeChartProps)
   const hasSamples = points.some((point) => series.some(({ key }) => typeof point.values[key] === 'number'));
 
   const rows = (): (string | number | null)[][] => [
-    ['time', ...series.map(({ label }) => `${label} (${unit.name})`)],
+    ['time', ...series.map(({ label, csvHeader = label }) => `${csvHeader} (${unit.name})`)],
     ...points.map((point) => [
       new Date(point.at).toISOString(),
       ...series.map(({ key }) => point.values[key] ?? null),

@@ -6,7 +6,7 @@ import { useEffect } from 'react';
 import { refreshAll } from '../client/use-api';
 
 export const REFRESH_CHOICES = ['auto', 'off', '5s', '30s', '1m', '5m'] as const;
-export type RefreshChoice = (typeof REFRESH_CHOICES)[number];
+type RefreshChoice = (typeof REFRESH_CHOICES)[number];
 
 const PARSER = parseAsStringLiteral(REFRESH_CHOICES).withDefault('auto');
 

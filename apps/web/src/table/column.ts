@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 export interface Column<Row> {
   id: string;
   header: string;
+  /** Its header in a CSV file, which scripts rely on, where that is not the page's. */
+  csvHeader?: string;
   cell(row: Row): ReactNode;
   /** What a table that holds all its rows sorts by, searches and exports. */
   value?(row: Row): CsvValue;
@@ -29,7 +31,7 @@ export function compareValues(a: CsvValue, b: CsvValue): number {
 export function exportRows<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): CsvValue[][] {
   const exported = columns.filter((column) => column.value);
   return [
-    exported.map(({ header, unit }) => (unit ? `${header} (${unit})` : header)),
+    exported.map(({ header, csvHeader = header, unit }) => (unit ? `${csvHeader} (${unit})` : csvHeader)),
     ...rows.map((row) => exported.map((column) => column.value?.(row))),
   ];
 }

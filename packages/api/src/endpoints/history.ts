@@ -70,7 +70,7 @@ export const historyEndpoints = {
   listGroupTrends: {
     method: 'GET',
     path: '/trends/groups',
-    summary: "Each group's least headroom, least first",
+    summary: "Each group's least time left, least first",
     query: z.strictObject({ ...review, q: by.search, ...by.sortedPaging }),
     response: z.object({ groups: z.array(groupTrend), ...counted }),
     rows: 'groups',
@@ -86,7 +86,7 @@ export const historyEndpoints = {
   listNearMisses: {
     method: 'GET',
     path: '/trends/near-misses',
-    summary: 'Subscriptions that were critical and lost nothing, least headroom first',
+    summary: 'Subscriptions that were critical and lost nothing, least time left first',
     query: z.strictObject({ ...review, q: by.search, ...by.sortedPaging }),
     response: z.object({ nearMisses: z.array(nearMiss), ...counted }),
     rows: 'nearMisses',

@@ -44,7 +44,7 @@ export const stopAnswer = z.object({
       trafficBasis: z.enum(['last-week', 'present-rate', 'none']),
       lossAt: instant.nullable(),
       limit: retentionLimit.nullable(),
-      marginSeconds: figure.describe('The headroom left when the group returns'),
+      marginSeconds: figure.describe('The time left when the group returns'),
       backlogBytes: figure,
       readSpeed: z.number(),
       caughtUpAt: instant.nullable(),

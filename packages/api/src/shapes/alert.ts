@@ -35,7 +35,9 @@ export const alert = z
     resolvedAt: instant.nullable(),
     resolution: z.enum(RESOLUTIONS).nullable().describe('Only `recovered` says that all is well'),
     ending: optionalText.describe('How it ended, in plain sentences'),
-    deadlineAt: instant.nullable().describe("The earliest loss, the commits' expiry, or a full volume"),
+    deadlineAt: instant
+      .nullable()
+      .describe('When unread data can be deleted, the commits expire, or a volume is full'),
     expectedAt: instant.nullable(),
     limit: retentionLimit.nullable(),
     activity: activity.nullable(),

@@ -49,14 +49,14 @@ export const verdict = {
   lost: offset.nullable().describe('Unread offsets that are gone'),
   lagSeconds: figure.describe('Lag age: how old the oldest unread record is'),
   limit: retentionLimit.nullable().describe('The limit behind the deadline'),
-  earliestLossAt: instant.nullable().describe('If the group stops now'),
+  earliestLossAt: instant.nullable().describe('The deadline, if the group stops now'),
   expectedLossAt: instant.nullable().describe("The same, with the rest of the segment and the broker's wait"),
 };
 
 export const outlook = {
   activity,
   retentionUsed: figure.describe('1 at the limit; it can pass 1 until the whole segment may go'),
-  headroomSeconds: figure.describe('Time until unread data can be deleted, if the group stops now'),
+  headroomSeconds: figure.describe('The time left until unread data can be deleted, if the group stops now'),
   timeToLossSeconds: figure.describe('The same at the present pace; null if it stays ahead of deletion'),
 };
 

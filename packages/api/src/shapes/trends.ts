@@ -30,7 +30,7 @@ export const trends = z.object({
 
 export const groupTrend = z.object({
   ...subscriptionNames,
-  topic: z.string().describe("The group's topic with the least headroom"),
+  topic: z.string().describe("The group's topic with the least time left"),
   leastHeadroomSeconds: figure,
   previousLeastHeadroomSeconds: figure,
   worstRetentionUsed: figure,

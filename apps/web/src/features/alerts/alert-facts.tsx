@@ -17,8 +17,15 @@ export function AlertFacts({ alert }: { alert: ApiAlert }): ReactNode {
     <Panel title="Facts">
       <Facts>
         {deadlineAt && resolvedAt === null && (
-          <Fact label="Deadline" note={<Time at={deadlineAt} withZone />}>
-            <Countdown at={deadlineAt} passed="Reached" />
+          <Fact
+            label="Time left"
+            note={
+              <>
+                deadline <Time at={deadlineAt} withZone />
+              </>
+            }
+          >
+            <Countdown at={deadlineAt} passed="Run out" />
           </Fact>
         )}
         {expectedAt && resolvedAt === null && (

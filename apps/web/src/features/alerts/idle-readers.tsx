@@ -13,13 +13,16 @@ function columnsFor(cluster: string): Column<Row>[] {
     column.text('reader', 'Group on topic', ({ group, topic }) => `${group} on ${topic}`, {
       cell: (row) => <SubscriptionLink cluster={cluster} {...row} />,
     }),
-    column.time('deadline', 'Can lose data from', (row) => row.deadlineAt, { numeric: true }),
+    column.time('deadline', 'Deadline', (row) => row.deadlineAt, {
+      csvHeader: 'Can lose data from',
+      numeric: true,
+    }),
     {
       id: 'left',
       header: 'Time left',
       numeric: true,
       from: 'sm',
-      cell: (row) => <Countdown at={row.deadlineAt} passed="Reached" />,
+      cell: (row) => <Countdown at={row.deadlineAt} passed="Run out" />,
     },
   ];
 }

@@ -11,7 +11,7 @@ import { Stack } from '../../ui/stack';
 import { ACTIVITY_LABELS, STATUS_LOOKS, StatusBadge } from '../../ui/status';
 import type { Tone } from '../../ui/tone';
 import { DOUBTS, STANDINGS } from '../subscription/standing';
-import { TimeLeft } from './time-left';
+import { TimeLeftCell } from './time-left';
 
 type Row = ApiSubscriptionRow;
 
@@ -59,7 +59,7 @@ export const SUBSCRIPTION_COLUMNS: Column<Row>[] = [
     header: 'Time left',
     sort: 'asc',
     numeric: true,
-    cell: (row) => <TimeLeft exposure={row} />,
+    cell: (row) => <TimeLeftCell exposure={row} />,
   },
   {
     id: 'retentionUsed',

@@ -13,12 +13,12 @@ export function isCountingDown({ status, activity }: ApiExposure): boolean {
   return isAtRisk(status) || activity === 'stopped' || activity === 'stalled';
 }
 
-export function useDeletableNow({ earliestLossAt }: ApiExposure): boolean {
+function useDeletableNow({ earliestLossAt }: ApiExposure): boolean {
   return useClock((now) => earliestLossAt !== null && Date.parse(earliestLossAt) - now < 1000);
 }
 
-/** Headroom as a figure: a countdown, a steady margin, or the reason that there is none. */
-export function Headroom({ exposure }: { exposure: ApiExposure }): ReactNode {
+/** A countdown, a steady figure, or the reason that there is none. */
+export function TimeLeft({ exposure }: { exposure: ApiExposure }): ReactNode {
   const { status, earliestLossAt, headroomSeconds, reason } = exposure;
   if (earliestLossAt === null || headroomSeconds === null) {
     return status === 'unknown' || status === 'lost' ? (
@@ -39,7 +39,7 @@ export function Headroom({ exposure }: { exposure: ApiExposure }): ReactNode {
   );
 }
 
-export function TimeLeft({ exposure }: { exposure: ApiExposure }): ReactNode {
+export function TimeLeftCell({ exposure }: { exposure: ApiExposure }): ReactNode {
   const { status, lost, limit, expectedLossAt } = exposure;
   const deletable = useDeletableNow(exposure) && isCountingDown(exposure);
   if (status === 'lost' && lost !== null && lost !== '0') {
@@ -59,7 +59,7 @@ export function TimeLeft({ exposure }: { exposure: ApiExposure }): ReactNode {
     );
   return (
     <Stack below={remark}>
-      <Headroom exposure={exposure} />
+      <TimeLeft exposure={exposure} />
     </Stack>
   );
 }

@@ -26,7 +26,7 @@ test('a slow reader ages by the share that it does not read, and a fast one ends
   expect(valuesAfter(400, { activity: 'keeping-up', readRecordsPerSecond: 400 })?.pace).toBe(0);
 });
 
-test('under a size limit, the lines meet the limit at the earliest loss and at the time to loss', () => {
+test('under a size limit, the lines meet the limit at the deadline and at the time to loss', () => {
   const slow = {
     activity: 'falling-behind',
     readRecordsPerSecond: 75,

@@ -2,7 +2,6 @@ import type { ApiSubscriptionDetail, ApiSubscriptionSeries } from '@tideline/api
 import type { ReactNode } from 'react';
 import { chartPoints, frameOf } from '../../chart/frame';
 import { COLORS, type Threshold } from '../../chart/model';
-
 import { TimeChart } from '../../chart/time-chart';
 import { UNITS } from '../../chart/units';
 import { Loaded } from '../../client/loaded';
@@ -37,7 +36,7 @@ function Charts({
     lag: point.lag === null ? null : Number(point.lag),
     read: point.readRecordsPerSecond,
     write: point.writeRecordsPerSecond,
-    headroom: point.headroomSeconds,
+    left: point.headroomSeconds,
   }));
   const bySize = detail?.subscription.limit === 'retention.bytes';
   const shared = { frame, points, height: 160 };
@@ -65,10 +64,10 @@ function Charts({
       />
       <TimeChart
         {...shared}
-        title="Headroom"
+        title="Time left"
         unit={UNITS.seconds}
         thresholds={ruleLines(detail)}
-        series={[{ key: 'headroom', label: 'Headroom', color: COLORS.main }]}
+        series={[{ key: 'left', label: 'Time left', csvHeader: 'Headroom', color: COLORS.main }]}
       />
       <LimitChart limit={bySize ? 'retention.ms' : 'retention.bytes'} history={history} small />
     </div>

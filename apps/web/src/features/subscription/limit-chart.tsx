@@ -65,7 +65,7 @@ export function LimitChart({ limit, history, latest, small, actions }: LimitChar
   const [first] = ahead;
   const past = chartPoints(history.points, read).filter((point) => !first || point.at < first.at);
   const { exposure } = latest ?? {};
-  const lossAt =
+  const deadlineAt =
     exposure && isCountingDown(exposure) && exposure.headroomSeconds ? exposure.earliestLossAt : null;
   return (
     <TimeChart
@@ -89,7 +89,7 @@ export function LimitChart({ limit, history, latest, small, actions }: LimitChar
       frame={{
         ...frame,
         span: { from, to: first ? until : to },
-        deadline: lossAt === null ? undefined : { at: Date.parse(lossAt), label: 'earliest loss' },
+        deadline: deadlineAt === null ? undefined : { at: Date.parse(deadlineAt), label: 'deadline' },
       }}
     />
   );

@@ -10,7 +10,7 @@ import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { ACTIVITY_LABELS, STATUS_LOOKS, StatusBadge } from '../../ui/status';
 import { Muted } from '../../ui/values';
-import { TimeLeft } from '../subscription-list/time-left';
+import { TimeLeftCell } from '../subscription-list/time-left';
 import { hasNoCommit } from './commitless';
 
 type Row = ApiSubscriptionPartition;
@@ -42,7 +42,7 @@ function columnsFor(cluster: string, topic: string, stale: boolean): Column<Row>
     }),
     column.seconds('headroom', 'Time left', (row) => row.headroomSeconds, {
       sort: 'asc',
-      cell: (row) => <TimeLeft exposure={row} />,
+      cell: (row) => <TimeLeftCell exposure={row} />,
     }),
     {
       id: 'used',

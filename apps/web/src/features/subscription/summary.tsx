@@ -10,19 +10,20 @@ import { Meter } from '../../ui/meter';
 import { isAtRisk, STATUS_LOOKS } from '../../ui/status';
 import { TONES } from '../../ui/tone';
 import { Muted, NotAvailable, show } from '../../ui/values';
-import { Headroom, isCountingDown } from '../subscription-list/time-left';
+import { isCountingDown, TimeLeft } from '../subscription-list/time-left';
 
-function Deadlines({ exposure }: { exposure: ApiExposure }): ReactNode {
+function TimeFigures({ exposure }: { exposure: ApiExposure }): ReactNode {
   const { earliestLossAt, expectedLossAt, status } = exposure;
   const counting = isCountingDown(exposure);
-  const next = status === 'lost' ? 'Next loss, earliest' : 'Earliest loss';
+  const deadline = counting && earliestLossAt && (
+    <>
+      {status === 'lost' ? 'next deadline' : 'deadline'} <Time at={earliestLossAt} withZone />
+    </>
+  );
   return (
     <>
-      <Figure
-        label={counting ? next : 'Headroom'}
-        note={earliestLossAt && (counting ? <Time at={earliestLossAt} withZone /> : 'if the group stops now')}
-      >
-        <Headroom exposure={exposure} />
+      <Figure label="Time left" note={deadline || (earliestLossAt && 'if the group stops now')}>
+        <TimeLeft exposure={exposure} />
       </Figure>
       {counting && (
         <Figure label="Expected loss" note={expectedLossAt && <Time at={expectedLossAt} withZone />}>
@@ -33,15 +34,20 @@ function Deadlines({ exposure }: { exposure: ApiExposure }): ReactNode {
   );
 }
 
+/** A narrow column breaks the line before a duration, not inside it. */
+function unbroken(seconds: number): string {
+  return formatSeconds(seconds).replace(' ', '\u00a0');
+}
+
 function Pace({ exposure, sampledAt }: { exposure: ApiExposure; sampledAt: string }): ReactNode {
   const { timeToLossSeconds, timeToCatchUpSeconds, activity, status } = exposure;
   const lossText = useClock((now) => {
     const leftSeconds = Math.trunc((timeToLossSeconds ?? 0) - (now - Date.parse(sampledAt)) / SECOND);
-    return leftSeconds > 0 ? `Loss in ${formatSeconds(leftSeconds)}` : 'Loss is due';
+    return leftSeconds > 0 ? `Loss in ${unbroken(leftSeconds)}` : 'Loss is due';
   });
   if (timeToLossSeconds !== null) return lossText;
   if (activity === 'caught-up') return 'Caught up';
-  if (timeToCatchUpSeconds) return `Caught up in ${formatSeconds(timeToCatchUpSeconds)}`;
+  if (timeToCatchUpSeconds) return `Caught up in ${unbroken(timeToCatchUpSeconds)}`;
   return activity === 'unknown' || status === 'unknown' ? <NotAvailable /> : <Muted>No loss ahead</Muted>;
 }
 
@@ -72,7 +78,7 @@ export function Summary({
               <span className="font-semibold text-lost">{show.count(lost)}</span>
             </Figure>
           )}
-          <Deadlines exposure={subscription} />
+          <TimeFigures exposure={subscription} />
           <Figure label="At the present pace">
             <Pace exposure={subscription} sampledAt={cluster.sampledAt} />
           </Figure>

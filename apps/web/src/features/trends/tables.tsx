@@ -61,7 +61,7 @@ export function GroupTrends({ review, range }: ReviewProps & { range: RangeText 
   const query = { ...review, ...pageQuery(state, PAGE_SIZE), q: state.search || undefined };
   return (
     <ServerTable
-      title="Least headroom"
+      title="Least time left"
       actions={<SearchBox label="Search groups" state={state} />}
       resource={useApi('/trends/groups', query)}
       rows={(data) => data.groups.map((row) => ({ ...row, range }))}
@@ -122,7 +122,7 @@ const MISS_COLUMNS: Column<ApiNearMiss>[] = [
     ),
   },
   column.word('day', 'Day (UTC)', (miss) => miss.from.slice(0, 10)),
-  column.seconds('least', 'Least headroom', (miss) => miss.leastHeadroomSeconds, { sort: 'asc' }),
+  column.seconds('least', 'Least time left', (miss) => miss.leastHeadroomSeconds, { sort: 'asc' }),
   {
     id: 'used',
     header: 'Retention used',

@@ -22,7 +22,10 @@ const COLUMNS: Column<Reader>[] = [
   column.word('verdict', 'Verdict', (reader) => reader.verdict, {
     cell: (reader) => <VerdictBadge verdict={reader.verdict} />,
   }),
-  column.seconds('headroom', 'Headroom', (reader) => reader.headroomSeconds, { from: 'sm' }),
+  column.seconds('headroom', 'Time left', (reader) => reader.headroomSeconds, {
+    csvHeader: 'Headroom',
+    from: 'sm',
+  }),
   column.count('lost', 'Lost, about', (reader) => reader.recordsLost),
 ];
 

@@ -39,7 +39,7 @@ function TopicAnswer({
             <Time at={answer.lossAt} withZone />
           </Fact>
         )}
-        <Fact label="Headroom on return">{show.seconds(answer.marginSeconds)}</Fact>
+        <Fact label="Time left on return">{show.seconds(answer.marginSeconds)}</Fact>
         <Fact label="Backlog">{show.bytes(answer.backlogBytes)}</Fact>
         <Fact label="Caught up" note={`reading at ${formatCompact(answer.readSpeed)} times the write rate`}>
           {answer.caughtUpAt ? <Time at={answer.caughtUpAt} withZone /> : show.text(null)}
