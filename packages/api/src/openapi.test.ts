@@ -12,7 +12,7 @@ const document = openApiDocument() as unknown as Document;
 
 describe('the OpenAPI document', () => {
   it('has every operation, as does the manual', () => {
-    const manual = readFileSync(new URL('../../../docs/api.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../../docs/reference/api.md', import.meta.url), 'utf8');
     for (const [name, { method, path }] of Object.entries(endpoints)) {
       expect(document.paths[API_ROOT + path]?.[method.toLowerCase()]?.operationId).toBe(name);
       expect(manual).toContain(`\`${method} ${path}\``);

@@ -1,4 +1,4 @@
-# Alert rules over Tideline's /metrics. docs/metrics.md says which to load.
+# Alert rules over Tideline's /metrics. docs/reference/metrics.md says which to load.
 groups:
   # Only something outside Tideline can notice these, so load them whichever way alerts are sent.
   - name: tideline-health

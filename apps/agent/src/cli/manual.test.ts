@@ -7,7 +7,7 @@ import { expect, it } from 'vitest';
 import { buildProgram } from './program';
 
 const DOCS = new URL('../../../../docs/', import.meta.url);
-const PAGES = readdirSync(DOCS).filter((name) => name.endsWith('.md'));
+const PAGES = readdirSync(DOCS, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'));
 
 function page(name: string): string {
   return readFileSync(new URL(name, DOCS), 'utf8');
@@ -70,12 +70,19 @@ function anchorsOf(file: URL): string[] {
   );
 }
 
-it.each(['../README.md', ...PAGES])('has no broken link in %s', (name) => {
-  const broken = Array.from(page(name).matchAll(/\]\((?!https?:)([^)]+)\)/g), ([, link]) => link!).filter(
-    (link) => {
-      const target = new URL(link, new URL(name, DOCS));
-      return !existsSync(target) || (target.hash !== '' && !anchorsOf(target).includes(target.hash));
-    },
-  );
+function linksOf(name: string): string[] {
+  return Array.from(page(name).matchAll(/(?:\]\(|src=")(?!https?:)([^)"]+)/g), ([, link]) => link!);
+}
+
+it('lists every page in the README', () => {
+  const listed = linksOf('../README.md');
+  expect(PAGES.filter((name) => !listed.includes(`docs/${name}`))).toEqual([]);
+});
+
+it.each(['../README.md', '../CHANGELOG.md', ...PAGES])('has no broken link in %s', (name) => {
+  const broken = linksOf(name).filter((link) => {
+    const target = new URL(link, new URL(name, DOCS));
+    return !existsSync(target) || (target.hash !== '' && !anchorsOf(target).includes(target.hash));
+  });
   expect(broken).toEqual([]);
 });

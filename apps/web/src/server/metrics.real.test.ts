@@ -76,7 +76,7 @@ it('the rules use only metrics that are served, and the manual lists them all', 
   const served = Array.from(text.matchAll(/^# TYPE tideline_(\w+)/gm), ([, name]) => name);
   const used = Array.from(readFileSync(RULES, 'utf8').matchAll(/\btideline_(\w+)/g), ([, name]) => name);
   expect(served).toEqual(expect.arrayContaining(used));
-  const manual = readFileSync(inRepository('docs/metrics.md'), 'utf8');
+  const manual = readFileSync(inRepository('docs/reference/metrics.md'), 'utf8');
   for (const name of served) expect(manual).toContain(`\`${name}\``);
   expect(text).not.toContain('partition="');
 });

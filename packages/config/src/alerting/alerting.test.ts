@@ -109,8 +109,8 @@ test('any text is a line with a duration or a share, or is refused', () => {
   fc.assert(readsOrRefuses, { seed: 1 });
 });
 
-test.each(['alerts.md', 'channels.md'])('the example in %s is valid', (page) => {
-  const manual = readFileSync(new URL(`../../../../docs/${page}`, import.meta.url), 'utf8');
+test.each(['routing.md', 'channels.md'])('the example in %s is valid', (page) => {
+  const manual = readFileSync(new URL(`../../../../docs/operate/${page}`, import.meta.url), 'utf8');
   const example = /```yaml\n(.*?)```/s.exec(manual)![1]!;
   const values = { WEBHOOK_SECRET: `whsec_${'A'.repeat(43)}=`, BOT_TOKEN: '1:a' } as Record<string, string>;
   const filled = example.replace(
