@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 
 const FLAGS = [
   // On a large machine the heap would grow to four times what is alive before it is collected.
-  '--heap-growing-percent=40',
+  '--heap-growing-percent=20',
   // Recompiling Prisma's WebAssembly for speed takes memory, and a poll's statements do not pass through it.
   '--no-wasm-dynamic-tiering',
   '--no-wasm-tier-up',
