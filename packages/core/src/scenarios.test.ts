@@ -7,6 +7,7 @@ import { SCENARIOS } from './testing/scenarios';
 test.each(SCENARIOS.filter(({ expectation }) => expectation !== 'replays'))(
   'four simulated weeks: $name',
   async (scenario) => {
-    expect(await runScenario(scenario, 1, 4 * MINUTE)).toMatchObject({ passed: true, lossesWithoutAlert: 0 });
+    const { unmet } = await runScenario(scenario, 1, 4 * MINUTE);
+    expect(unmet).toEqual([]);
   },
 );

@@ -1,7 +1,14 @@
 import { parseArgs } from 'node:util';
 import { formatDuration, SECOND } from '@tideline/core';
 import { runScenario, SCENARIOS } from '@tideline/core/testing';
-import { meetsTargets, type Score, scoreTideline, scoreUsualRules } from './broker/score';
+import {
+  ESTIMATED,
+  MEASURED,
+  missedTargets,
+  type Score,
+  scoreTideline,
+  scoreUsualRules,
+} from './broker/score';
 import { STAGINGS } from './broker/stagings';
 import { runTrial, type Trial } from './broker/trial';
 
@@ -12,15 +19,14 @@ function seconds(ms: number): string {
 function column({ unalerted, falseAlerts, timing, segments }: Score): Record<string, string | number> {
   return {
     'Losses with no alert before them': unalerted.length,
-    'Losses before the earliest time': timing?.tooEarly.length ?? 'gives no time',
+    'Losses before the deadline': timing?.tooEarly.length ?? 'gives no time',
     'Expected time within tolerance, steady traffic': timing
       ? `${timing.steadyCases - timing.outOfTolerance.length} of ${timing.steadyCases}`
       : '',
     'Its error, 9 cases in 10': timing ? formatError(timing.errorMs90) : '',
     'Alerts on groups never in danger': falseAlerts.length,
-    'Segment counts within tolerance': segments
-      ? `${segments.compared - segments.wrong.length} of ${segments.compared}`
-      : '',
+    'Segment counts within 1 or 10%': segments ? `${segments.close} of ${segments.compared}` : '',
+    'Segment counts outside the promised range': segments?.outOfRange.length ?? '',
   };
 }
 
@@ -36,9 +42,9 @@ function printCases({ lostAt, disk, describeOnly }: Trial): void {
     const error = (time: number | null): string => (time === null ? 'none' : seconds(time - at));
     const row = {
       lead: seconds(at - measured.at),
-      'disk: earliest': error(measured.earliestAt),
+      'disk: deadline': error(measured.earliestAt),
       'disk: expected': error(measured.expectedAt),
-      'describe: earliest': error(estimated.earliestAt),
+      'describe: deadline': error(estimated.earliestAt),
       'describe: expected': error(estimated.expectedAt),
     };
     return [[name, row] as const];
@@ -47,13 +53,14 @@ function printCases({ lostAt, disk, describeOnly }: Trial): void {
   console.table(Object.fromEntries(rows));
 }
 
-async function benchBroker(): Promise<boolean> {
+/** Prints its figures, and returns the targets that were missed. */
+async function benchBroker(): Promise<string[]> {
   const trial = await runTrial(console.log);
   printCases(trial);
   const { ratio, age } = scoreUsualRules(trial);
   const ours = {
-    'Segments from disk': scoreTideline(trial, trial.disk, 0.02, true),
-    'Describe ACLs only': scoreTideline(trial, trial.describeOnly, 0.1, false),
+    'Segments from disk': scoreTideline(trial, trial.disk, MEASURED),
+    'Describe ACLs only': scoreTideline(trial, trial.describeOnly, ESTIMATED),
   };
   const columns = Object.entries({ ...ours, 'Lag ÷ length': ratio, 'Polled lag age': age }).map(
     ([name, score]) => [name, column(score)] as const,
@@ -65,39 +72,34 @@ async function benchBroker(): Promise<boolean> {
   console.log(`\nReal broker: ${STAGINGS.length} partitions, ${trial.lostAt.size} losses`);
   console.table(Object.fromEntries(rows));
 
-  for (const [name, { unalerted, falseAlerts, timing, segments }] of Object.entries(ours)) {
-    const misses = new Set(
-      [unalerted, falseAlerts, timing?.tooEarly, timing?.outOfTolerance, segments?.wrong].flatMap(
-        (names) => names ?? [],
-      ),
-    );
-    if (misses.size > 0) console.log(`${name}, missed on: ${[...misses].join('; ')}`);
-  }
-  const asStaged = STAGINGS.every(({ name, inDanger }) => inDanger === trial.lostAt.has(name));
-  if (!asStaged) console.log('The losses were not those staged: the machine may be too busy.');
-  return asStaged && Object.values(ours).every(meetsTargets);
+  const misses = Object.entries(ours).flatMap(([name, score]) =>
+    missedTargets(score).map((miss) => `${name}: ${miss}`),
+  );
+  const unstaged = STAGINGS.filter(({ name, inDanger }) => inDanger !== trial.lostAt.has(name)).map(
+    ({ name }) => name,
+  );
+  if (unstaged.length > 0)
+    misses.push(`The losses were not those staged, so the machine may be too busy: ${unstaged.join(', ')}`);
+  return misses;
 }
 
-async function benchWeeks(seed: number): Promise<boolean> {
+/** Prints its figures, and returns the targets that were missed. */
+async function benchWeeks(seed: number): Promise<string[]> {
   console.log(`\nSimulated cluster: four weeks each, default settings, seed ${seed}`);
-  const rows: Record<string, { met: boolean } & Record<string, unknown>> = {};
+  const rows: Record<string, Record<string, string | number>> = {};
+  const misses: string[] = [];
   for (const scenario of SCENARIOS) {
-    const { alerts, losses, lossesWithoutAlert, leastNoticeMs, passed } = await runScenario(
+    const { alerts, losses, lossesWithoutAlert, leastNoticeMs, unmet } = await runScenario(
       scenario,
       seed,
       30 * SECOND,
     );
     const notice = leastNoticeMs === null ? '' : formatDuration(leastNoticeMs);
-    rows[scenario.name] = {
-      alerts,
-      losses,
-      'with no alert': lossesWithoutAlert,
-      'least notice': notice,
-      met: passed,
-    };
+    rows[scenario.name] = { alerts, losses, 'with no alert': lossesWithoutAlert, 'least notice': notice };
+    misses.push(...unmet.map((miss) => `${scenario.name}: ${miss}`));
   }
   console.table(rows);
-  return Object.values(rows).every(({ met }) => met);
+  return misses;
 }
 
 const { values } = parseArgs({
@@ -107,7 +109,9 @@ if (values.only !== undefined && values.only !== 'broker' && values.only !== 'we
   console.error('--only takes broker or weeks');
   process.exit(2);
 }
-const brokerMet = values.only === 'weeks' || (await benchBroker());
-const weeksMet = values.only === 'broker' || (await benchWeeks(Number(values.seed)));
-console.log(brokerMet && weeksMet ? 'Every target is met.' : 'A target is missed.');
-process.exitCode = brokerMet && weeksMet ? 0 : 1;
+const misses = [
+  ...(values.only === 'weeks' ? [] : await benchBroker()),
+  ...(values.only === 'broker' ? [] : await benchWeeks(Number(values.seed))),
+];
+console.log(misses.length === 0 ? 'Every target is met.' : ['Missed:', ...misses].join('\n  '));
+process.exitCode = misses.length === 0 ? 0 : 1;

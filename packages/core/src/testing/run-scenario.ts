@@ -12,7 +12,8 @@ export interface ScenarioResult {
   lossesWithoutAlert: number;
   /** The least time from an alert to its loss. */
   leastNoticeMs: number | null;
-  passed: boolean;
+  /** Each expectation that failed, with what happened instead. */
+  unmet: string[];
 }
 
 /** The second night's batch ends at 03:00 on the third day. */
@@ -58,12 +59,28 @@ export async function runScenario(
     lossesWithoutAlert: lossTimes.length - noticesMs.length,
     leastNoticeMs: noticesMs.length > 0 ? Math.min(...noticesMs) : null,
   };
-  const met = {
-    quiet: result.alerts === 0 && result.losses === 0,
-    routine: result.lateAlerts === 0 && result.losses === 0,
-    steady: watch.firings.length === 1 && result.losses === 0,
-    replays: result.alerts === result.losses,
-    loss: result.losses > 0,
-  };
-  return { ...result, passed: met[scenario.expectation] && result.lossesWithoutAlert === 0 };
+  const { alerts, lateAlerts, losses, lossesWithoutAlert } = result;
+  const noLoss = unless(losses === 0, `no loss, but had ${losses}`);
+  const unmet = {
+    quiet: [...noLoss, ...unless(alerts === 0, `no alert, but had ${alerts}`)],
+    routine: [
+      ...noLoss,
+      ...unless(lateAlerts === 0, `no alert after the second night, but had ${lateAlerts}`),
+    ],
+    steady: [...noLoss, ...unless(watch.firings.length === 1, `one firing, but had ${watch.firings.length}`)],
+    replays: unless(
+      alerts === losses,
+      `an alert for each of ${losses} losses and no other, but had ${alerts}`,
+    ),
+    loss: unless(losses > 0, 'a loss, but had none'),
+  }[scenario.expectation];
+  const unwarned = unless(
+    lossesWithoutAlert === 0,
+    `an alert before every loss, but ${lossesWithoutAlert} had none`,
+  );
+  return { ...result, unmet: [...unmet, ...unwarned] };
+}
+
+function unless(met: boolean, expectation: string): string[] {
+  return met ? [] : [`expected ${expectation}`];
 }

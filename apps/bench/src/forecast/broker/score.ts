@@ -1,5 +1,5 @@
 import { STAGINGS } from './stagings';
-import { CHECK_INTERVAL_MS, type Forecast, type Observer, type Trial } from './trial';
+import { CHECK_INTERVAL_MS, type Forecast, type Observer, type SegmentCount, type Trial } from './trial';
 
 /** Each list names the partitions that count against the method. */
 export interface Score {
@@ -7,7 +7,7 @@ export interface Score {
   falseAlerts: string[];
   /** Null for a method that gives no time. */
   timing: Timing | null;
-  segments: { compared: number; wrong: string[] } | null;
+  segments: { compared: number; close: number; outOfRange: string[] } | null;
 }
 
 export interface Timing {
@@ -18,19 +18,37 @@ export interface Timing {
   errorMs90: number;
 }
 
-export function scoreTideline(
-  trial: Trial,
-  observer: Observer,
-  leadShare: number,
-  exactCount: boolean,
-): Score {
+/** What docs/forecast.md promises for one source of segments. */
+export interface Targets {
+  /** The expected time may be out by one check interval and this share of the time that was left. */
+  leadShare: number;
+  countHolds(count: SegmentCount): boolean;
+}
+
+export const MEASURED: Targets = { leadShare: 0.02, countHolds: ({ counted, real }) => counted === real };
+export const ESTIMATED: Targets = {
+  leadShare: 0.1,
+  countHolds: (count) => isClose(count) || isShortByBatches(count),
+};
+
+function isClose({ counted, real }: SegmentCount): boolean {
+  return counted !== null && Math.abs(counted - real) <= Math.max(1, 0.1 * real);
+}
+
+/** Each closed segment can lack up to a batch, and Describe rights show no batch's size. */
+function isShortByBatches({ counted, real, afterDeletion, staging }: SegmentCount): boolean {
+  return (
+    !afterDeletion &&
+    counted !== null &&
+    counted < real &&
+    real - counted <= 1 + (staging.batchShare ?? 0) * real
+  );
+}
+
+export function scoreTideline(trial: Trial, observer: Observer, { leadShare, countHolds }: Targets): Score {
   const { watch, forecasts, segmentCounts } = observer;
   const alertAt = (name: string): number | undefined =>
     watch.firingsOf(name).find(({ kind }) => kind === 'retention-risk')?.at;
-  const wrong = segmentCounts.filter(
-    ({ counted, real }) =>
-      counted === null || Math.abs(counted - real) > (exactCount ? 0 : Math.max(1, 0.1 * real)),
-  );
   return {
     ...scoreAlerts(trial, alertAt),
     falseAlerts: STAGINGS.filter(({ name, inDanger }) => !inDanger && watch.firingsOf(name).length > 0).map(
@@ -39,7 +57,10 @@ export function scoreTideline(
     timing: scoreTiming(trial, forecasts, leadShare),
     segments: {
       compared: segmentCounts.length,
-      wrong: wrong.map(({ name, counted, real }) => `${name}: ${counted} for ${real}`),
+      close: segmentCounts.filter(isClose).length,
+      outOfRange: segmentCounts
+        .filter((count) => !countHolds(count))
+        .map(({ staging, counted, real }) => `${staging.name} (${counted} for ${real})`),
     },
   };
 }
@@ -89,11 +110,16 @@ function scoreTiming({ lostAt }: Trial, forecasts: ReadonlyMap<string, Forecast>
   };
 }
 
-export function meetsTargets({ unalerted, falseAlerts, timing, segments }: Score): boolean {
-  return (
-    unalerted.length + falseAlerts.length === 0 &&
-    timing?.tooEarly.length === 0 &&
-    timing.outOfTolerance.length <= timing.steadyCases / 10 &&
-    segments?.wrong.length === 0
-  );
+/** Each target that was missed, with the partitions that missed it. */
+export function missedTargets({ unalerted, falseAlerts, timing, segments }: Score): string[] {
+  const tooManyOut = timing !== null && timing.outOfTolerance.length > timing.steadyCases / 10;
+  return Object.entries({
+    'a loss had no alert before it': unalerted,
+    'a group that was never in danger had an alert': falseAlerts,
+    'a loss came before its deadline': timing?.tooEarly ?? [],
+    'more than one expected time in ten was out of tolerance': tooManyOut ? timing.outOfTolerance : [],
+    'a segment count was outside its range': segments?.outOfRange ?? [],
+  })
+    .filter(([, names]) => names.length > 0)
+    .map(([target, names]) => `${target}: ${[...new Set(names)].join(', ')}`);
 }

@@ -13,6 +13,8 @@ export interface Staging {
   /** Records change to this size when the reader stops. */
   laterRecordBytes?: number;
   backdateMs?: number;
+  /** The share of a segment that one batch takes, where that is over a tenth. */
+  batchShare?: number;
   /** What the reader does after the warm-up. `absent` never reads at all. */
   reader: 'stops' | 'slows' | 'keeps-up' | 'absent';
   inDanger: boolean;
@@ -67,7 +69,12 @@ export const STAGINGS: readonly Staging[] = [
     recordBytes: 1500,
     laterRecordBytes: 500,
   })),
-  ...family('size-bursty', 3, (i) => ({ config: bySize(1100 + 300 * i, 200), traffic: 'bursty' })),
+  // The lab cuts a burst into batches of 100 records, which is 50 KiB here.
+  ...family('size-bursty', 3, (i) => ({
+    config: bySize(1100 + 300 * i, 200),
+    traffic: 'bursty',
+    batchShare: 0.25,
+  })),
   ...family('size-slow', 2, (i) => ({ config: bySize(800 + 200 * i, 150), reader: 'slows' })),
   ...family('both-limits', 3, (i) => ({ config: { ...byTime(70, 15), ...bySize(900 + 500 * i, 250) } })),
 

@@ -3,7 +3,7 @@ import { type ClusterSettings, type ForecastSettings, MINUTE, SECOND } from '@ti
 import { Watch } from '@tideline/core/testing';
 import { openClusterSource } from '@tideline/kafka';
 import { type LabKafka, MONITOR_ACLS, startKafka } from '@tideline/lab';
-import { STAGINGS } from './stagings';
+import { STAGINGS, type Staging } from './stagings';
 import { Truth } from './truth';
 import { UsualRules } from './usual-rules';
 import { Workload } from './workload';
@@ -34,10 +34,18 @@ export interface Forecast {
   expectedAt: number | null;
 }
 
+export interface SegmentCount {
+  staging: Staging;
+  counted: number | null;
+  real: number;
+  /** The broker has deleted a segment of this log, which shows how full they get. */
+  afterDeletion: boolean;
+}
+
 export interface Observer {
   watch: Watch;
   forecasts: Map<string, Forecast>;
-  segmentCounts: { name: string; counted: number | null; real: number }[];
+  segmentCounts: SegmentCount[];
 }
 
 export interface Trial {
@@ -122,10 +130,11 @@ async function observe(
 async function poll({ watch, segmentCounts }: Observer, truth: Truth): Promise<void> {
   const before = STAGINGS.map(({ name }) => truth.segmentBases(name).join());
   await watch.poll();
-  STAGINGS.forEach(({ name }, index) => {
-    const after = truth.segmentBases(name);
-    if (after.join() === before[index])
-      segmentCounts.push({ name, counted: watch.topic(name).segments, real: after.length });
+  STAGINGS.forEach((staging, index) => {
+    const bases = truth.segmentBases(staging.name);
+    if (bases.join() !== before[index]) return;
+    const counted = watch.topic(staging.name).segments;
+    segmentCounts.push({ staging, counted, real: bases.length, afterDeletion: bases[0] !== 0n });
   });
 }
 
