@@ -54,5 +54,6 @@ test('one producer of three that dates its records ahead is not taken for a slow
   watch.cluster.addTopic({ name: 'refunds', writeRate: 1 });
   watch.cluster.addTopic({ name: 'ahead', writeRate: 1, backdateMs: -HOUR });
   await watch.run(10 * MINUTE);
-  expect([watch.assessment.problems, gists(watch.sent)]).toEqual([[], []]);
+  expect(watch.assessment.problems).toEqual([]);
+  expect(gists(watch.sent)).toEqual([]);
 });

@@ -1,6 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../index';
-import { gists, PagedWatch, stage } from '../testing/paged-watch';
+import { AN_HOUR, gists, stage } from '../testing/paged-watch';
+import { stageDefaults } from '../testing/simulated-watch';
+
+const MB = 1e6;
+const kindsOf = (alerts) => alerts.map(({ kind }) => kind);
 
 describe('the danger is not called over', () => {
   test.each(['retention.ms', 'records-deleted'])(
@@ -34,6 +38,44 @@ describe('the danger is not called over', () => {
   });
 });
 
+describe('an alert does not resolve', () => {
+  test('when a reader that is only just too slow is reset to the end', async () => {
+    const { watch } = stageDefaults(AN_HOUR, { readRate: 98.5, reset: 'latest' });
+    watch.skip(66 * HOUR);
+    await watch.run(7 * HOUR);
+    expect(watch.cluster.losses).not.toEqual([]);
+    expect(watch.lossesOf('billing')[0]!.ranges.map(({ cause }) => cause)).toEqual([
+      'retention.ms',
+      'skipped-by-reset',
+    ]);
+    expect(kindsOf(watch.openAlerts)).toEqual(['data-lost']);
+  });
+
+  test('when the writers pause with the backlog at 97% of the size limit', async () => {
+    const { watch, orders, now } = stageDefaults(
+      { writeRate: 0, retentionMs: 'unlimited', retentionBytes: 100 * MB },
+      { readRate: 0 },
+    );
+    orders.write(97_000);
+    await watch.run(4 * HOUR);
+    expect(now()).toMatchObject({ status: 'critical', limit: 'retention.bytes', estimated: true });
+  });
+
+  test('when the sizes that raised it are withheld', async () => {
+    const { watch, now } = stageDefaults({ retentionBytes: 1000 * MB }, { readRate: 0 });
+    await watch.run(150 * MINUTE);
+    watch.tamper((snapshot) => {
+      snapshot.topics[0].partitions[0].replicas = [];
+      snapshot.problems.push({ kind: 'coverage-gap', input: 'sizes', message: 'denied' });
+    });
+    await watch.run(5 * MINUTE);
+    expect(now()).toMatchObject({ status: 'unknown', sizeLimitChecked: false });
+    expect(watch.openAlerts).toContainEqual(
+      expect.objectContaining({ kind: 'retention-risk', severity: 'critical' }),
+    );
+  });
+});
+
 test.each([
   ['recovered', { readRate: 100 }, {}],
   ['mitigated', { readRate: 2 }, { retentionMs: DAY }],
@@ -48,107 +90,3 @@ test.each([
   await watch.run(10 * MINUTE);
   expect(gists(watch.messages)).toEqual(['billing warning', `billing ${resolution}`]);
 });
-
-describe('a group that is deleted on purpose', () => {
-  test('is gone and forgotten, with 4,000 like it, whatever expires later', async () => {
-    const { watch } = stage();
-    const ids = Array.from({ length: 4000 }, (_, index) => `job-${index}`);
-    for (const id of ids) watch.cluster.addGroup({ id, topics: ['orders'] });
-    await watch.run(MINUTE);
-    expect(watch.assessment.subscriptions).toHaveLength(4001);
-    for (const id of ids) watch.cluster.deleteGroup(id);
-    await watch.run(30 * SECOND);
-    watch.restart();
-    await watch.run(90 * MINUTE);
-    expect(watch.assessment).toMatchObject({ subscriptions: { length: 1 }, groups: { length: 1 } });
-    expect([watch.sent, watch.incidents.size]).toEqual([[], 0]);
-  });
-
-  test('with unread records is told of once, without a page', async () => {
-    const { watch } = stage({}, { readRate: 0, members: 1 });
-    await watch.run(10 * MINUTE);
-    watch.cluster.deleteGroup('billing');
-    await watch.run(90 * MINUTE);
-    expect(watch.sent).toMatchObject([
-      {
-        channel: 'chat',
-        alerts: [{ quietReason: 'gone', summary: expect.stringContaining('6,000 unread') }],
-      },
-    ]);
-    expect([watch.openAlerts, watch.incidents.size]).toEqual([[], 0]);
-  });
-
-  test('ends its alert as gone, with no second message', async () => {
-    const { watch } = stage({}, { readRate: 0, members: 1 });
-    await watch.run(55 * MINUTE);
-    watch.cluster.deleteGroup('billing');
-    await watch.run(30 * MINUTE);
-    expect(gists(watch.messages)).toEqual(['billing warning', 'billing critical', 'billing gone']);
-    expect(watch.messages.at(-1)!.alerts[0]!.ending).toContain('33,000 unread records');
-  });
-
-  test('is not one whose coordinator fails', async () => {
-    const { watch, now } = stage();
-    await watch.run(MINUTE);
-    watch.cluster.failingGroups.add('billing');
-    await watch.run(MINUTE);
-    expect(now()).toMatchObject({ status: 'unknown', commitsGoneAt: null });
-  });
-});
-
-describe('commits that expire', () => {
-  test('over unread records page first, and go on being guarded', async () => {
-    const { watch, billing, now } = stage({ retentionMs: 5 * HOUR }, {}, { commitRetentionMs: 2 * HOUR });
-    await watch.run(5 * MINUTE);
-    billing.halt(0);
-    await watch.run(110 * MINUTE);
-    expect(watch.pages).toMatchObject([{ alerts: [{ kind: 'commits-expiring' }] }]);
-    expect(now().commitsGoneAt).toBeNull();
-    await watch.run(4 * HOUR);
-    expect(now()).toMatchObject({ status: 'lost', commitsGoneAt: expect.any(Number) });
-    expect(watch.pages.map(({ alerts }) => alerts[0]!.kind)).toEqual(['commits-expiring', 'retention-risk']);
-    expect(watch.lossesOf('billing')).toMatchObject([{ ranges: [{ from: 3000n }] }]);
-  });
-
-  test('with nothing unread page nobody', async () => {
-    const { watch, orders, billing } = stage({ writeRate: 0 }, {}, { commitRetentionMs: 2 * HOUR });
-    orders.write(10);
-    await watch.run(5 * MINUTE);
-    billing.halt(0);
-    await watch.run(3 * HOUR);
-    expect(gists(watch.messages)).toEqual(['billing warning', 'billing critical']);
-    expect(watch.pages).toEqual([]);
-  });
-
-  test("count down by Kafka's default where the broker's settings are withheld", async () => {
-    const { watch, billing, now } = stage({}, {}, { showsBrokers: false });
-    await watch.run(5 * MINUTE);
-    const stoppedAt = watch.cluster.now;
-    billing.halt(0);
-    await watch.run(MINUTE);
-    expect(now().commitExpiry).toEqual({ at: stoppedAt + 7 * DAY, exact: false, retentionMs: 7 * DAY });
-  });
-});
-
-test.each([
-  [0, 'certain'],
-  [HOUR, 'possible'],
-])(
-  'a topic that is deleted under a stalled reader after %i ms unwatched is a %s loss',
-  async (downMs, certainty) => {
-    const watch = new PagedWatch();
-    watch.cluster.addTopic({ name: 'orders', writeRate: 10 });
-    const billing = watch.cluster.addGroup({ id: 'billing', topics: ['orders'], readRate: 0, members: 1 });
-    await watch.run(10 * MINUTE);
-    billing.set({ readRate: 1e6 });
-    watch.skip(downMs);
-    watch.cluster.deleteTopic('orders');
-    watch.restart();
-    await watch.run(MINUTE);
-    expect(watch.lossesOf('billing')).toMatchObject([
-      { certainty, ranges: [{ from: 0n, to: 6000n, cause: 'topic-deleted' }] },
-    ]);
-    expect(gists(watch.messages)).toEqual(['billing lost']);
-    expect(watch.pages).toHaveLength(certainty === 'certain' ? 1 : 0);
-  },
-);

@@ -64,7 +64,8 @@ describe('a partition without a commit', () => {
     orders.addPartitions(1);
     await watch.run(90 * MINUTE);
     expect(now()).toMatchObject({ status: 'ok', partitionsCovered: 2 });
-    expect([watch.sent, watch.lossesOf('billing')]).toEqual([[], []]);
+    expect(watch.sent).toEqual([]);
+    expect(watch.lossesOf('billing')).toEqual([]);
   });
 
   test('ends its alert when its first commit arrives, which is no rewind', async () => {
@@ -107,13 +108,15 @@ describe('members that never commit', () => {
         alerts: [{ quietReason: 'unguarded' }],
       },
     ]);
-    expect([watch.openAlerts, watch.incidents.size]).toEqual([[], 0]);
+    expect(watch.openAlerts).toEqual([]);
+    expect([...watch.incidents.values()]).toEqual([]);
   });
 
   test('get no notice if their first commit comes within the stall wait', async () => {
     const { watch, now } = stage({}, { commits: 'after-reading', commitIntervalMs: 4 * MINUTE });
     await watch.run(20 * MINUTE);
     expect(now()).toMatchObject({ status: 'ok', standing: 'alive' });
-    expect([watch.sent, watch.assessment.problems]).toEqual([[], []]);
+    expect(watch.sent).toEqual([]);
+    expect(watch.assessment.problems).toEqual([]);
   });
 });

@@ -123,3 +123,8 @@ export class ListedCluster implements ClusterSource {
 
   async close(): Promise<void> {}
 }
+
+/** Timestamps spread evenly over the span that ends now. */
+export function steady(count: number, spanMs: number): number[] {
+  return Array.from({ length: count }, (_, index) => Math.round(NOW - spanMs + (index * spanMs) / count));
+}

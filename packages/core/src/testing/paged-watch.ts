@@ -1,5 +1,5 @@
 import type { GroupSpec, SimulatedClusterOptions, TopicSpec } from '@tideline/lab/simulated';
-import { type ClusterSnapshot, HOUR, MINUTE, type Notification, type Route } from '../index';
+import { HOUR, MINUTE, type Notification, type Route } from '../index';
 import { SimulatedWatch } from './simulated-watch';
 
 /** A window of an hour: a reader is warned of with 30 minutes left, and critical with 12. */
@@ -34,16 +34,6 @@ export class PagedWatch extends SimulatedWatch {
 
   get messages(): Notification[] {
     return this.sent.filter(({ channel }) => channel === 'chat');
-  }
-
-  /** Changes each snapshot from now on. */
-  tamper(change: (snapshot: ClusterSnapshot) => void): void {
-    const read = this.cluster.read.bind(this.cluster);
-    this.cluster.read = async (request) => {
-      const snapshot = await read(request);
-      change(snapshot);
-      return snapshot;
-    };
   }
 }
 

@@ -26,9 +26,11 @@ describe('addresses', () => {
       try {
         port = parseBrokerAddress(address).port;
       } catch (error) {
-        return /is not HOST:PORT/.test((error as Error).message);
+        expect((error as Error).message).toContain('is not HOST:PORT');
+        return;
       }
-      return port >= 1 && port <= 65_535;
+      expect(port).toBeGreaterThanOrEqual(1);
+      expect(port).toBeLessThanOrEqual(65_535);
     });
     fc.assert(property, { seed: 3, numRuns: 1000 });
   });

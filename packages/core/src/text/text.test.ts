@@ -54,8 +54,10 @@ describe('bytes', () => {
 
 test('any text is a whole number or is refused, as a duration and as bytes', () => {
   const nearMisses = fc.string({ unit: fc.constantFrom(...'0123456789. mshdMiBk-') });
-  const isValueOrNull = (text) =>
-    [parseDuration(text), parseBytes(text)].every((value) => value === null || Number.isSafeInteger(value));
+  const isValueOrNull = (text) => {
+    expect(parseDuration(text) ?? 0, 'as a duration').toSatisfy(Number.isSafeInteger);
+    expect(parseBytes(text) ?? 0, 'as bytes').toSatisfy(Number.isSafeInteger);
+  };
   fc.assert(fc.property(fc.oneof(anyText, nearMisses), isValueOrNull), SEEDED);
 });
 
@@ -63,7 +65,7 @@ test('any text is a date that can be written, or is refused, as an instant', () 
   const nearMisses = fc.stringMatching(/^(now[-+ ]?)?\d{0,17}[smhdy]?$/);
   const isDateOrNull = (text) => {
     const at = parseInstant(text, Date.UTC(2026, 2, 2));
-    return at === null || /^\d{4}-/.test(new Date(at).toISOString());
+    if (at !== null) expect(new Date(at).toISOString()).toMatch(/^\d{4}-/);
   };
   fc.assert(fc.property(fc.oneof(anyText, nearMisses), isDateOrNull), SEEDED);
 });
@@ -72,26 +74,27 @@ describe('patterns', () => {
   test('agree with the regular expression that means the same', () => {
     const pattern = fc.string({ unit: fc.constantFrom('a', 'b', '*', '?'), maxLength: 7 });
     const name = fc.string({ unit: fc.constantFrom('a', 'b', '\n', '🌊'), maxLength: 7 });
-    const agree = (glob, text) =>
-      matchesPattern(glob, text) ===
-      new RegExp(`^${glob.replaceAll('?', '.').replaceAll('*', '.*')}$`, 'su').test(text);
+    const agree = (glob, text) => {
+      const expression = new RegExp(`^${glob.replaceAll('?', '.').replaceAll('*', '.*')}$`, 'su');
+      expect(matchesPattern(glob, text)).toBe(expression.test(text));
+    };
     fc.assert(fc.property(pattern, name, agree), { ...SEEDED, numRuns: 2000 });
   });
 
   test('a literal pattern matches its name alone', () => {
     const name = fc.string({ unit: fc.constantFrom('a', '*', '?', '\\', '🌊'), maxLength: 4 });
     fc.assert(
-      fc.property(name, name, (a, b) => matchesPattern(literalPattern(a), b) === (a === b)),
+      fc.property(name, name, (a, b) => {
+        expect(matchesPattern(literalPattern(a), b)).toBe(a === b);
+      }),
       { ...SEEDED, numRuns: 2000 },
     );
   });
 
   test('exclusion wins', () => {
     const filter = { include: ['orders*'], exclude: ['*-test'] };
-    expect(['orders', 'orders-test', 'logs'].map((name) => passesFilter(filter, name))).toEqual([
-      true,
-      false,
-      false,
+    expect(['orders', 'orders-test', 'logs'].filter((name) => passesFilter(filter, name))).toEqual([
+      'orders',
     ]);
   });
 });

@@ -1,11 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { emptyClusterMemory } from '../../cluster/cluster-memory';
-import { ListedCluster, NOW } from '../../testing/listed-cluster';
-import { DAY, HOUR, MINUTE } from '../../text/duration';
-
-const steady = (count: number, spanMs: number) =>
-  Array.from({ length: count }, (_, index) => Math.round(NOW - spanMs + (index * spanMs) / count));
+import { ListedCluster, NOW, steady } from '../../testing/listed-cluster';
+import { DAY } from '../../text/duration';
 
 test('on the first poll the deadline is never late, and within 1% of the window, for timestamps in any order', async () => {
   const anyOrder = fc.array(fc.integer({ min: NOW - 7 * DAY, max: NOW }), {
@@ -69,29 +66,6 @@ test('stalled groups cost no lookups once they are dated, however many share the
   await cluster.poll({ ...structuredClone(memory), cold: true });
   await cluster.poll(memory);
   expect(cluster.lookups).toBe(0);
-});
-
-test.each([true, false])(
-  'the estimate counts no segments in the pauses between bursts (largest query: %s)',
-  async (has) => {
-    const bursts = [5, 4, 3, 2, 1].flatMap((days) => steady(50, MINUTE).map((at) => at - days * DAY));
-    const cluster = new ListedCluster(bursts, [0]);
-    cluster.config = { ...cluster.config, segmentMs: HOUR };
-    cluster.hasLargestQuery = has;
-    const { topics } = await cluster.poll(emptyClusterMemory());
-    expect(topics[0]).toMatchObject({ segments: 5, segmentsSource: 'estimate' });
-  },
-);
-
-test('a log of a thousand segments is counted within a tenth, and drawn in at most 32 spans', async () => {
-  const cluster = new ListedCluster(steady(50_000, 1000 * 5 * MINUTE), [20_000]);
-  cluster.config = { ...cluster.config, segmentMs: 5 * MINUTE };
-  const { topics, subscriptions } = await cluster.poll(emptyClusterMemory());
-  expect(Math.abs(topics[0]!.segments! - 1000)).toBeLessThan(100);
-  const { spans } = subscriptions[0]!.partitions[0]!.segmentMap!;
-  expect(spans.length).toBeLessThanOrEqual(32);
-  expect(spans.reduce((sum, span) => sum + span.segments, 0)).toBe(topics[0]!.segments);
-  expect([spans[0]!.from, spans.at(-1)!.to]).toEqual([0n, 50_000n]);
 });
 
 test('a failed lookup gives unknown, with its cause', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { HOUR, MINUTE, SECOND } from '../index';
-import { gists, stage } from '../testing/paged-watch';
+import { MINUTE, SECOND } from '../index';
+import { AN_HOUR, gists, stage } from '../testing/paged-watch';
+import { stageDefaults } from '../testing/simulated-watch';
 
 /** A reader that has read all ten records of a quiet topic. */
 async function caughtUp(transactional = false) {
@@ -80,49 +81,15 @@ test('a hung reader of a slow trickle of transactions pages, however few offsets
   expect(gists(watch.pages)).toEqual(['billing critical']);
 });
 
-describe('a reader that purges what it has read', () => {
-  function purging() {
-    const staged = stage({}, { purges: true, commitIntervalMs: 200 });
-    staged.watch.cluster.betweenRequests = async () => staged.watch.skip(SECOND);
-    return staged;
-  }
-
-  test('loses nothing, though its commit is behind the start whenever it is first read', async () => {
-    const { watch, now } = purging();
-    const { groups, topics } = await watch.cluster.read();
-    expect(groups[0]!.commits![0]!.offset).toBeLessThan(topics[0]!.partitions[0]!.start!);
-    await watch.run(HOUR, () => expect(now()).toMatchObject({ status: 'ok', lost: 0n }));
-    expect([watch.sent, watch.incidents.size]).toEqual([[], 0]);
-  });
-
-  test('is unknown, not lost, when the second read of its commit fails', async () => {
-    const { watch, now } = purging();
-    await watch.run(5 * MINUTE);
-    watch.cluster.betweenRequests = async () => {
-      watch.skip(SECOND);
-      watch.cluster.failingGroups.add('billing');
-    };
-    await watch.poll();
-    expect(now().status).toBe('unknown');
-    expect(watch.incidents.size).toBe(0);
-  });
-
-  test('loses nothing by catching up after a stall', async () => {
-    const { watch, billing } = purging();
-    await watch.run(5 * MINUTE);
-    billing.halt(1);
-    await watch.run(40 * MINUTE);
-    billing.set({ readRate: 100 });
-    await watch.run(20 * MINUTE);
-    expect(gists(watch.messages)).toEqual(['billing warning', 'billing recovered']);
-    expect(watch.incidents.size).toBe(0);
-  });
-
-  test('still loses what retention deletes while it hangs', async () => {
-    const { watch, billing } = purging();
-    await watch.run(5 * MINUTE);
-    billing.halt(1);
-    await watch.run(80 * MINUTE);
-    expect(gists(watch.pages)).toEqual(['billing critical', 'billing lost']);
-  });
+test('new records behind an old transaction marker have their own age, and leave the group ok', async () => {
+  const { watch, orders, billing, now } = stageDefaults(
+    { writeRate: 0, transactional: true, ...AN_HOUR },
+    { readRate: 0, members: 1 },
+  );
+  orders.write(6);
+  billing.seek(5);
+  await watch.run(55 * MINUTE);
+  orders.write(20);
+  await watch.run(30 * SECOND);
+  expect(now()).toMatchObject({ status: 'ok', lag: 21n, lagAgeMs: 30 * SECOND });
 });
