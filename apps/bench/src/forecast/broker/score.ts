@@ -18,7 +18,7 @@ export interface Timing {
   errorMs90: number;
 }
 
-/** What docs/forecast.md promises for one source of segments. */
+/** What docs/reference/accuracy.md promises for one source of segments. */
 export interface Targets {
   /** The expected time may be out by one check interval and this share of the time that was left. */
   leadShare: number;
