@@ -28,8 +28,9 @@ export interface ReportsResult {
 async function ask(url: string, path: string, kind: Answer['kind']): Promise<Answer> {
   const startedAt = performance.now();
   const response = await fetch(url + path);
-  const { byteLength } = await response.arrayBuffer();
-  return { path, kind, ok: response.ok, ms: performance.now() - startedAt, bytes: byteLength };
+  const body = Buffer.from(await response.arrayBuffer());
+  const ms = performance.now() - startedAt;
+  return { path, kind, ok: response.ok && body.includes('load-group-0'), ms, bytes: body.length };
 }
 
 async function askAll(url: string, poll: () => Promise<void>): Promise<Answer[]> {

@@ -1,21 +1,20 @@
 import { type ApiClusterHealth, type ApiOverview, presentReport, toInstant } from '@tideline/api';
 import { silenceState } from '@tideline/core';
 import { allPages } from '@tideline/store';
-import { respondWithPolls } from '../http/poll-response';
+import { streamed } from '../http/respond';
 import { awaitedClusters, clustersNamed } from '../reads/clusters';
 import { countByStatus } from '../reads/counts';
 import { clusterHealth } from '../reads/freshness';
 import { readNotChecked } from '../reads/not-checked';
+import { renderedOnce } from '../reads/rendered-once';
 import { verdictOf } from '../reads/verdict';
 import type { Answer, CallOf } from './handler';
 
-export function getReport(call: CallOf<'getReport'>): Promise<Response> {
-  return respondWithPolls(call.request, call, {
-    name: 'report',
-    contentType: 'application/json',
-    partitions: true,
-    render: (clusters) => [JSON.stringify(presentReport(clusters))],
-  });
+export async function getReport(call: CallOf<'getReport'>): Promise<Response> {
+  const chunks = await renderedOnce(call, { name: 'report', partitions: true }, (clusters) => [
+    JSON.stringify(presentReport(clusters)),
+  ]);
+  return streamed(chunks, { 'content-type': 'application/json' });
 }
 
 function blindSpotsOf({ cluster, freshness, error, problems }: ApiClusterHealth): ApiOverview['blindSpots'] {

@@ -27,7 +27,7 @@ function toApiError(error: unknown, request: Request): ApiError {
 export function route(answer: Route): Route {
   return async (request) => {
     const response = await answer(request).catch((error: unknown) => toApiError(error, request).toResponse());
-    response.headers.set('cache-control', 'no-store');
+    response.headers.append('cache-control', 'no-store');
     response.headers.set('x-content-type-options', 'nosniff');
     return response;
   };

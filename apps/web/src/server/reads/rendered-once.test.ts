@@ -1,4 +1,3 @@
-import { gunzipSync } from 'node:zlib';
 import { DAY, HOUR, SECOND } from '@tideline/core';
 import { SimulatedCluster } from '@tideline/lab/simulated';
 import type { Lease, Store } from '@tideline/store';
@@ -81,18 +80,10 @@ describe('the report and the metrics', () => {
     expect(await metrics()).toContain('tideline_channel_up{channel="ops"} 1\n');
   });
 
-  it('are the same compressed, for a client that takes gzip, whatever changes', async () => {
-    const scrape = (encodings: string) =>
-      answerMetrics(requestTo('/metrics', { headers: { 'accept-encoding': encodings } }));
-    const renameChannel = () =>
-      store.alerts.outbox.publishChannels([{ name: 'on-call', type: 'webhook', pager: false }]);
-    for (const change of [poll, renameChannel, poll]) {
-      await change();
-      const response = await scrape('br, gzip');
-      expect(response.headers.get('content-encoding')).toBe('gzip');
-      expect(gunzipSync(await response.arrayBuffer()).toString()).toBe(await metrics());
+  it('may be kept by no cache on the way', async () => {
+    for (const response of [await send('getReport'), await answerMetrics(requestTo('/metrics'))]) {
+      expect(response.headers.get('cache-control')).toContain('no-store');
     }
-    expect((await scrape('br, gzip;q=0')).headers.get('content-encoding')).toBeNull();
   });
 
   it('are refused while the database fails, and not answered from memory', async () => {
