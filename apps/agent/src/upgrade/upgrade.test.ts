@@ -3,6 +3,7 @@ import { type Alert, HOUR } from '@tideline/core';
 import { pagerDutyService, type Receiver } from '@tideline/notify/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Rig, receiving } from '../alerting/testing/rig';
+import { expectReadsWhole, openFixture, tablesOf } from './reads-whole';
 import { configFor, INTERVAL_MS, START_AT, stageStory, UPGRADE_AT } from './story';
 
 /** Starts this version's agent on what release 0.1.0 had stored by the end of the story. */
@@ -32,6 +33,16 @@ const bodies = (receiver: Receiver) => receiver.accepted().map(({ body }) => JSO
 const byGroup = (alerts: Alert[]) => Object.fromEntries(alerts.map((alert) => [alert.group, alert]));
 
 describe('what release 0.1.0 stored', () => {
+  test('has a row in every table', async () => {
+    const store = await openFixture();
+    const tables = await tablesOf(store);
+    expect(tables).toContain('Memory');
+    for (const table of tables)
+      expect(await store.db.query(`SELECT 1 FROM "${table}"`), table).not.toEqual([]);
+  });
+
+  test('is read back whole', async () => expectReadsWhole(await openFixture()));
+
   test('shows its subscriptions whole before the first poll', async () => {
     const { rig, subscription } = await upgrade();
     const added = { doubt: null, sizeLimitObserved: false };

@@ -1,19 +1,22 @@
 /**
- * Writes fixtures/VERSION.db: what this version's agent has stored by the end of the story. For an earlier
- * release, copy this folder into a checkout of it and run the script there.
+ * Writes fixtures/VERSION.db: what this version's agent has stored by the end of the story. VERSION.json.gz is what
+ * this version reads back from it. For an earlier release, copy this folder into a checkout of it and run the script
+ * there, with the names that the release had.
  */
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { loadConfig } from '@tideline/config';
 import { DAY, defaultClusterSettings } from '@tideline/core';
 import { waitFor } from '@tideline/lab';
 import { SimulatedCluster } from '@tideline/lab/simulated';
 import { pagerDutyService, startReceiver } from '@tideline/notify/testing';
-import { openStore } from '@tideline/store';
+import { DEFAULT_HISTORY_SETTINGS, openStore } from '@tideline/store';
 import { pino } from 'pino';
 import { startAlertingFor } from '../poll/agent';
 import { ClusterPoller } from '../poll/cluster-poller';
+import { readBack } from './read-back';
 import { configFor, FIRST_POLL_AT, INTERVAL_MS, START_AT, stageStory, UPGRADE_AT } from './story';
 
 const source = new SimulatedCluster({ startAt: START_AT });
@@ -45,14 +48,33 @@ async function decide(at: number): Promise<void> {
     endsAt: at + DAY,
     createdAt: at,
   });
+  await store.alerts.retire({
+    match: { group: 'old-*' },
+    author: 'on-call',
+    reason: 'Shut down.',
+    createdAt: at,
+  });
+  const session = { tokenHash: 'hash', name: 'on-call', role: 'operator', method: 'password', seal: 'seal' };
+  await store.access.addSession({ ...session, expiresAt: at + DAY }, at);
+  await store.access.countAttempt('address', at, DAY);
+  await store.access.recordChange({
+    at,
+    author: 'on-call',
+    address: '192.0.2.1',
+    operation: 'retire',
+    subject: 'old-*',
+  });
 }
 
 for (let at = FIRST_POLL_AT; at <= UPGRADE_AT; at += INTERVAL_MS) {
   source.advanceTo(at);
-  if (at === UPGRADE_AT - 2 * INTERVAL_MS) await decide(at);
-  // The last page is still in the outbox when the agent stops.
-  if (at === UPGRADE_AT) pager.respond = () => ({ status: 503 });
+  if (at === UPGRADE_AT - 2 * INTERVAL_MS) {
+    await decide(at);
+    // The acknowledgement and the last page are still in the outbox when the agent stops.
+    pager.respond = () => ({ status: 503 });
+  }
   await held.poll({ source, cluster, config, now: () => at });
+  await store.maintain(lease, { now: at, history: DEFAULT_HISTORY_SETTINGS, budgetMs: DAY });
   await waitFor('the messages', async () => {
     const pending = await store.alerts.outbox.pending(['default']);
     return pending.every(({ attempts }) => attempts > 0);
@@ -66,6 +88,7 @@ const { version } = JSON.parse(readFileSync(join(import.meta.dirname, '../../../
 const target = join(import.meta.dirname, 'fixtures', `${version}.db`);
 mkdirSync(join(target, '..'), { recursive: true });
 await store.db.execute('VACUUM INTO ?', [target]);
+writeFileSync(target.replace(/db$/, 'json.gz'), gzipSync(await readBack(store)));
 await Promise.all([store.close(), hook.close(), pager.close()]);
 rmSync(directory, { recursive: true });
 console.log(`Wrote ${target}`);

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ListedCluster, NOW } from '../testing/listed-cluster';
-import { DAY, MINUTE } from '../text/duration';
+import { DAY } from '../text/duration';
 import { Checkpoints } from './checkpoints';
-import storedInFormat1 from './fixtures/memory-1.json';
 
 const aged = (days: number[]) => days.map((day) => NOW - day * DAY);
 
@@ -63,25 +62,6 @@ test('a damaged memory record is learnt again', async () => {
     seed: 5,
     numRuns: 300,
   });
-});
-
-test('memory stored in format 1 carries on: its loss, its commits and what it knew of the groups', async () => {
-  const cluster = new ListedCluster(aged([5, 4, 3, 2]), [-2, 1]);
-  cluster.start = 2n;
-  cluster.now += 2 * MINUTE;
-  const { subscriptions, losses } = await cluster.poll(new Checkpoints(storedInFormat1).memory);
-  expect(losses).toEqual([]);
-  expect(subscriptions).toMatchObject([
-    {
-      group: 'group-0',
-      status: 'lost',
-      lost: 2n,
-      lossId: '29b51f7905cc19d7',
-      dormant: true,
-      firstSeenAt: NOW + MINUTE,
-    },
-    { group: 'group-1', lag: 3n, lagAgeMs: 4 * DAY + 3 * MINUTE, dormant: false },
-  ]);
 });
 
 test('a reader that passes a milestone is saved with that poll, and one that does not waits its turn', async () => {

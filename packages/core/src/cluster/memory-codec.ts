@@ -2,7 +2,6 @@ import { checksum, stableId } from '../math/hashes';
 import type { MemoryRecord } from '../model/memory-record';
 import type { SubscriptionMemory } from '../reader/subscription-memory';
 import { type ClusterMemory, emptyClusterMemory } from './cluster-memory';
-import { joinColumns } from './memory-format-1';
 import { fromFormat2 } from './memory-format-2';
 import type { MemoryPiece } from './pieces';
 
@@ -58,10 +57,9 @@ function unwrapOffsets(_key: string, value: unknown): unknown {
 function decode({ key, data }: MemoryRecord): { memory: MemoryPiece; format: number } | null {
   const [header, version, sum] = /^(\d+) (\w+) /.exec(data ?? '') ?? [];
   const json = data?.slice(header?.length) ?? '';
-  if (Number(version) > FORMAT_VERSION || sum !== checksum(json)) return null;
+  if (![2, FORMAT_VERSION].includes(Number(version)) || sum !== checksum(json)) return null;
   const format = Number(version);
-  const ofTopic = format === 1 ? joinColumns : undefined;
-  const memory: MemoryPiece = JSON.parse(json, key.startsWith('subscription:') ? unwrapOffsets : ofTopic);
+  const memory: MemoryPiece = JSON.parse(json, key.startsWith('subscription:') ? unwrapOffsets : undefined);
   return { memory: format < 3 ? fromFormat2(memory) : memory, format };
 }
 
