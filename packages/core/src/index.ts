@@ -12,24 +12,31 @@ export { summarizeSubscription } from './advice/summary';
 export { whatIfRetention } from './advice/what-if-retention';
 export { whatIfStopped } from './advice/what-if-stopped';
 export * from './alerts';
-export { Checkpoints } from './cluster/checkpoints';
-export { type ClusterMemory, emptyClusterMemory, noteNamedReaders } from './cluster/cluster-memory';
+export {
+  type ClusterFacts,
+  type ClusterMemory,
+  emptyClusterMemory,
+  noteNamedReaders,
+} from './cluster/cluster-memory';
+export * from './cluster/pieces';
 export * from './math/group-by';
+export * from './math/hashes';
 export * from './model/advice';
 export * from './model/assessment';
 export * from './model/event';
 export * from './model/labels';
 export * from './model/loss';
-export * from './model/memory-record';
 export * from './model/reader';
 export * from './model/settings';
 export * from './model/snapshot';
 export * from './model/source';
 export * from './model/subscription';
 export { type PollClock, pollCluster } from './poll';
+export { isStandingStill } from './reader/cursor';
 export { linesFor, ruleFor } from './reader/lines';
 export { commitsCsv } from './reader/losses/commits-csv';
 export { compareByTimeLeft, worstStatus } from './reader/ranking';
+export type { SubscriptionMemory } from './reader/subscription-memory';
 export * from './text/address';
 export * from './text/bytes';
 export * from './text/count';
@@ -39,4 +46,5 @@ export * from './text/pattern';
 export * from './text/printable';
 export * from './text/retention';
 export * from './text/shell';
+export type { TopicMemory } from './topic/topic-memory';
 export * from './user-error';

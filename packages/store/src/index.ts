@@ -10,6 +10,7 @@ export { openDatabase } from './database/open-database';
 export { dropRepeatedEvents } from './database/repeated-events';
 export { fromStoredText, nameKey, toStoredText } from './database/text';
 export { openStore, storeOn } from './open-store';
+export { Checkpoints } from './records/checkpoints';
 export * from './types/charts';
 export * from './types/common';
 export * from './types/current';

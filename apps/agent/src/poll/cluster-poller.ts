@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Config } from '@tideline/config';
 import {
   type AlertBatch,
-  Checkpoints,
   type ClusterAssessment,
   type ClusterSettings,
   type ClusterSource,
@@ -11,6 +10,7 @@ import {
   SECOND,
 } from '@tideline/core';
 import {
+  Checkpoints,
   dropRepeatedEvents,
   type HeldState,
   type Lease,

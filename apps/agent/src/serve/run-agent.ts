@@ -23,6 +23,8 @@ export async function runAgent(load: () => Config, besideWeb: boolean): Promise<
   const stopped = stopRequested();
   const config = await checked(load(), besideWeb);
   const log = createLogger(config.log, 'agent');
+  // The store tells of damaged rows this way.
+  console.warn = (message: string) => log.warn(message);
   const store = await openStore(config.databaseUrl);
   try {
     let started: Agent | null = null;

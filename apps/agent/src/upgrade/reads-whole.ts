@@ -1,8 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { Checkpoints } from '@tideline/core';
-import { openStore, type Store } from '@tideline/store';
+import { Checkpoints, openStore, type Store } from '@tideline/store';
 import { temporaryFolder } from '@tideline/testing';
 import { expect, onTestFinished, vi } from 'vitest';
 import { readBack } from './read-back';

@@ -115,6 +115,8 @@ describe('what release 0.1.0 stored', () => {
     await pollFor(HOUR / 2);
     expect(bodies(hook).map(({ data }) => data.alerts.map(({ group }: Alert) => group))).toEqual([
       ['dormant-and-critical'],
+      // 0.1.0 had no alert for it, so this is its one message.
+      ['dead-at-first-sight'],
     ]);
     // Its data is intact, so it now counts as idle, and it has never been paged for.
     const events = bodies(pager).map((event) => event.payload?.component ?? event.event_action);

@@ -2,7 +2,7 @@ export * from './alert';
 export * from './channel';
 export { endUnwatched } from './end-unwatched';
 export { type Evaluation, evaluateAlerts } from './evaluate';
-export { upgradeAlert } from './format-1';
+export { usualEnding } from './life-cycle';
 export * from './message/content';
 export { headlineOf, subjectOf } from './message/title';
 export * from './notification';

@@ -1,4 +1,5 @@
 // What the benchmarks share with the tests. Nothing in the product imports this folder.
+export { ListedCluster, NOW } from './listed-cluster';
 export { runScenario } from './run-scenario';
 export { SCENARIOS } from './scenarios';
 export { SimulatedWatch } from './simulated-watch';

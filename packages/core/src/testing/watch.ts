@@ -1,13 +1,13 @@
 import {
   type AlertPolicy,
   type AssessmentPolicy,
-  Checkpoints,
   type ClusterAssessment,
   type ClusterEvent,
   type ClusterSource,
   DEFAULT_ALERT_SETTINGS,
   DEFAULT_FORECAST_SETTINGS,
   defaultClusterSettings,
+  emptyClusterMemory,
   evaluateAlerts,
   type ForecastSettings,
   type LossIncident,
@@ -47,7 +47,7 @@ export class Watch {
   readonly incidents = new Map<string, LossIncident>();
   readonly sent: Notification[] = [];
   openAlerts: TrackedAlert[] = [];
-  private checkpoints = new Checkpoints([]);
+  private memory = emptyClusterMemory();
   private latest: ClusterAssessment | null = null;
   private readonly revisions = new Map<string, number>();
   private nextId = 0;
@@ -69,7 +69,7 @@ export class Watch {
 
   async poll(): Promise<ClusterAssessment> {
     const clock = { now: Date.now, timeoutMs: MINUTE };
-    const assessment = await pollCluster(this.source, this.checkpoints.memory, this.policy, clock);
+    const assessment = await pollCluster(this.source, this.memory, this.policy, clock);
     this.latest = assessment;
     this.events.push(...assessment.events);
     for (const incident of assessment.losses) this.incidents.set(incident.id, incident);
@@ -79,7 +79,8 @@ export class Watch {
 
   /** Goes on with only what a checkpoint holds. */
   restart(): void {
-    this.checkpoints = new Checkpoints(this.checkpoints.take('all').filter(({ data }) => data !== null));
+    const { facts, topics } = structuredClone(this.memory);
+    this.memory = { ...emptyClusterMemory(), facts, topics };
   }
 
   get assessment(): ClusterAssessment {
@@ -130,7 +131,7 @@ export class Watch {
     });
     this.openAlerts = open;
     this.sent.push(...batch.outbox.map(({ notification }) => notification));
-    noteNamedReaders(this.checkpoints.memory, this.openAlerts);
+    noteNamedReaders(this.memory, this.openAlerts);
     for (const { id, state, revision, group, kind, severity } of this.openAlerts) {
       if (state !== 'firing' || this.revisions.get(id) === revision) continue;
       this.revisions.set(id, revision);

@@ -17,10 +17,12 @@ import {
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Prisma } from '../generated/sqlite/client';
+import { ALERT, TIMELINE_COMMITS } from '../records/alerts';
+import { readEach } from '../records/record';
 import type { Page, PageRequest, TimeRange } from '../types/common';
 import { findAlert, loadDecisions, OPEN_STATES } from './alert-state';
 import { deliveriesOfAlert } from './delivery-log';
-import { fromVersionedJson, newestFirst, storedTime } from './rows';
+import { newestFirst, storedTime } from './rows';
 import { silencesDuring } from './silences';
 
 /** `from` and `to` take the alerts that were open at some time between them. */
@@ -101,7 +103,7 @@ export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Aler
     take,
   });
   const { items, nextCursor } = page(rows);
-  const saved = items.map(({ data }) => fromVersionedJson<TrackedAlert>(data));
+  const saved = readEach(items, ({ id, data }) => ALERT.read(data, id));
   return { items: await withDecisions(sql, saved), nextCursor };
 }
 
@@ -144,19 +146,13 @@ async function readTimeline(sql: Sql, alertId: string): Promise<TimelineEntry[]>
     where: { alertId },
     orderBy: { number: 'asc' },
   });
-  return rows.map((row) => ({
+  return readEach(rows, (row) => ({
     id: row.id,
     alertId,
     at: Number(row.at),
     type: row.type as TimelineEntryType,
     severity: row.severity as Severity,
     message: fromStoredText(row.message),
-    commits:
-      row.commits === null
-        ? null
-        : (JSON.parse(row.commits) as [number, string][]).map(([partition, offset]) => ({
-            partition,
-            offset: BigInt(offset),
-          })),
+    commits: row.commits === null ? null : TIMELINE_COMMITS.read(row.commits, row.id),
   }));
 }

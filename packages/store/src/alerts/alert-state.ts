@@ -11,29 +11,38 @@ import {
 import { insertRows } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
-import { fromVersionedJson, storedTime } from './rows';
+import type { Prisma } from '../generated/sqlite/client';
+import { ALERT } from '../records/alerts';
+import { readEach } from '../records/record';
+import { storedTime } from './rows';
 import { silencesDuring } from './silences';
 
 export const OPEN_STATES = ['pending', 'firing'];
 
-export async function loadOpenAlerts(sql: Sql, cluster: string): Promise<TrackedAlert[]> {
-  const rows = await sql.prisma.alert.findMany({
-    where: { cluster: toStoredText(cluster), state: { in: OPEN_STATES } },
-    select: { data: true },
-  });
-  return rows.map(({ data }) => fromVersionedJson<TrackedAlert>(data));
+async function loadAlerts(sql: Sql, where: Prisma.AlertWhereInput): Promise<TrackedAlert[]> {
+  const rows = await sql.prisma.alert.findMany({ where, select: { id: true, data: true } });
+  return readEach(rows, ({ id, data }) => ALERT.read(data, id));
+}
+
+/** Without a damaged one, whose condition then opens a new alert. */
+export function loadOpenAlerts(sql: Sql, cluster: string): Promise<TrackedAlert[]> {
+  return loadAlerts(sql, { cluster: toStoredText(cluster), state: { in: OPEN_STATES } });
 }
 
 export async function findAlert(sql: Sql, id: string): Promise<TrackedAlert | null> {
   const row = await sql.prisma.alert.findUnique({ where: { id: toStoredText(id) }, select: { data: true } });
-  return row && fromVersionedJson<TrackedAlert>(row.data);
+  return row && ALERT.read(row.data, id);
 }
 
 /** The silences in force, and the acknowledgements of firing alerts. */
 export async function loadDecisions(sql: Sql, now: number): Promise<AlertDecisions> {
-  const rows = await sql.query<Acknowledgement>(
-    `SELECT k.* FROM "Alert" a JOIN "Acknowledgement" k ON k."alertId" = a."id" WHERE a."state" = 'firing'`,
-  );
+  const rows = await sql.query<{
+    alertId: string;
+    revision: number;
+    author: string;
+    note: string;
+    at: number;
+  }>(`SELECT k.* FROM "Alert" a JOIN "Acknowledgement" k ON k."alertId" = a."id" WHERE a."state" = 'firing'`);
   return {
     silences: await silencesDuring(sql, { from: now, to: now }),
     acknowledgements: rows.map((row) => ({
@@ -57,12 +66,11 @@ export async function acknowledgeMatching(sql: Sql, request: MatchingAcknowledge
   if (kind === null && Object.values(match).every((pattern) => pattern === undefined))
     throw new UserError("Name a cluster, topic, group or kind; to acknowledge everything, use cluster '*'.");
   if (Object.values(match).includes('')) throw new UserError('An empty pattern matches nothing.');
-  const firing = await sql.query<{ data: string }>(`SELECT "data" FROM "Alert" WHERE "state" = 'firing'`);
+  const firing = await loadAlerts(sql, { state: 'firing' });
   const { acknowledgements } = await loadDecisions(sql, at);
   const given = new Set(acknowledgements.map(({ alertId, revision }) => `${alertId} ${revision}`));
   const decision = { author: toStoredText(author), note: toStoredText(note), at: storedTime(at) };
   const rows = firing
-    .map(({ data }) => fromVersionedJson<TrackedAlert>(data))
     .filter((alert) => (kind === null || alert.kind === kind) && matches(match, alert))
     .filter((alert) => severity === undefined || alert.severity === severity)
     .filter(({ id, revision, acknowledgement }) => !acknowledgement && !given.has(`${id} ${revision}`))

@@ -2,7 +2,9 @@ import type { ChannelSummary, DeliveryUpdate, Notification } from '@tideline/cor
 import { batches, placeholders } from '../database/bulk';
 import type { Database, Sql } from '../database/database';
 import { toStoredText } from '../database/text';
-import { fromVersionedJson, storedTime } from './rows';
+import { NOTIFICATION } from '../records/alerts';
+import { readEach } from '../records/record';
+import { storedTime } from './rows';
 
 export interface PendingDelivery {
   id: string;
@@ -16,6 +18,7 @@ export interface PendingDelivery {
 export interface OutboxStore {
   /** These clusters' messages and those for any agent, oldest first. */
   pending(clusters: readonly string[]): Promise<PendingDelivery[]>;
+  /** A damaged one is left out, and ends as failed. */
   notifications(ids: readonly string[]): Promise<Notification[]>;
   /** Those that have no row, as after a failover to a replica that lacks them. */
   missing(ids: readonly string[]): Promise<string[]>;
@@ -88,13 +91,24 @@ export function outboxStore(db: Database): OutboxStore {
 
     async notifications(ids) {
       const found: Notification[] = [];
+      const damaged = new Map<string, string>();
       for (const some of batches(ids)) {
-        const rows = await db.query<{ data: string }>(
-          `SELECT "data" FROM "Notification" WHERE "data" IS NOT NULL AND "id" IN ${placeholders(some)}`,
+        const rows = await db.query<{ id: string; data: string }>(
+          `SELECT "id", "data" FROM "Notification" WHERE "data" IS NOT NULL AND "id" IN ${placeholders(some)}`,
           some,
         );
-        found.push(...rows.map(({ data }) => fromVersionedJson<Notification>(data)));
+        const read = ({ id, data }: (typeof rows)[number]): Notification => NOTIFICATION.read(data, id);
+        found.push(...readEach(rows, read, ({ message }, { id }) => damaged.set(id, message)));
       }
+      for (const [id, error] of damaged)
+        await recordDelivery(db, {
+          id,
+          state: 'failed',
+          attempts: 0,
+          at: Date.now(),
+          nextAttemptAt: null,
+          error,
+        });
       return found;
     },
 

@@ -1,14 +1,16 @@
-import { type Matcher, type Retirement, UserError } from '@tideline/core';
+import { type Retirement, UserError } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
+import { RETIREMENT_MATCH } from '../records/alerts';
+import { readEach } from '../records/record';
 import { newId, storedTime } from './rows';
 
 /** Newest first. */
 export async function listRetirements(sql: Sql): Promise<Retirement[]> {
   const rows = await sql.prisma.retirement.findMany({ orderBy: [{ createdAt: 'desc' }, { id: 'desc' }] });
-  return rows.map((row) => ({
+  return readEach(rows, (row) => ({
     id: row.id,
-    match: JSON.parse(row.match) as Matcher,
+    match: RETIREMENT_MATCH.read(row.match, row.id),
     author: fromStoredText(row.author),
     reason: fromStoredText(row.reason),
     createdAt: Number(row.createdAt),
@@ -22,7 +24,7 @@ export async function retire(sql: Sql, retirement: Omit<Retirement, 'id'>): Prom
   const { id } = await sql.prisma.retirement.create({
     data: {
       id: newId(),
-      match: JSON.stringify(match),
+      match: RETIREMENT_MATCH.write(match),
       author: toStoredText(author),
       reason: toStoredText(reason),
       createdAt: storedTime(createdAt),

@@ -1,26 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { type Notification, type TrackedAlert, UserError, upgradeAlert } from '@tideline/core';
+import { UserError } from '@tideline/core';
 import type { Page, PageRequest } from '../types/common';
 
 /** Safe in a URL, a header and a command line. */
 export function newId(): string {
   return randomBytes(10).toString('hex');
-}
-
-const FORMAT = 2;
-
-/** JSON escapes what the databases cannot hold, so this text needs no further care. */
-export function toVersionedJson(value: unknown): string {
-  return JSON.stringify([FORMAT, value]);
-}
-
-export function fromVersionedJson<Value extends TrackedAlert | Notification>(text: string): Value {
-  const [format, value] = JSON.parse(text) as [number, Value];
-  if (format > FORMAT) throw new UserError('The alerts in this database were written by a newer Tideline.');
-  if (format === FORMAT) return value;
-  return 'alerts' in value
-    ? { ...value, alerts: value.alerts.map(upgradeAlert) }
-    : (upgradeAlert(value as TrackedAlert) as Value);
 }
 
 export function optionalTime(value: bigint | null): number | null {

@@ -2,8 +2,9 @@ import type { AlertBatch, Notification, OutboxEntry, TimelineEntry, TrackedAlert
 import { batches, insertRows, placeholders, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
+import { ALERT, NOTIFICATION, TIMELINE_COMMITS } from '../records/alerts';
 import { missingIds } from './outbox';
-import { storedTime, toVersionedJson } from './rows';
+import { storedTime } from './rows';
 
 /** Belongs in the poll's transaction: an alert and the messages about it are saved together or not at all. */
 export async function saveAlertBatch(tx: Sql, batch: AlertBatch): Promise<void> {
@@ -59,16 +60,19 @@ function alertRow(alert: TrackedAlert): SqlRow {
     activeAt: storedTime(alert.activeAt),
     resolvedAt: alert.resolvedAt === null ? null : storedTime(alert.resolvedAt),
     lossIds: alert.losses.map((loss) => ` ${loss.id} `).join(''),
-    data: toVersionedJson(alert),
+    data: ALERT.write(alert),
   };
 }
 
-function timelineRow({ at, message, commits, ...plain }: TimelineEntry): SqlRow {
+function timelineRow({ id, alertId, at, type, severity, message, commits }: TimelineEntry): SqlRow {
   return {
-    ...plain,
+    id,
+    alertId,
+    type,
+    severity,
     at: storedTime(at),
     message: toStoredText(message),
-    commits: commits && JSON.stringify(commits.map(({ partition, offset }) => [partition, String(offset)])),
+    commits: commits && TIMELINE_COMMITS.write(commits),
   };
 }
 
@@ -89,6 +93,6 @@ export function notificationRow(
     attempts,
     createdAt: storedTime(createdAt),
     nextAttemptAt: storedTime(nextAttemptAt),
-    data: toVersionedJson(notification),
+    data: NOTIFICATION.write(notification),
   };
 }

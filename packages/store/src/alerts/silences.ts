@@ -1,7 +1,9 @@
-import { type AlertKind, DAY, type Matcher, type Silence, UserError } from '@tideline/core';
+import { type AlertKind, DAY, type Silence, UserError } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Silence as SilenceRow } from '../generated/sqlite/client';
+import { SILENCE_MATCH } from '../records/alerts';
+import { readEach } from '../records/record';
 import type { Page, PageRequest, TimeRange } from '../types/common';
 import { newestFirst, newId, optionalTime, storedTime } from './rows';
 
@@ -18,7 +20,7 @@ const LONGEST_SILENCE_MS = 366 * DAY;
 function toSilence(row: SilenceRow): Silence {
   return {
     id: row.id,
-    match: JSON.parse(row.match) as Matcher,
+    match: SILENCE_MATCH.read(row.match, row.id),
     kind: row.kind as AlertKind | null,
     plannedWork: row.plannedWork,
     author: fromStoredText(row.author),
@@ -48,7 +50,7 @@ export async function addSilence(sql: Sql, silence: NewSilence): Promise<Silence
   checkSilence(silence);
   const data = {
     id: newId(),
-    match: JSON.stringify(silence.match),
+    match: SILENCE_MATCH.write(silence.match),
     kind: silence.kind,
     plannedWork: silence.plannedWork,
     author: toStoredText(silence.author),
@@ -85,7 +87,7 @@ export async function listSilences(sql: Sql, query: SilenceQuery): Promise<Page<
   const state = query.ended ? { NOT: notEnded(query.now) } : notEnded(query.now);
   const where = { OR: after, ...(query.ended !== undefined && state) };
   const { items, nextCursor } = page(await sql.prisma.silence.findMany({ where, orderBy, take }));
-  return { items: items.map(toSilence), nextCursor };
+  return { items: readEach(items, toSilence), nextCursor };
 }
 
 /** Those that were in force at some time in the range, oldest first. */
@@ -98,5 +100,5 @@ export async function silencesDuring(sql: Sql, { from, to }: TimeRange): Promise
     },
     orderBy: [{ createdAt: 'asc' }, { id: 'asc' }],
   });
-  return rows.map(toSilence);
+  return readEach(rows, toSilence);
 }

@@ -1,8 +1,11 @@
-import { UserError } from '@tideline/core';
+import { DatabaseError } from '../database/errors';
 
-export class DamagedDataError extends UserError {
-  constructor(cause: string) {
-    super(`Stored data cannot be read: ${cause}.`);
+export class DamagedDataError extends DatabaseError {
+  constructor(
+    readonly fault: string,
+    subject = 'Stored data',
+  ) {
+    super(`${subject} cannot be read: ${fault}.`);
   }
 }
 

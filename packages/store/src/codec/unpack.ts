@@ -8,8 +8,8 @@ const MAX_VALUES = 5_000_000;
 const MAX_DEPTH = 64;
 const CONSTANTS = [undefined, null, false, true];
 
-export function unpack<Value>(bytes: Uint8Array): Value {
-  return new Unpacker(unwrap(FORMATS.packed, bytes)).column(1, 0)[0] as Value;
+export function unpack(bytes: Uint8Array): unknown {
+  return new Unpacker(unwrap(FORMATS.packed, bytes)).column(1, 0)[0];
 }
 
 class Unpacker {

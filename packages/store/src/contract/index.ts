@@ -6,6 +6,7 @@ import { describeAccess } from './access';
 import { describeAlerts } from './alerts';
 import { describeCharts } from './charts';
 import { describeCurrentState } from './current-state';
+import { describeDamage } from './damage';
 import { describeLeases } from './leases';
 import { describePruning } from './pruning';
 import { describeReviews } from './reviews';
@@ -19,6 +20,7 @@ export function describeStore(newDatabase: NewDatabase): void {
   describeLeases(newDatabase);
   describeAlerts(newDatabase);
   describeAccess(newDatabase);
+  describeDamage(newDatabase);
 
   test('the migrations build exactly the schema', async () => {
     const url = await newDatabase();

@@ -1,15 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-
-interface Holder {
-  host: string;
-  /** Containers can share a host name without seeing each other's processes. */
-  pidNamespace: string | null;
-  pid: number;
-  startedAt: number;
-  id: string;
-}
+import { type Holder, readHolder } from '../records/holder';
 
 function pidNamespace(): string | null {
   try {
@@ -31,14 +23,14 @@ export function newHolder(): string {
 }
 
 export function describeHolder(stored: string): string {
-  const { host, pid }: Holder = JSON.parse(stored);
-  return `${host}:${pid}`;
+  const holder = readHolder(stored);
+  return holder ? `${holder.host}:${holder.pid}` : 'unknown';
 }
 
 /** True only for a process of this machine that has ended, so that a restart need not wait out its lease. */
 export function isDead(stored: string): boolean {
-  const holder: Holder = JSON.parse(stored);
-  if (holder.host !== hostname() || holder.pidNamespace !== pidNamespace()) return false;
+  const holder = readHolder(stored);
+  if (!holder || holder.host !== hostname() || holder.pidNamespace !== pidNamespace()) return false;
   if (holder.pid === process.pid) return holder.startedAt !== performance.timeOrigin;
   try {
     process.kill(holder.pid, 0);

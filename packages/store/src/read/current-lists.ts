@@ -1,19 +1,12 @@
 import { ACTIVITIES, STATUSES, type Status } from '@tideline/core';
-import { unpack } from '../codec/unpack';
 import type { Sql } from '../database/database';
+import { SPARKLINE, SUBSCRIPTION, TOPIC } from '../records/current';
+import { readEach } from '../records/record';
 import { SPARKLINE_SCALE } from '../series/sparkline';
 import type { Counted, Slice } from '../types/common';
-import type {
-  Sparkline,
-  SubscriptionList,
-  SubscriptionQuery,
-  SubscriptionRow,
-  TopicQuery,
-  TopicRow,
-} from '../types/current';
+import type { Sparkline, SubscriptionList, SubscriptionQuery, TopicQuery, TopicRow } from '../types/current';
 import { clusterNames } from './cluster-names';
 import { Filter } from './filter';
-import { upgradeSubscription } from './subscription-format-1';
 
 const CLUSTER_NAME = '(SELECT "name" FROM "Cluster" WHERE "id" = s."clusterId")';
 const NAMES = new Set([CLUSTER_NAME, 's."groupName"', 's."topic"']);
@@ -44,6 +37,7 @@ const TOPIC_ORDER: Record<NonNullable<TopicQuery['sort']>, string[]> = {
 };
 
 interface ListRow {
+  id: number;
   clusterId: number;
   partitionCount: number;
   summary: Uint8Array;
@@ -66,15 +60,14 @@ async function readSlice<Row>(
   if (limit === 0) return [];
   const from = `"${list.table}" c JOIN "Series" s ON s."id" = c."seriesId"`;
   return sql.query<Row>(
-    `SELECT s."clusterId", c."partitionCount", c."summary", ${list.columns} FROM ${from}
+    `SELECT s."id", s."clusterId", c."partitionCount", c."summary", ${list.columns} FROM ${from}
      WHERE c."seriesId" IN (SELECT c."seriesId" FROM ${from} WHERE ${list.filter.sql} ORDER BY ${list.order} LIMIT ? OFFSET ?)
      ORDER BY ${list.order}`,
     [...list.filter.values, limit, offset],
   );
 }
 
-function toSparkline(packed: Uint8Array): Sparkline {
-  const line = unpack<Sparkline>(packed);
+function toSparkline(line: Sparkline): Sparkline {
   return { ...line, values: line.values.map((value) => (value === null ? null : value / SPARKLINE_SCALE)) };
 }
 
@@ -118,11 +111,11 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
   return {
     counts,
     total: statuses.reduce((total, status) => total + counts[status], 0),
-    items: rows.map(({ clusterId, partitionCount, summary, recent }) => ({
-      ...upgradeSubscription(unpack<SubscriptionRow>(summary)),
+    items: readEach(rows, ({ id, clusterId, partitionCount, summary, recent }) => ({
+      ...SUBSCRIPTION.read(summary, id),
       cluster: clusters.get(clusterId) ?? '',
       partitionCount,
-      sparkline: toSparkline(recent),
+      sparkline: toSparkline(SPARKLINE.read(recent, id)),
     })),
   };
 }
@@ -143,8 +136,8 @@ export async function listTopics(sql: Sql, query: TopicQuery): Promise<Counted<T
   const rows = await readSlice<ListRow & Pick<TopicRow, 'growthBytesPerSecond'>>(sql, list, query);
   return {
     total: counted?.total ?? 0,
-    items: rows.map(({ clusterId, summary, ...figures }) => ({
-      ...unpack<TopicRow>(summary),
+    items: readEach(rows, ({ id, clusterId, summary, ...figures }) => ({
+      ...TOPIC.read(summary, id),
       cluster: clusters.get(clusterId) ?? '',
       ...figures,
     })),

@@ -1,6 +1,15 @@
 import type { GroupAssessment, SubscriptionAssessment, TopicAssessment } from '@tideline/core';
-import { unpack } from '../codec/unpack';
+import type { DamagedDataError } from '../codec/bytes';
 import type { Sql } from '../database/database';
+import {
+  CLUSTER,
+  GROUP,
+  SUBSCRIPTION,
+  SUBSCRIPTION_PARTITIONS,
+  TOPIC,
+  TOPIC_PARTITIONS,
+} from '../records/current';
+import { readEach, type StoredRecord } from '../records/record';
 import { keyOf } from '../series/keys';
 import type { GroupKey, SubscriptionKey, TopicKey } from '../types/common';
 import type {
@@ -12,7 +21,6 @@ import type {
 } from '../types/current';
 import { compareNames } from './cluster-names';
 import { Filter } from './filter';
-import { upgradeWithPartitions } from './subscription-format-1';
 
 /** Conditions on `Series s` for the first two, and on `CurrentGroup g`. */
 interface Selection {
@@ -23,6 +31,7 @@ interface Selection {
 
 interface PartRow {
   part: 'cluster' | keyof Selection;
+  id: string;
   clusterId: number;
   summary: Uint8Array;
   partitions: Uint8Array | null;
@@ -35,8 +44,14 @@ interface Parts {
   groups: GroupAssessment[];
 }
 
-function withPartitions<Whole>({ summary, partitions }: PartRow): Whole {
-  return { ...unpack<Whole>(summary), partitions: partitions ? unpack(partitions) : [] };
+function withPartitions<Summary, Partition>(
+  whole: StoredRecord<Summary, Uint8Array>,
+  parts: StoredRecord<Partition[], Uint8Array>,
+): (row: PartRow) => Summary & { partitions: Partition[] } {
+  return ({ id, summary, partitions }) => ({
+    ...whole.read(summary, id),
+    partitions: partitions ? parts.read(partitions, id) : [],
+  });
 }
 
 /** One statement, so that all parts come from the same poll. */
@@ -45,39 +60,56 @@ async function readParts(
   cluster: string | undefined,
   selection: Selection,
   partitions = true,
-): Promise<Parts[]> {
+): Promise<{ all: Parts[]; damage: DamagedDataError[] }> {
   const { topics, subscriptions, groups } = selection;
   const clusters = new Filter().add('"state" IS NOT NULL').cluster('"id"', cluster);
   const packed = partitions ? 'c."partitions"' : 'NULL';
   const rows = await sql.query<PartRow>(
-    `SELECT 'topics' AS "part", s."clusterId", c."summary", ${packed} AS "partitions"
+    `SELECT 'topics' AS "part", CAST(s."id" AS TEXT) AS "id", s."clusterId", c."summary", ${packed} AS "partitions"
        FROM "Series" s JOIN "CurrentTopic" c ON c."seriesId" = s."id" WHERE ${topics.sql}
-     UNION ALL SELECT 'subscriptions', s."clusterId", c."summary", ${packed}
+     UNION ALL SELECT 'subscriptions', CAST(s."id" AS TEXT), s."clusterId", c."summary", ${packed}
        FROM "Series" s JOIN "CurrentSubscription" c ON c."seriesId" = s."id" WHERE ${subscriptions.sql}
-     UNION ALL SELECT 'groups', g."clusterId", g."data", NULL FROM "CurrentGroup" g WHERE ${groups.sql}
-     UNION ALL SELECT 'cluster', "id", "state", NULL FROM "Cluster" WHERE ${clusters.sql}`,
+     UNION ALL SELECT 'groups', g."key", g."clusterId", g."data", NULL FROM "CurrentGroup" g WHERE ${groups.sql}
+     UNION ALL SELECT 'cluster', CAST("id" AS TEXT), "id", "state", NULL FROM "Cluster" WHERE ${clusters.sql}`,
     [...topics.values, ...subscriptions.values, ...groups.values, ...clusters.values],
   );
-  const parts = rows
-    .filter((row) => row.part === 'cluster')
-    .map(({ clusterId, summary }): Parts => {
-      const of = (part: keyof Selection): PartRow[] =>
-        rows.filter((row) => row.part === part && row.clusterId === clusterId);
-      return {
-        cluster: unpack(summary),
-        topics: of('topics')
-          .map(withPartitions<TopicAssessment>)
-          .sort((a, b) => compareNames(a.topic, b.topic)),
-        subscriptions: of('subscriptions')
-          .map(withPartitions<SubscriptionAssessment>)
-          .map(upgradeWithPartitions)
-          .sort((a, b) => compareNames(a.group, b.group) || compareNames(a.topic, b.topic)),
-        groups: of('groups')
-          .map((row) => unpack<GroupAssessment>(row.summary))
-          .sort((a, b) => compareNames(a.group, b.group)),
-      };
-    });
-  return parts.sort((a, b) => compareNames(a.cluster.cluster, b.cluster.cluster));
+  const damage: DamagedDataError[] = [];
+  function partsOf({ id, clusterId, summary }: PartRow): Parts {
+    const state = CLUSTER.read(summary, id);
+    function each<Value>(part: keyof Selection, read: (row: PartRow) => Value): Value[] {
+      const own = rows.filter((row) => row.part === part && row.clusterId === clusterId);
+      return readEach(own, read, (error) => {
+        damage.push(error);
+        // What is left may all be well, which is then no all-clear.
+        state.problems.push({
+          kind: 'unreachable',
+          input: part === 'topics' ? part : 'groups',
+          message: error.message,
+        });
+      });
+    }
+    return {
+      cluster: state,
+      topics: each('topics', withPartitions(TOPIC, TOPIC_PARTITIONS)).sort((a, b) =>
+        compareNames(a.topic, b.topic),
+      ),
+      subscriptions: each('subscriptions', withPartitions(SUBSCRIPTION, SUBSCRIPTION_PARTITIONS)).sort(
+        (a, b) => compareNames(a.group, b.group) || compareNames(a.topic, b.topic),
+      ),
+      groups: each('groups', (row) => GROUP.read(row.summary, row.id)).sort((a, b) =>
+        compareNames(a.group, b.group),
+      ),
+    };
+  }
+  const states = rows.filter(({ part }) => part === 'cluster');
+  const all = readEach(states, partsOf, (error) => damage.push(error));
+  return { all: all.sort((a, b) => compareNames(a.cluster.cluster, b.cluster.cluster)), damage };
+}
+
+/** What was asked for may be among the damaged rows, and must then not pass for absent. */
+function notFound([error]: readonly DamagedDataError[]): null {
+  if (error) throw error;
+  return null;
 }
 
 function where(condition: string, ...values: string[]): Filter {
@@ -85,11 +117,9 @@ function where(condition: string, ...values: string[]): Filter {
 }
 
 export async function readClusters(sql: Sql): Promise<ClusterState[]> {
-  const rows = await sql.query<{ state: Uint8Array }>(
-    'SELECT "state" FROM "Cluster" WHERE "state" IS NOT NULL',
-  );
-  return rows
-    .map(({ state }) => unpack<ClusterState>(state))
+  const rows = await sql.prisma.cluster.findMany({ select: { id: true, state: true } });
+  return readEach(rows, ({ id, state }) => (state ? CLUSTER.read(state, id) : []))
+    .flat()
     .sort((a, b) => compareNames(a.cluster, b.cluster));
 }
 
@@ -100,24 +130,31 @@ export async function readReport(
 ): Promise<ClusterReport[]> {
   const series = new Filter().cluster('s."clusterId"', cluster);
   const groups = new Filter().cluster('g."clusterId"', cluster);
-  const all = await readParts(sql, cluster, { topics: series, subscriptions: series, groups }, partitions);
+  const { all, damage } = await readParts(
+    sql,
+    cluster,
+    { topics: series, subscriptions: series, groups },
+    partitions,
+  );
+  if (all.length === 0) notFound(damage);
   return all.map(({ cluster: state, ...lists }) => ({ ...state, ...lists }));
 }
 
 export async function readSubscription(sql: Sql, key: SubscriptionKey): Promise<SubscriptionDetail | null> {
-  const [parts] = await readParts(sql, key.cluster, {
+  const { all, damage } = await readParts(sql, key.cluster, {
     topics: where('s."key" = ?', keyOf.topic(key)),
     subscriptions: where('s."key" = ?', keyOf.subscription(key)),
     groups: where('g."key" = ?', keyOf.group(key)),
   });
+  const [parts] = all;
   const [topic, subscription] = [parts?.topics[0], parts?.subscriptions[0]];
-  if (!parts || !topic || !subscription) return null;
+  if (!parts || !topic || !subscription) return notFound(damage);
   return { cluster: parts.cluster, topic, subscription, group: parts.groups[0] ?? null };
 }
 
 export async function readGroup(sql: Sql, key: GroupKey): Promise<GroupDetail | null> {
   const groupKey = keyOf.group(key);
-  const [parts] = await readParts(sql, key.cluster, {
+  const { all, damage } = await readParts(sql, key.cluster, {
     topics: where(
       's."key" IN (SELECT "topicKey" FROM "Series" WHERE "groupKey" = ? AND "goneAt" IS NULL)',
       groupKey,
@@ -125,7 +162,8 @@ export async function readGroup(sql: Sql, key: GroupKey): Promise<GroupDetail | 
     subscriptions: where('s."groupKey" = ?', groupKey),
     groups: where('g."key" = ?', groupKey),
   });
-  if (!parts?.groups[0]) return null;
+  const [parts] = all;
+  if (!parts?.groups[0]) return notFound(damage);
   const topics = new Map(parts.topics.map((topic) => [topic.topic, topic]));
   const subscriptions = parts.subscriptions.flatMap((subscription) => {
     const topic = topics.get(subscription.topic);
@@ -136,11 +174,12 @@ export async function readGroup(sql: Sql, key: GroupKey): Promise<GroupDetail | 
 
 export async function readTopic(sql: Sql, key: TopicKey): Promise<TopicDetail | null> {
   const ofTopic = where('s."topicKey" = ?', keyOf.topic(key));
-  const [parts] = await readParts(sql, key.cluster, {
+  const { all, damage } = await readParts(sql, key.cluster, {
     topics: ofTopic,
     subscriptions: ofTopic,
     groups: where('1 = 0'),
   });
-  if (!parts?.topics[0]) return null;
+  const [parts] = all;
+  if (!parts?.topics[0]) return notFound(damage);
   return { cluster: parts.cluster, topic: parts.topics[0], subscriptions: parts.subscriptions };
 }

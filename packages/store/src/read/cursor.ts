@@ -1,4 +1,5 @@
 import { UserError } from '@tideline/core';
+import { readEach } from '../records/record';
 import type { Page } from '../types/common';
 
 /** Where a page ends: a time or number, then what tells apart rows that share it. */
@@ -28,7 +29,7 @@ export function toPage<Row, Item>(
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
-    items: rows.slice(0, limit).map(toItem),
+    items: readEach(rows.slice(0, limit), toItem),
     nextCursor: last ? encodeCursor(positionOf(last)) : null,
   };
 }

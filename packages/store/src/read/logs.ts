@@ -1,7 +1,6 @@
-import type { ClusterEvent } from '@tideline/core';
-import { unpack } from '../codec/unpack';
 import type { Sql } from '../database/database';
 import { fromStoredText } from '../database/text';
+import { EVENT } from '../records/history';
 import type { Page } from '../types/common';
 import type { EventQuery, PollQuery, StoredEvent, StoredPoll } from '../types/history';
 import { clusterNames } from './cluster-names';
@@ -36,7 +35,7 @@ export async function listEvents(sql: Sql, query: EventQuery): Promise<Page<Stor
     rows,
     query.limit,
     ({ id, clusterId, data }) => ({
-      ...unpack<ClusterEvent>(data),
+      ...EVENT.read(data, id),
       id,
       cluster: clusters.get(clusterId) ?? '',
     }),

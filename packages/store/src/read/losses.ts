@@ -1,7 +1,7 @@
 import type { LossIncident } from '@tideline/core';
-import { unpack } from '../codec/unpack';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
+import { LOSS } from '../records/history';
 import type { Page } from '../types/common';
 import type { LossFilter, LossReads } from '../types/history';
 import { clusterNames } from './cluster-names';
@@ -19,29 +19,25 @@ async function lossFilter(sql: Sql, query: LossFilter): Promise<Filter> {
     .add('"openedAt" <= ?', wholeMs(query.to));
 }
 
-async function readIncidents(sql: Sql, filter: Filter, limit: number): Promise<Uint8Array[]> {
-  const rows = await sql.query<{ data: Uint8Array }>(
-    `SELECT "data" FROM "Loss" WHERE ${filter.sql} ORDER BY "openedAt" DESC, "id" DESC LIMIT ?`,
-    [...filter.values, limit],
-  );
-  return rows.map(({ data }) => data);
-}
-
 export function lossReads(sql: Sql): LossReads {
   return {
     async incident(id): Promise<LossIncident | null> {
-      const [data] = await readIncidents(sql, new Filter().add('"id" = ?', toStoredText(id)), 1);
-      return data ? unpack(data) : null;
+      const row = await sql.prisma.loss.findUnique({ where: { id: toStoredText(id) } });
+      return row && LOSS.read(row.data, row.id);
     },
     async incidents(query): Promise<Page<LossIncident>> {
       const after = decodeCursor(query.cursor);
       const filter = (await lossFilter(sql, query)).add('("openedAt", "id") < (?, ?)', after?.at, after?.id);
-      const incidents = (await readIncidents(sql, filter, query.limit + 1)).map(unpack<LossIncident>);
+      const rows = await sql.query<{ id: string; at: number; data: Uint8Array }>(
+        `SELECT "id", "openedAt" AS "at", "data" FROM "Loss" WHERE ${filter.sql}
+         ORDER BY "openedAt" DESC, "id" DESC LIMIT ?`,
+        [...filter.values, query.limit + 1],
+      );
       return toPage(
-        incidents,
+        rows,
         query.limit,
-        (incident) => incident,
-        ({ openedAt, id }) => ({ at: Math.round(openedAt), id }),
+        ({ id, data }) => LOSS.read(data, id),
+        (row) => row,
       );
     },
     async count(query): Promise<number> {

@@ -1,9 +1,9 @@
-import { DAY, type TopicPartitionAssessment, UserError } from '@tideline/core';
+import { DAY, UserError } from '@tideline/core';
 import { unlessDamaged } from '../codec/bytes';
 import type { Frame, Track } from '../codec/frame';
 import { decodeFrame } from '../codec/frame-codec';
-import { unpack } from '../codec/unpack';
 import type { Sql } from '../database/database';
+import { TOPIC_PARTITIONS } from '../records/current';
 import { keyOf } from '../series/keys';
 import { PARTITION_METRICS, partitionTrack, writeRate } from '../series/partition-rollup';
 import {
@@ -26,11 +26,11 @@ const CHARTED = PARTITION_METRICS.slice(0, COUNTER);
 
 /** The first few, for a topic that is gone. */
 async function largestPartitions(sql: Sql, key: TopicKey): Promise<number[]> {
-  const [row] = await sql.query<{ partitions: Uint8Array }>(
-    'SELECT c."partitions" FROM "Series" s JOIN "CurrentTopic" c ON c."seriesId" = s."id" WHERE s."key" = ?',
+  const [row] = await sql.query<{ id: number; partitions: Uint8Array }>(
+    'SELECT s."id", c."partitions" FROM "Series" s JOIN "CurrentTopic" c ON c."seriesId" = s."id" WHERE s."key" = ?',
     [keyOf.topic(key)],
   );
-  const partitions = row ? unpack<TopicPartitionAssessment[]>(row.partitions) : [];
+  const partitions = (row && unlessDamaged(() => TOPIC_PARTITIONS.read(row.partitions, row.id))) ?? [];
   if (partitions.length === 0) return Array.from({ length: DEFAULT_PARTITIONS }, (_, partition) => partition);
   partitions.sort((a, b) => (b.sizeBytes ?? -1) - (a.sizeBytes ?? -1));
   return partitions.slice(0, DEFAULT_PARTITIONS).map(({ partition }) => partition);

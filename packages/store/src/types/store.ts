@@ -1,4 +1,4 @@
-import type { LossIncident, MemoryRecord } from '@tideline/core';
+import type { LossIncident } from '@tideline/core';
 import type { AccessStore } from '../access/access-store';
 import type { AlertStore } from '../alerts';
 import type { Database } from '../database/database';
@@ -12,6 +12,7 @@ import type {
   Leases,
   MaintenanceRequest,
   MaintenanceResult,
+  MemoryRecord,
   PollRecord,
   SavedPoll,
 } from './writes';

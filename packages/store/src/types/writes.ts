@@ -4,7 +4,6 @@ import {
   DAY,
   type DeliveryUpdate,
   type LossIncident,
-  type MemoryRecord,
   type OutboxEntry,
   type TimelineEntry,
   type TrackedAlert,
@@ -36,6 +35,14 @@ export interface Leases {
   /** Rises with each statement that the cluster's fenced transactions finish, which tells slow from hung. */
   progress(lease: Lease): number;
   list(): Promise<LeaseState[]>;
+}
+
+/** A piece of what the forecast has learnt about a cluster, as `Checkpoints` gives it. */
+export interface MemoryRecord {
+  /** Unique in the cluster. */
+  key: string;
+  /** Null removes the record. */
+  data: string | null;
 }
 
 /** All that a holder can give a database that went back in time. */

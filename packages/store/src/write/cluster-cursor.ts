@@ -1,11 +1,10 @@
 import type { ClusterAssessment, GroupAssessment } from '@tideline/core';
 import { unlessDamaged } from '../codec/bytes';
 import type { Frame } from '../codec/frame';
-import { pack } from '../codec/pack';
-import { unpack } from '../codec/unpack';
 import { batches, insertRows, placeholders, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
+import { CLUSTER, GROUP } from '../records/current';
 import { subscriptionPartitionsFrame, type Tick, topicPartitionsFrame, totalsFrame } from '../series/frames';
 import { keyOf } from '../series/keys';
 import { CLUSTER_METRICS, SUBSCRIPTION_METRICS, TOPIC_METRICS, VOLUME_METRICS } from '../series/metrics';
@@ -61,7 +60,7 @@ export class ClusterCursor {
     );
     const { lastPoll = 0, state: packed = null } = row ?? {};
     if (kept?.lastPoll === lastPoll && kept.lease.epoch === lease.epoch) return kept;
-    const state = packed && unlessDamaged(() => unpack<ClusterState>(packed));
+    const state = packed && unlessDamaged(() => CLUSTER.read(packed, lease.clusterId));
     return new ClusterCursor(lease, await LiveSeries.load(tx, lease), lastPoll, state);
   }
 
@@ -117,7 +116,7 @@ export class ClusterCursor {
   async writeState(tx: Sql): Promise<void> {
     await tx.execute('UPDATE "Cluster" SET "lastPoll" = ?, "state" = ? WHERE "id" = ?', [
       this.lastPoll,
-      pack(this.state),
+      this.state && CLUSTER.write(this.state),
       this.lease.clusterId,
     ]);
   }
@@ -130,7 +129,7 @@ export class ClusterCursor {
     const changed: SqlRow[] = [];
     this.groups = new Map();
     for (const group of groups) {
-      const data = pack(group);
+      const data = GROUP.write(group);
       const old = before.get(group.group);
       before.delete(group.group);
       const key = old?.key ?? keyOf.group({ cluster, group: group.group });

@@ -1,6 +1,13 @@
 import { ACTIVITIES, STATUSES, type SubscriptionAssessment, type TopicAssessment } from '@tideline/core';
-import { pack } from '../codec/pack';
 import type { SqlRow } from '../database/bulk';
+import {
+  SIZE_MARKS,
+  SPARKLINE,
+  SUBSCRIPTION,
+  SUBSCRIPTION_PARTITIONS,
+  TOPIC,
+  TOPIC_PARTITIONS,
+} from '../records/current';
 import { growthBytesPerSecond } from '../series/size-marks';
 import type { Series } from './live-series';
 
@@ -28,9 +35,9 @@ export function currentSubscriptionRow(
     lagAgeMs: sortable(summary.lagAgeMs),
     retentionUsed: sortable(summary.retentionUsed),
     partitionCount: partitions.length,
-    recent: pack(series.sparkline),
-    summary: pack(summary),
-    partitions: pack(partitions),
+    recent: series.sparkline && SPARKLINE.write(series.sparkline),
+    summary: SUBSCRIPTION.write(summary),
+    partitions: SUBSCRIPTION_PARTITIONS.write(partitions),
   };
 }
 
@@ -48,8 +55,8 @@ export function currentTopicRow(series: Series, topic: TopicAssessment, at: numb
     readers: summary.readers,
     findings: summary.findings.length,
     partitionCount: partitions.length,
-    recent: pack(series.sizeMarks),
-    summary: pack(summary),
-    partitions: pack(partitions),
+    recent: SIZE_MARKS.write(series.sizeMarks),
+    summary: TOPIC.write(summary),
+    partitions: TOPIC_PARTITIONS.write(partitions),
   };
 }

@@ -1,8 +1,8 @@
 import { unlessDamaged } from '../codec/bytes';
-import { unpack } from '../codec/unpack';
 import { batches, insertRows, placeholders, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
+import { SIZE_MARKS, SPARKLINE } from '../records/current';
 import { keyOf } from '../series/keys';
 import type { SeriesKind } from '../series/metrics';
 import type { SizeMarks } from '../series/size-marks';
@@ -165,8 +165,8 @@ export class LiveSeries {
       this.byIdentity.set(identity(nameOf(row)), {
         id,
         kind,
-        sparkline: sparkline && unlessDamaged(() => unpack<Sparkline>(sparkline)),
-        sizeMarks: (sizeMarks && unlessDamaged(() => unpack<SizeMarks>(sizeMarks))) ?? [],
+        sparkline: sparkline && unlessDamaged(() => SPARKLINE.read(sparkline, id)),
+        sizeMarks: (sizeMarks && unlessDamaged(() => SIZE_MARKS.read(sizeMarks, id))) ?? [],
       });
     }
   }

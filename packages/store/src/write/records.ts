@@ -1,12 +1,11 @@
-import type { ClusterEvent, LossIncident, MemoryRecord } from '@tideline/core';
-import { unlessDamaged } from '../codec/bytes';
-import { pack } from '../codec/pack';
-import { unpack } from '../codec/unpack';
+import type { ClusterEvent, LossIncident } from '@tideline/core';
 import { batches, insertRows, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, nameKey, toStoredText } from '../database/text';
+import { EVENT, LOSS } from '../records/history';
+import { readEach } from '../records/record';
 import { keyOf } from '../series/keys';
-import type { Lease, PollRecord } from '../types/writes';
+import type { Lease, MemoryRecord, PollRecord } from '../types/writes';
 
 function latestOfEach<Item>(items: readonly Item[], key: (item: Item) => string): Item[] {
   return [...new Map(items.map((item) => [key(item), item])).values()];
@@ -21,11 +20,9 @@ export async function loadMemory(sql: Sql, cluster: string): Promise<MemoryRecor
 }
 
 export async function loadOpenLosses(sql: Sql, { clusterId }: Lease): Promise<LossIncident[]> {
-  const rows = await sql.query<{ data: Uint8Array }>(
-    'SELECT "data" FROM "Loss" WHERE "clusterId" = ? AND "closedAt" IS NULL',
-    [clusterId],
-  );
-  return rows.flatMap(({ data }) => unlessDamaged(() => unpack<LossIncident>(data)) ?? []);
+  const where = { clusterId, closedAt: null };
+  const rows = await sql.prisma.loss.findMany({ where, select: { id: true, data: true } });
+  return readEach(rows, ({ id, data }) => LOSS.read(data, id));
 }
 
 export async function writeMemory(
@@ -64,7 +61,7 @@ export function writeEvents(
     kind: event.kind,
     topicKey: keyOf.topic({ cluster, topic: event.topic }),
     groupKey: event.group === null ? null : keyOf.group({ cluster, group: event.group }),
-    data: pack(event),
+    data: EVENT.write(event),
   }));
   return insertRows(tx, 'Event', rows);
 }
@@ -79,7 +76,7 @@ export function writeLosses(tx: Sql, { clusterId }: Lease, losses: readonly Loss
     closedAt: loss.closedAt === null ? null : Math.round(loss.closedAt),
     markersOnly: loss.markersOnly,
     lostOffsets: loss.ranges.reduce((sum, range) => sum + range.to - range.from, 0n).toString(),
-    data: pack(loss),
+    data: LOSS.write(loss),
   }));
   return insertRows(tx, 'Loss', rows, ['id']);
 }

@@ -1,8 +1,10 @@
+import { DAY } from '@tideline/core';
+import { ListedCluster, NOW } from '@tideline/core/testing';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { ListedCluster, NOW } from '../testing/listed-cluster';
-import { DAY } from '../text/duration';
+import { expect, test, vi } from 'vitest';
 import { Checkpoints } from './checkpoints';
+
+vi.spyOn(console, 'warn').mockImplementation(() => {});
 
 const aged = (days: number[]) => days.map((day) => NOW - day * DAY);
 

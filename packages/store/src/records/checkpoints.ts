@@ -1,7 +1,6 @@
-import type { MemoryRecord } from '../model/memory-record';
-import type { ClusterMemory } from './cluster-memory';
+import { type ClusterMemory, type MemoryPiece, milestonesOf, piecesOf } from '@tideline/core';
+import type { MemoryRecord } from '../types/writes';
 import { encode, keyOf, restoreMemory } from './memory-codec';
-import { type MemoryPiece, milestonesOf, piecesOf } from './pieces';
 
 /** Writing all memory with every poll would cost more than the poll. */
 const POLLS_PER_ROTATION = 20;
