@@ -59,8 +59,8 @@ export class ClusterAlerts {
     return this.lastRetirements.refresh(() => this.context.store.alerts.retirements());
   }
 
-  /** Gives what to save: this poll's changes, and those of earlier polls that could not be saved. */
-  async evaluate(assessment: ClusterAssessment): Promise<AlertBatch> {
+  /** The batch is what to save: this poll's changes, and those of earlier polls that could not be saved. */
+  async evaluate(assessment: ClusterAssessment): Promise<Evaluation> {
     const { store, decide, current } = this.context;
     const now = assessment.sampledAt;
     const decisions =
@@ -73,7 +73,7 @@ export class ClusterAlerts {
       undelivered: this.undelivered.list(this.open, policy.channels, now),
       newId: this.context.newId ?? newId,
     });
-    return merge(this.unsaved, this.evaluation.batch);
+    return { ...this.evaluation, batch: merge(this.unsaved, this.evaluation.batch) };
   }
 
   saved(): void {

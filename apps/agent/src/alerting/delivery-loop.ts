@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import {
+  CHANNEL_TRAITS,
   type Channel,
   type ChannelSummary,
   DAY,
@@ -111,7 +112,8 @@ export class DeliveryLoop {
   private startWhatIsDue(): number {
     const { channels } = this.context.current().alerting;
     let sleepMs = SYNC_EVERY_MS;
-    for (const channel of channels) if (channel.type === 'alertmanager') this.restate(channel);
+    for (const channel of channels)
+      if (CHANNEL_TRAITS[channel.type].takes === 'states') this.restate(channel);
     for (const { entry, waitMs } of this.outbox.heads(Date.now())) {
       const { channel: name, cluster } = entry.notification;
       if (!entry.forAnyAgent && !this.held.has(cluster ?? '')) continue;

@@ -154,8 +154,8 @@ export class ClusterPoller {
     const assessment = await pollCluster(source, memory, policy, { now, timeoutMs: config.timeoutMs });
     signal?.throwIfAborted();
     const withUnsaved = this.unsaved.add(assessment);
-    const batch = await this.alerts.evaluate(assessment);
-    noteNamedReaders(memory, batch.alerts);
+    const { batch, named } = await this.alerts.evaluate(assessment);
+    noteNamedReaders(memory, named);
     this.journal.add(assessment, batch);
     const earlierEvents = without(withUnsaved.events, assessment.events);
     const record: PollRecord = {

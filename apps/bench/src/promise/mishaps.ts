@@ -139,6 +139,14 @@ function storm({ plan, add, reader, topic, minutes }: Draw): void {
   for (let times = 0; times < 4; times++) add(minutes(15, 45), { kind: 'acknowledge' });
 }
 
+/** The old segments stay as short as they were, under a reader that goes back to them and has little to spare. */
+function longerSegments({ add, topic, group, minutes, dice }: Draw): void {
+  add(0, { kind: 'segments', topic: topic.name, factor: 6 });
+  const afterMs = minutes(1, 25);
+  add(afterMs, { kind: 'replay', group });
+  add(afterMs, { kind: 'slow-down', group, readRate: topic.writeRate * dice.oneOf([0, 1.5, 3]) });
+}
+
 /** Adds things that go wrong to a plan, each at any millisecond, and so also in the middle of a poll. */
 export function drawMishaps(dice: Dice, plan: WorldPlan, agentStartsAt: number): void {
   const latestAt = plan.lengthMs - 30 * MINUTE;
@@ -169,4 +177,5 @@ export function drawMishaps(dice: Dice, plan: WorldPlan, agentStartsAt: number):
     plan.actions.push({ at: 0, kind: 'acl', group, allows: false });
     happen(agentStartsAt, ({ add }) => add(0, { kind: 'acl', group, allows: true }));
   }
+  if (dice.chance(0.05)) happen(agentStartsAt, longerSegments);
 }

@@ -62,6 +62,8 @@ export type Action =
   | { kind: 'abort'; topic: string; records: number }
   | { kind: 'add-partition'; topic: string }
   | { kind: 'limits'; topic: string; factor: number }
+  /** Scales `segment.ms` and `segment.bytes`. */
+  | { kind: 'segments'; topic: string; factor: number }
   /** Deletes that share of the first partition's records. */
   | { kind: 'delete-records'; topic: string; share: number }
   | { kind: 'delete-topic'; topic: string }
@@ -95,6 +97,7 @@ export const ACTION_KINDS = [
   'abort',
   'add-partition',
   'limits',
+  'segments',
   'delete-records',
   'delete-topic',
   'broker',

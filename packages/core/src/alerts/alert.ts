@@ -1,18 +1,9 @@
 import type { Remedy, RetentionCut } from '../model/advice';
+import type { Labels } from '../model/labels';
 import type { LossCertainty } from '../model/loss';
 import type { Activity, Limit } from '../model/subscription';
+import type { AlertKind } from './kinds';
 import type { QuietReason } from './paging';
-
-export const ALERT_KINDS = [
-  'retention-risk',
-  'data-lost',
-  'commits-expiring',
-  'volume-filling',
-  'blind',
-  'reader-gone',
-  'reader-unguarded',
-] as const;
-export type AlertKind = (typeof ALERT_KINDS)[number];
 
 /** Mildest first. `lost` is the severity of `data-lost` and of no other kind. */
 export const SEVERITIES = ['warning', 'critical', 'lost'] as const;
@@ -39,7 +30,7 @@ export interface AlertSubject {
 export interface AlertDetails {
   /** Plain text: what will be lost, when and why. */
   summary: string;
-  /** The earliest loss, the commits' expiry, or when the volume is full. */
+  /** The first moment that data can go, the commits' expiry, or when the volume is full. */
   deadlineAt: number | null;
   expectedAt: number | null;
   limit: Limit | null;
@@ -51,7 +42,7 @@ export interface AlertDetails {
   /** For a volume: shorter retentions that delete no unread data. */
   cuts: RetentionCut[];
   rule: string | null;
-  labels: Record<string, string>;
+  labels: Labels;
   runbookUrl: string | null;
   dormant: boolean;
 }
@@ -146,10 +137,10 @@ export interface Notice {
   pages: boolean;
   acknowledged: boolean;
   /** The pager incidents that the alert is part of, oldest first. */
-  incidents: Incident[];
+  incidents: PagerIncident[];
 }
 
-export interface Incident {
+export interface PagerIncident {
   key: string;
   scope: 'group' | 'cluster';
   severity: Severity;
@@ -197,11 +188,6 @@ export function isWorse(severity: Severity, than: Severity): boolean {
 
 export function isCertain(losses: readonly AlertLoss[]): boolean {
   return losses.some((loss) => loss.certainty === 'certain');
-}
-
-/** A notice is sent once, and ends when it has been delivered. */
-export function isNotice({ kind }: Pick<Alert, 'kind'>): boolean {
-  return kind === 'reader-gone' || kind === 'reader-unguarded';
 }
 
 export function isPossibleLoss({ kind, losses }: Alert): boolean {

@@ -1,4 +1,28 @@
-export type ChannelType = 'webhook' | 'slack' | 'pagerduty' | 'teams' | 'telegram' | 'email' | 'alertmanager';
+/** What planning needs to know of a type of channel. */
+export interface ChannelTraits {
+  /**
+   * - `messages`: each stands alone, so Tideline groups them and reminds.
+   * - `incidents`: it keeps incidents, and an update to one wakes nobody.
+   * - `states`: it groups and repeats by itself, and ends an alert that is not restated.
+   */
+  takes: 'messages' | 'incidents' | 'states';
+  /** Programs get every alert, and people the worst ones. */
+  readBy: 'people' | 'programs';
+}
+
+const CHAT: ChannelTraits = { takes: 'messages', readBy: 'people' };
+
+export const CHANNEL_TRAITS = {
+  webhook: { takes: 'messages', readBy: 'programs' },
+  slack: CHAT,
+  teams: CHAT,
+  telegram: CHAT,
+  email: CHAT,
+  pagerduty: { takes: 'incidents', readBy: 'people' },
+  alertmanager: { takes: 'states', readBy: 'programs' },
+} satisfies Record<string, ChannelTraits>;
+
+export type ChannelType = keyof typeof CHANNEL_TRAITS;
 
 /** The part of a channel's settings that holds no secret. */
 export interface ChannelSummary {

@@ -2,7 +2,7 @@ import type { TrackedAlert } from './alert';
 import type { ChannelSummary } from './channel';
 import { evaluateObservations } from './evaluate';
 import type { AlertBatch } from './notification';
-import type { Observation } from './observe/observation';
+import type { Observation } from './observation';
 import { DEFAULT_ALERT_SETTINGS } from './settings';
 
 /** One that is not among the `known` may be in another config. Only a pager that keeps incidents is planned apart. */

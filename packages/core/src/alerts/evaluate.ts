@@ -1,16 +1,17 @@
 import { groupBy } from '../math/group-by';
 import type { ClusterAssessment } from '../model/assessment';
 import type { ClusterEvent } from '../model/event';
-import { isNotice, type TimelineEntry, type TrackedAlert } from './alert';
+import type { IdleReader, TimelineEntry, TrackedAlert } from './alert';
 import { applyAcknowledgement, applySilences } from './decisions';
+import { isNotice } from './kinds';
 import { advance, closeAcknowledgedLoss, type Note, newAlert, resolve } from './life-cycle';
 import type { AlertBatch, UndeliveredPage } from './notification';
-import { observeCluster } from './observe/cluster';
-import type { Observation } from './observe/observation';
-import { quietReasonOf } from './paging';
+import type { Observation } from './observation';
+import { observeCluster } from './observe';
+import { quietByDecision, quietReasonOf } from './paging';
 import { planNotifications } from './plan/plan';
 import { Router } from './plan/routing';
-import { callRoll, type RollEntry, rollOf } from './roll-call';
+import { callRoll, coverNamed, namedReaders, type RollEntry, rollOf } from './roll-call';
 import type { AlertPolicy } from './settings';
 import type { AlertDecisions } from './silence';
 
@@ -28,11 +29,13 @@ export interface EvaluationInput {
 export interface Evaluation {
   open: TrackedAlert[];
   batch: AlertBatch;
+  /** For `noteNamedReaders`. */
+  named: IdleReader[];
 }
 
 /** One poll's step for one cluster: observe, advance, silence, then decide what to send. */
 export function evaluateAlerts(assessment: ClusterAssessment, input: EvaluationInput): Evaluation {
-  const observations = observeCluster(assessment, input.open, input.policy);
+  const observations = coverNamed(observeCluster(assessment, input.open, input.policy), input.open);
   return evaluateObservations({ ...assessment, observations, roll: () => rollOf(assessment) }, input);
 }
 
@@ -93,14 +96,17 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
     if (alert.state !== 'resolved')
       alert.quietReason = quietReasonOf(alert, router.channelsFor(alert).length > 0);
   }
+  const notices = kept.filter(isNotice);
+  const delivered = new Set(notices.filter((alert) => router.reachedSomeone(alert)));
   const notifications = planNotifications(kept, router, { cluster, now, policy, newId });
-  for (const alert of kept.filter(isNotice)) {
-    const awaitsDelivery = alert.notices.some(({ at }) => at === now) || router.isUndelivered(alert);
-    if (!awaitsDelivery || alert.acknowledgement) resolve(alert, 'ended', now, noteOn(alert));
+  for (const alert of notices) {
+    const isOver = delivered.has(alert) || alert.notices.length === 0 || quietByDecision(alert) !== null;
+    if (isOver) resolve(alert, 'ended', now, noteOn(alert));
   }
   const before = new Map(input.open.map((alert) => [alert.id, alert]));
   return {
     open: kept.filter(({ state }) => state !== 'resolved'),
+    named: namedReaders(input.open, router),
     batch: {
       alerts: kept.filter((alert) => hasChanged(alert, before.get(alert.id))),
       droppedAlertIds: [...dropped],

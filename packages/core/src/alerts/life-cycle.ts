@@ -1,5 +1,6 @@
-import { type AlertKind, isWorse, type Resolution, type TimelineEntryType, type TrackedAlert } from './alert';
-import type { Active, Observation } from './observe/observation';
+import { isWorse, type Resolution, type TimelineEntryType, type TrackedAlert } from './alert';
+import { type AlertKind, KINDS } from './kinds';
+import type { Active, Observation } from './observation';
 import { mayReachPager, pagesForBrokenSilence } from './paging';
 
 /** Adds an entry to the timeline of the alert that is being changed. */
@@ -84,13 +85,8 @@ export function worsen(alert: TrackedAlert, now: number, callsFor: 'page' | 'mes
 }
 
 function activate(alert: TrackedAlert, observation: Active, now: number, note: Note): void {
-  const { severity, details } = observation;
+  const { severity, details, paging } = observation;
   const { severity: before, pages: paged, exemption: exempted } = alert;
-  // A reader stays named though the forecast has lost its memory of that.
-  const staysNamed = exempted === 'named' && observation.paging.callsRoll;
-  const paging = staysNamed
-    ? { ...observation.paging, exemption: exempted, callsRoll: false }
-    : observation.paging;
   Object.assign(alert, details, paging, {
     severity,
     updatedAt: now,
@@ -111,7 +107,7 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   const isLoss = alert.kind === 'data-lost';
   if (alert.state === 'pending') {
     alert.peakSeverity = severity;
-    if (!observation.ripe(alert.activeAt)) return;
+    if (!observation.mayFire(alert.activeAt)) return;
     Object.assign(alert, { state: 'firing', firedAt: now });
     worsen(alert, now, 'page');
     note(isLoss ? 'lost' : 'fired', details.summary);
@@ -130,13 +126,6 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   }
 }
 
-const RECOVERIES: Partial<Record<AlertKind, string>> = {
-  'retention-risk': 'The danger is over.',
-  'commits-expiring': 'The commits are no longer about to expire.',
-  'volume-filling': 'The volume is no longer about to fill.',
-  blind: 'Tideline can read the cluster again.',
-};
-
 const ENDINGS: Partial<Record<Resolution, string>> = {
   acknowledged: 'The loss was acknowledged, and stays on record.',
   retired: 'The subscription was retired.',
@@ -145,7 +134,7 @@ const ENDINGS: Partial<Record<Resolution, string>> = {
 
 export function usualEnding(kind: AlertKind, resolution: Resolution): string {
   return (
-    (resolution === 'recovered' ? RECOVERIES[kind] : ENDINGS[resolution]) ?? 'There is nothing to follow.'
+    (resolution === 'recovered' ? KINDS[kind].recovery : ENDINGS[resolution]) ?? 'There is nothing to follow.'
   );
 }
 

@@ -1,5 +1,6 @@
 import type { AppliedRule, SubscriptionAssessment } from '../model/subscription';
 import type { Alert, TrackedAlert } from './alert';
+import type { AlertKind } from './kinds';
 
 /** Every reason for which Tideline stays off the pager. Whatever has none of them pages. */
 export const QUIET_REASONS = {
@@ -24,38 +25,42 @@ export type QuietReason = keyof typeof QUIET_REASONS;
 /** Not even a route that asks for more brings these to a pager. */
 const NEVER_ON_A_PAGER: readonly (QuietReason | null)[] = ['dormant', 'named', 'gone', 'unguarded'];
 
-export type Reader = Pick<SubscriptionAssessment, 'standing' | 'doubt'> & {
+export type ReaderFacts = Pick<SubscriptionAssessment, 'standing' | 'doubt'> & {
   rule: Pick<AppliedRule, 'pageDormant'>;
 };
 
-/** What a poll found. Each `urgent` says that the deadline is within that kind's critical line. */
-export type Condition =
-  | { kind: 'retention-risk' | 'commits-expiring'; reader: Reader; urgent: boolean }
-  | { kind: 'data-lost'; reader: Reader; urgent: boolean; certain: boolean; inDoubt: boolean }
-  | { kind: 'volume-filling' | 'blind'; urgent: boolean }
-  | { kind: 'reader-gone' | 'reader-unguarded' };
+/** What a poll found. */
+export interface Condition {
+  kind: AlertKind;
+  /** The deadline is within that kind's critical line. */
+  urgent: boolean;
+  reader?: ReaderFacts;
+  loss?: { certain: boolean; inDoubt: boolean };
+}
 
 export type Paging = Pick<TrackedAlert, 'kind' | 'exemption' | 'callsRoll'>;
 
 /** Whether a condition pages, and if not, why. */
 export function decidePaging(condition: Condition): Paging {
-  const callsRoll = 'reader' in condition && isIdle(condition.reader);
+  const callsRoll = condition.reader !== undefined && isIdle(condition.reader);
   return { kind: condition.kind, exemption: exemptionOf(condition), callsRoll };
 }
 
-export function isIdle({ standing, rule }: Reader): boolean {
+export function isIdle({ standing, rule }: ReaderFacts): boolean {
   return standing === 'idle' && !rule.pageDormant;
 }
 
-function exemptionOf(condition: Condition): QuietReason | null {
-  if (!('urgent' in condition)) return condition.kind === 'reader-gone' ? 'gone' : 'unguarded';
-  if (!('reader' in condition)) return condition.urgent ? null : 'not-urgent';
-  const { standing, doubt, rule } = condition.reader;
-  if ((standing === 'dormant' || standing === 'named') && !rule.pageDormant) return standing;
-  if (condition.urgent) return null;
-  if (condition.kind !== 'data-lost') return doubt ?? 'not-urgent';
-  if (condition.certain) return null;
-  return condition.inDoubt ? 'markers' : 'past-loss';
+/** A notice never pages. */
+export function noticePaging(kind: AlertKind, exemption: 'gone' | 'unguarded'): Paging {
+  return { kind, exemption, callsRoll: false };
+}
+
+function exemptionOf({ urgent, reader, loss }: Condition): QuietReason | null {
+  const standing = reader?.rule.pageDormant ? null : reader?.standing;
+  if (standing === 'dormant' || standing === 'named') return standing;
+  if (urgent || loss?.certain) return null;
+  if (loss) return loss.inDoubt ? 'markers' : 'past-loss';
+  return reader?.doubt ?? 'not-urgent';
 }
 
 export function mayReachPager({ exemption }: Pick<TrackedAlert, 'exemption'>): boolean {

@@ -1,5 +1,7 @@
 import type { ClusterAssessment } from '../model/assessment';
+import type { Labels } from '../model/labels';
 import { compareAlerts, type IdleReader, type TrackedAlert } from './alert';
+import { type Observation, readerKey } from './observation';
 import { isIdle, quietByDecision } from './paging';
 import type { Router } from './plan/routing';
 
@@ -7,7 +9,7 @@ import type { Router } from './plan/routing';
 const MOST_NAMED = 500;
 
 export interface RollEntry extends IdleReader {
-  labels: Record<string, string>;
+  labels: Labels;
 }
 
 /** The nearest deadline first. */
@@ -22,8 +24,28 @@ export function rollOf({ subscriptions }: ClusterAssessment): RollEntry[] {
     .sort((a, b) => a.deadlineAt - b.deadlineAt);
 }
 
-function nameOf({ group, topic }: Pick<TrackedAlert, 'group' | 'topic'>): string {
-  return `${topic} ${group}`;
+/** The readers that are named for good, since the page that named them has reached someone. */
+export function namedReaders(open: readonly TrackedAlert[], router: Router): IdleReader[] {
+  return open.flatMap((alert) =>
+    alert.acknowledgement || router.reachedSomeone(alert) ? alert.idleReaders : [],
+  );
+}
+
+/** A page that is still on its way speaks for its readers only for as long as it will be sent again. */
+export function coverNamed(
+  observations: readonly Observation[],
+  open: readonly TrackedAlert[],
+): Observation[] {
+  const covered = new Set(
+    open.flatMap((alert) => (alert.silenceId === null ? alert.idleReaders : [])).map(readerKey),
+  );
+  return observations.map((observation) =>
+    observation.state === 'active' &&
+    observation.paging.callsRoll &&
+    covered.has(readerKey(observation.subject))
+      ? { ...observation, paging: { ...observation.paging, exemption: 'named', callsRoll: false } }
+      : observation,
+  );
 }
 
 /**
@@ -38,7 +60,7 @@ export function callRoll(alerts: readonly TrackedAlert[], roll: () => RollEntry[
   let unnamed = roll();
   const named = new Set<string>();
   for (const caller of callers.sort(compareAlerts)) {
-    if (named.has(nameOf(caller))) {
+    if (named.has(readerKey(caller))) {
       Object.assign(caller, { exemption: 'named', pages: false, callsRoll: false, pageRevision: 0 });
       continue;
     }
@@ -52,7 +74,7 @@ export function callRoll(alerts: readonly TrackedAlert[], roll: () => RollEntry[
         .every((channel) => channels.includes(channel));
     const entries = unnamed.filter(goesAlong).slice(0, MOST_NAMED);
     caller.idleReaders = entries.map(({ group, topic, deadlineAt }) => ({ group, topic, deadlineAt }));
-    for (const entry of entries) named.add(nameOf(entry));
-    unnamed = unnamed.filter((entry) => !named.has(nameOf(entry)));
+    for (const entry of entries) named.add(readerKey(entry));
+    unnamed = unnamed.filter((entry) => !named.has(readerKey(entry)));
   }
 }

@@ -1,7 +1,8 @@
 import type { Matcher } from '../model/labels';
 import { DAY, HOUR, MINUTE, SECOND } from '../text/duration';
-import type { AlertKind, Severity } from './alert';
+import type { Severity } from './alert';
 import type { Channel, ChannelSummary } from './channel';
+import type { AlertKind } from './kinds';
 
 export interface AlertSettings {
   /** How long a warning is pending, at most. */

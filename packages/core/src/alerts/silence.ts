@@ -1,5 +1,6 @@
 import { type Matcher, matches } from '../model/labels';
-import type { Acknowledgement, Alert, AlertKind } from './alert';
+import type { Acknowledgement, Alert } from './alert';
+import { type AlertKind, isNotice } from './kinds';
 
 export interface Silence {
   id: string;
@@ -31,12 +32,12 @@ export function silenceState(silence: Silence, now: number): SilenceState {
   return now < silence.startsAt ? 'scheduled' : 'active';
 }
 
-/** The silences in force that match an alert, less those that it has already broken. */
+/** The silences in force that match an alert, less those that it has already broken. A notice is news to whoever planned work. */
 export function matchingSilences(alert: Alert, silences: readonly Silence[], now: number): Silence[] {
   return silences.filter(
     (silence) =>
       silenceState(silence, now) === 'active' &&
-      (silence.kind === null || silence.kind === alert.kind) &&
+      (silence.kind === null ? !(silence.plannedWork && isNotice(alert)) : silence.kind === alert.kind) &&
       !alert.brokenSilenceIds.includes(silence.id) &&
       matches(silence.match, alert),
   );

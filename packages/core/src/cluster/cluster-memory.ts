@@ -53,12 +53,12 @@ export function knownReaders({ topics }: ClusterMemory): string[] {
   return [...new Set(subscriptions.filter((one) => one.commitsGoneAt === null).map(({ group }) => group))];
 }
 
-/** The idle readers that these alerts' pages have named do not page again. */
+/** Idle readers that a page has named do not page again. */
 export function noteNamedReaders(
   { topics }: ClusterMemory,
-  alerts: readonly { idleReaders: { group: string; topic: string }[] }[],
+  named: readonly { group: string; topic: string }[],
 ): void {
-  for (const { group, topic } of alerts.flatMap(({ idleReaders }) => idleReaders)) {
+  for (const { group, topic } of named) {
     const memory = topics.get(topic)?.subscriptions.get(group);
     if (memory?.unproven === 'idle') memory.unproven = 'named';
   }

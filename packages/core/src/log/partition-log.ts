@@ -34,6 +34,8 @@ export interface PartitionLog {
   followsClock: boolean;
   /** How many records a size limit that cannot be read was seen to keep, at the least. */
   keptRecords: number | null;
+  /** What the last deletion took, if it fell between two polls in a row. The segment after it was rolled alike. */
+  lastDeletion: { records: number; firstAt: number } | null;
 }
 
 /** A lookup of one end of the log. */
@@ -75,6 +77,7 @@ function newLog(at: number, start: bigint): PartitionLog {
     floor: null,
     ...noTimestamps(),
     keptRecords: null,
+    lastDeletion: null,
   };
 }
 
@@ -96,6 +99,9 @@ export function observeLog(
   const start = positionOf(log, seen.start);
   const end = positionOf(log, seen.end);
   if (start !== log.start) {
+    const firstAt = log.oldest?.edge === log.start ? log.oldest.timestamp : null;
+    const wasSeen = firstAt !== null && seen.at - log.seenAt < settings.recentRateMs;
+    log.lastDeletion = wasSeen && start > log.start ? { records: start - log.start, firstAt } : null;
     dropPointsBefore(log.timeline, start);
     dropPointsBefore(log.rolls, start);
   }

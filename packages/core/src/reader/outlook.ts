@@ -1,7 +1,7 @@
 import { shareUsed } from '../log/limits';
 import type { PartitionView } from '../log/partition-view';
 import { soonestCheckAfter } from '../log/retention-checks';
-import { type ClosedSegment, likelyOldestSegment } from '../log/segments/likely-segment';
+import { type ClosedSegment, segmentLikeTheLast } from '../log/segments/likely-segment';
 import type { Schedule } from '../log/segments/schedule';
 import type { Activity } from '../model/subscription';
 import { SECOND } from '../text/duration';
@@ -111,23 +111,34 @@ function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
   // Its pace is what it did up to its last commit, and there is no time left to find out that it has hung since.
   if (lastCall && cursor.movedAt !== view.now) return false;
   if (deadline.bareAt > view.now) return true;
-  const segment = deadline.segment ?? closedSegmentOf(input);
+  const segment = closedSegmentOf(input) ?? deadline.segment;
   if (!segment) return false;
   const leavesInMs = ((segment.to - position) * SECOND) / pace.recordsPerSecond;
   return leavesInMs <= (segmentGoesAt(input) - view.now) * (lastCall ? 1 : SPARE_SHARE);
 }
 
 /** The active segment lasts only as long as the writers go on, which is nothing to stake a loss on. */
-function closedSegmentOf({ view, deadline, position }: OutlookInput): ClosedSegment | null {
-  const segment = deadline.segment ?? likelyOldestSegment(view);
-  return segment && position < segment.to && segment.to < view.log.end ? segment : null;
+function closedSegmentOf({
+  view,
+  schedule,
+  deadline: { segment },
+  position,
+}: OutlookInput): ClosedSegment | null {
+  const scheduled = segment && segment.to < view.log.end ? segment : null;
+  const likely = isMeasured(schedule) ? null : segmentLikeTheLast(view, position);
+  return likely && likely.to < (scheduled?.to ?? Infinity) ? likely : scheduled;
 }
 
-/** The first check that can delete the commit's segment. */
+function isMeasured(schedule: Schedule | null): boolean {
+  return schedule !== null && schedule.source !== 'estimate';
+}
+
+/** The first check that can delete the commit's segment. An estimate buys no time for a reader that has never moved. */
 function segmentGoesAt(input: OutlookInput): number {
-  const { view, deadline } = input;
+  const { view, schedule, cursor, deadline } = input;
+  const bySegment = closedSegmentOf(input)?.deletableAt ?? deadline.segment?.earliestAt;
   const deletableAt =
-    closedSegmentOf(input)?.deletableAt ?? deadline.segment?.earliestAt ?? deadline.earliestAt;
+    (isMeasured(schedule) || cursor.movedAt !== null ? bySegment : null) ?? deadline.earliestAt;
   return soonestCheckAfter(view.checks, Math.max(deletableAt, view.now));
 }
 

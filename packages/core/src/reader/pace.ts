@@ -61,7 +61,7 @@ export function paceOf({ advances }: Progress): Pace | null {
     earlier,
     latest,
     spanMs,
-    recordsPerSecond: ((latest.position - earlier.position) * SECOND) / spanMs,
+    recordsPerSecond: (Math.max(0, latest.position - earlier.position) * SECOND) / spanMs,
   };
 }
 

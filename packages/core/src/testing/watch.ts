@@ -20,6 +20,7 @@ import {
   type SubscriptionInContext,
   type TopicAssessment,
   type TrackedAlert,
+  type UndeliveredPage,
 } from '../index';
 
 export interface WatchOptions {
@@ -47,6 +48,7 @@ export class Watch {
   readonly incidents = new Map<string, LossIncident>();
   readonly sent: Notification[] = [];
   openAlerts: TrackedAlert[] = [];
+  undelivered: UndeliveredPage[] = [];
   private memory = emptyClusterMemory();
   private latest: ClusterAssessment | null = null;
   private readonly revisions = new Map<string, number>();
@@ -114,7 +116,7 @@ export class Watch {
   }
 
   private evaluateAlerts(assessment: ClusterAssessment): void {
-    const { open, batch } = evaluateAlerts(assessment, {
+    const { open, batch, named } = evaluateAlerts(assessment, {
       open: this.openAlerts,
       decisions: { silences: [], acknowledgements: [] },
       policy: {
@@ -127,11 +129,12 @@ export class Watch {
         publicUrl: null,
         ...this.options.alerting,
       },
+      undelivered: this.undelivered,
       newId: () => String(this.nextId++),
     });
     this.openAlerts = open;
     this.sent.push(...batch.outbox.map(({ notification }) => notification));
-    noteNamedReaders(this.memory, this.openAlerts);
+    noteNamedReaders(this.memory, named);
     for (const { id, state, revision, group, kind, severity } of this.openAlerts) {
       if (state !== 'firing' || this.revisions.get(id) === revision) continue;
       this.revisions.set(id, revision);

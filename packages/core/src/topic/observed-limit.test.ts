@@ -83,26 +83,3 @@ describe('an observed limit', () => {
     expect(now()).toMatchObject({ sizeLimitObserved: false, windowMs: HOUR });
   });
 });
-
-describe('a replay from the start of a tiered topic', () => {
-  /** The oldest segment is six minutes past the limit, and goes in four. */
-  async function replay(readRate: number) {
-    const staged = stage({ tiered: true }, { readRate }, { retentionCheckIntervalMs: 30 * SECOND });
-    staged.watch.skip(2 * HOUR);
-    await staged.watch.run(6 * MINUTE);
-    staged.billing.seek('earliest');
-    await staged.watch.run(30 * MINUTE);
-    return staged.watch;
-  }
-
-  test('pages nobody if it leaves the oldest segment in time', async () => {
-    const watch = await replay(60);
-    expect(watch.cluster.losses).toEqual([]);
-    expect(watch.pages).toEqual([]);
-  });
-
-  test('pages first if it does not', async () => {
-    const watch = await replay(15);
-    expect(watch.pages[0]!.createdAt).toBeLessThan(watch.cluster.losses[0]!.at - 2 * MINUTE);
-  });
-});

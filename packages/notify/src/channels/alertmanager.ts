@@ -15,15 +15,10 @@ import type { Outcome } from '../outcome';
 export const RESTATE_EVERY_MS = MINUTE;
 const VALID_FOR_MS = 4 * RESTATE_EVERY_MS;
 
-const ALERT_NAMES: Record<AlertKind, string> = {
-  'retention-risk': 'TidelineRetentionRisk',
-  'data-lost': 'TidelineDataLost',
-  'commits-expiring': 'TidelineCommitsExpiring',
-  'volume-filling': 'TidelineVolumeFilling',
-  blind: 'TidelineBlind',
-  'reader-gone': 'TidelineReaderGone',
-  'reader-unguarded': 'TidelineReaderUnguarded',
-};
+/** `data-lost` becomes `TidelineDataLost`. */
+function alertNameOf(kind: AlertKind): string {
+  return `Tideline${kind.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase())}`;
+}
 
 /** One replica is enough: a replica that missed a change hears it in the next restatement, or lets it expire. */
 export async function sendAlertmanager(
@@ -82,7 +77,7 @@ function labelsOf({
 }: NotifiedAlert): Record<string, string> {
   return {
     ...labels,
-    alertname: ALERT_NAMES[kind],
+    alertname: alertNameOf(kind),
     alert_id: id,
     // Existing routes know only these two.
     severity: severity === 'warning' ? 'warning' : 'critical',

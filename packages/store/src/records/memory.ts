@@ -51,6 +51,7 @@ const log = z.object({
   newest: survey,
   followsClock: flag,
   keptRecords: numberOrNull.default(null),
+  lastDeletion: z.object({ records: number, firstAt: number }).nullable().default(null),
 });
 
 export const topicMemory = z.toZod<TopicMemory>()(

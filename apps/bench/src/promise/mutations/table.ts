@@ -29,7 +29,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 2,
     seed: 90,
     edit: {
-      file: `${CORE}/alerts/observe/loss.ts`,
+      file: `${CORE}/alerts/kinds/data-lost.ts`,
       find: 'return !markersOnly && (closedAt',
       put: 'return !arguments[0].atFirstSight && !markersOnly && (closedAt',
     },
@@ -79,7 +79,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 5,
     seed: 10,
     edit: {
-      file: `${CORE}/alerts/observe/risk.ts`,
+      file: `${CORE}/alerts/kinds/retention-risk.ts`,
       find: "resolution: 'mitigated'",
       put: "resolution: 'recovered'",
     },
@@ -127,7 +127,7 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 6,
     seed: 17,
     edit: {
-      file: `${CORE}/alerts/observe/blind.ts`,
+      file: `${CORE}/alerts/kinds/blind.ts`,
       find: "failedPolls === settings.blindPolls ? 'page' : undefined",
       put: 'undefined',
     },
@@ -136,7 +136,7 @@ export const MUTATIONS: readonly Mutation[] = [
     name: "Another partition's loss is no news",
     promise: 6,
     seed: 53,
-    edit: { file: `${CORE}/alerts/observe/loss.ts`, find: 'partitions.length > known.length ||', put: '' },
+    edit: { file: `${CORE}/alerts/kinds/data-lost.ts`, find: 'partitions.length > known.length ||', put: '' },
   },
   {
     name: 'A page joins any open incident',

@@ -18,6 +18,8 @@ export class Circumstances {
   readonly stallMs: number;
   /** Not shrunk: it is no setting. */
   readonly attemptMs = 15 * SECOND;
+  /** Nor is the longest time until a message that got no answer is tried again. */
+  readonly retryMs = MINUTE + this.attemptMs;
   /** Nor is the time after which a refused message is sent again, with a poll and an attempt to spare. */
   readonly resendMs = 6 * MINUTE;
   readonly mentions: Mention[];

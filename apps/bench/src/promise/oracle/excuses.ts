@@ -1,4 +1,4 @@
-import { DAY } from '@tideline/core';
+import { DAY, groupBy } from '@tideline/core';
 import type { TrueLoss } from '@tideline/lab/simulated';
 import { overlaps } from './circumstances';
 import type { ReaderHistory } from './reader-history';
@@ -16,6 +16,7 @@ export const EXCUSES = [
   'out-of-sight',
   'sudden-change',
   'size-limit-unseen',
+  'segments-unseen',
   'slow-clock-unseen',
   'receiver-down',
   'looked-well',
@@ -90,16 +91,27 @@ export function sizeLimitWasSeen(reader: ReaderHistory, by: number): boolean {
   return looks.some((look, index) => {
     const before = looks[index - 1];
     if (!before || look.at - before.at > 2 * world.pollMs || look.retentionMs < DAY) return false;
-    const readers = look.poll.sightings.filter((sighting) => sighting.topic === topic);
+    const readers = [before, look].flatMap(({ poll }) => poll.sightings.filter((one) => one.topic === topic));
     return look.partitions.some(
       ({ partition, start, end }) =>
         start > (before.partitions[partition]?.start ?? start) &&
-        readers.every(({ visible, partitions }) => {
-          const commit = partitions[partition]?.commit ?? -1;
-          return visible && (commit < start || commit > (start + end) / 2);
+        Array.from(groupBy(readers, ({ group }) => group).values()).every((sightings) => {
+          const commits = sightings.map(({ partitions }) => partitions[partition]?.commit ?? -1);
+          const isClear = commits.every((at) => at < start) || commits.every((at) => at > (start + end) / 2);
+          return isClear && sightings.every(({ visible }) => visible);
         }),
     );
   });
+}
+
+/** Whether the last deletion on the partition before then fell between two polls in a row, and so showed a segment's length. */
+export function sawADeletion(reader: ReaderHistory, partition: number, by: number): boolean {
+  const looks = reader.rememberedBefore(by);
+  const startAt = (index: number): number | undefined => looks[index]?.partitions[partition]?.start;
+  const last = looks.findLastIndex((_, index) => index > 0 && startAt(index) !== startAt(index - 1));
+  const [before, after] = [looks[last - 1]?.at ?? -Infinity, looks[last]?.at ?? Infinity];
+  const { agentDown, pollMs } = reader.world;
+  return after - before <= 2 * pollMs && !overlaps(agentDown, before, by);
 }
 
 export function mayBeMarkers(reader: ReaderHistory, { partition, at }: TrueLoss): boolean {

@@ -1,4 +1,5 @@
 import type { Action, Timed } from '../plan';
+import { sawADeletion } from './excuses';
 import type { Judge } from './judgement';
 import { type Look, type ReaderHistory, shareBehind } from './reader-history';
 
@@ -43,8 +44,16 @@ function isInOrder(own: readonly Timed<Action>[], at: number): boolean {
   return last === undefined || last.kind === 'resume';
 }
 
-/** Its commits had left each segment a whole retention check before that went, so it owed nothing to luck. */
-function wasSafe({ looks, world }: ReaderHistory, replayedAt: number): boolean {
+/**
+ * Its commits had left each segment a whole retention check before that went, so it owed nothing to luck.
+ * Where the cluster hides its segments, only a deletion can have shown that.
+ */
+function wasSafe(reader: ReaderHistory, replayedAt: number): boolean {
+  const { looks, world, topic } = reader;
+  const { showsBrokers, topics } = world.trace.plan;
+  const hidesSegments = !showsBrokers || topics.some(({ name, tiered }) => name === topic && tiered);
+  if (hidesSegments && !looks[0]?.partitions.every((one) => sawADeletion(reader, one.partition, replayedAt)))
+    return false;
   const marginMs = world.trace.plan.retentionCheckIntervalMs / world.trace.shrink + world.pollMs;
   const since = looks.filter(({ at }) => at > replayedAt);
   return since.every(({ at, partitions }) =>

@@ -8,6 +8,7 @@ import {
   hadNoCommit,
   isDormant,
   mayBeMarkers,
+  sawADeletion,
   sizeLimitWasSeen,
 } from './excuses';
 import type { Judge } from './judgement';
@@ -69,6 +70,10 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
     !sizeLimitWasSeen(reader, earlier.at)
   )
     return 'size-limit-unseen';
+  const resized = world
+    .actionsBetween(-Infinity, at)
+    .some((one) => one.kind === 'segments' && one.topic === reader.topic);
+  if (resized && !sawADeletion(reader, loss.partition, earlier.at)) return 'segments-unseen';
   if (clockWasSlowUnseen(reader, at)) return 'slow-clock-unseen';
   // Only one receiver fails in a world. Where it alone is routed to, the other gets the page a few polls later.
   const criticalAt =
@@ -77,7 +82,7 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
     at;
   const hasNoOtherWay =
     world.trace.plan.channels === 'chat-only' || at - criticalAt < 4 * world.pollMs + 2 * world.attemptMs;
-  if (hasNoOtherWay && overlaps(world.receiverTrouble(world.pageChannel), since - 2 * world.stallMs, at))
+  if (hasNoOtherWay && overlaps(world.receiverTrouble(world.pageChannel), since - world.retryMs, at))
     return 'receiver-down';
   return changedSuddenly(reader, loss, since) ? 'sudden-change' : null;
 }

@@ -23,6 +23,10 @@ export function fitPlan(plan: WorldPlan): FittedPlan {
   drop('further brokers', plan.brokers > 1);
   drop('a slow clock', plan.clockBehindMs > 0);
   drop('short commit retention', plan.commitRetentionMs !== COMMIT_RETENTION_MS);
+  drop(
+    'a change of segment size',
+    plan.actions.some(({ kind }) => kind === 'segments'),
+  );
   drop('the share protocol', plan.readers.filter(({ habit }) => habit === 'share-group').length);
   drop(
     'a broker that fails while others work',
@@ -42,7 +46,7 @@ export function fitPlan(plan: WorldPlan): FittedPlan {
         topics: reader.topics.map(named),
         habit: reader.habit === 'share-group' ? 'steady' : reader.habit,
       })),
-      actions: withOneBroker(plan.actions).map((action) => ({
+      actions: withOneBroker(plan.actions.filter(({ kind }) => kind !== 'segments')).map((action) => ({
         ...action,
         ...('group' in action && { group: named(action.group) }),
         ...('topic' in action && { topic: named(action.topic) }),

@@ -117,6 +117,12 @@ export class KafkaSide {
           retentionBytes: times(topic.config.retentionBytes, action.factor),
         });
         break;
+      case 'segments':
+        topic.set({
+          segmentMs: topic.config.segmentMs * action.factor,
+          segmentBytes: topic.config.segmentBytes * action.factor,
+        });
+        break;
       case 'delete-records':
         topic.deleteRecords(0, log.start + Math.floor(action.share * (log.end - log.start)));
         break;

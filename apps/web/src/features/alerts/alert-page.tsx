@@ -20,7 +20,7 @@ import { VolumeChart } from '../storage/volume-chart';
 import { AlertFacts } from './alert-facts';
 import { AlertLead } from './alert-lead';
 import { IdleReaders } from './idle-readers';
-import { AlertSubject, KIND_LABELS, SeverityBadge, shownSeverity, stateLabel, stateTone } from './labels';
+import { AlertSubject, kindLabel, SeverityBadge, shownSeverity, stateLabel, stateTone } from './labels';
 import { WhoWasTold } from './who-was-told';
 
 const TRAIL = (
@@ -67,10 +67,10 @@ function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }
   );
   return (
     <Page
-      title={KIND_LABELS[alert.kind]}
+      title={kindLabel(alert.kind)}
       heading={
         <>
-          {KIND_LABELS[alert.kind]}: <AlertSubject alert={alert} />
+          {kindLabel(alert.kind)}: <AlertSubject alert={alert} />
         </>
       }
       trail={TRAIL}

@@ -12,7 +12,7 @@ import { useCursor } from '../../table/use-cursor';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
-import { AlertSubject, KIND_LABELS, SeverityBadge, shownSeverity, stateLabel, worstFirst } from './labels';
+import { AlertSubject, kindLabel, SeverityBadge, shownSeverity, stateLabel, worstFirst } from './labels';
 import { lastedSeconds } from './lasted';
 
 function Identity({ alert }: { alert: ApiAlert }): ReactNode {
@@ -24,7 +24,7 @@ function Identity({ alert }: { alert: ApiAlert }): ReactNode {
       <Stack
         below={
           <>
-            <span>{KIND_LABELS[alert.kind]}</span>
+            <span>{kindLabel(alert.kind)}</span>
             <span className={alert.resolution === 'mitigated' ? 'font-medium text-warning' : undefined}>
               {stateLabel(alert)}
             </span>

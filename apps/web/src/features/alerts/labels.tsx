@@ -3,6 +3,7 @@ import {
   ALERT_KINDS,
   type AlertKind,
   isNotice,
+  KINDS,
   type Resolution,
   SEVERITIES,
   type Severity,
@@ -12,17 +13,11 @@ import { Name, SubscriptionName } from '../../shell/names';
 import { StatusBadge } from '../../ui/status';
 import type { Tone } from '../../ui/tone';
 
-export const KIND_LABELS: Record<AlertKind, string> = {
-  'retention-risk': 'Retention risk',
-  'data-lost': 'Data lost',
-  'commits-expiring': 'Commits expiring',
-  'reader-gone': 'Reader deleted',
-  'reader-unguarded': 'Not guarded',
-  'volume-filling': 'Volume filling',
-  blind: 'Tideline blind',
-};
+export function kindLabel(kind: AlertKind): string {
+  return KINDS[kind].label;
+}
 
-export const KIND_OPTIONS = ALERT_KINDS.map((value) => ({ value, label: KIND_LABELS[value] }));
+export const KIND_OPTIONS = ALERT_KINDS.map((value) => ({ value, label: kindLabel(value) }));
 
 const RESOLUTION_LABELS: Record<Resolution, string> = {
   recovered: 'Recovered',

@@ -5,7 +5,7 @@ import { PageLink } from '../../shell/links';
 import { Time } from '../../time/time';
 import { Notice } from '../../ui/notice';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
-import { KIND_LABELS } from './labels';
+import { kindLabel } from './labels';
 
 export function OpenAlertNotice({ alert }: { alert: ApiAlert }): ReactNode {
   const { kind, state, firedAt, activeAt, acknowledgement, runbookUrl, quietExplanation } = alert;
@@ -13,7 +13,7 @@ export function OpenAlertNotice({ alert }: { alert: ApiAlert }): ReactNode {
     <Notice
       tone="neutral"
       icon={Bell}
-      title={`${KIND_LABELS[kind]}: alert ${state}`}
+      title={`${kindLabel(kind)}: alert ${state}`}
       action={<AcknowledgeDialog alert={alert} />}
     >
       since <Time at={firedAt ?? activeAt} withZone />.{' '}

@@ -14,7 +14,7 @@ import { useApi } from '../../client/use-api';
 import { Dialog } from '../../ui/dialog';
 import { Field } from '../../ui/field';
 import { STATUS_LOOKS } from '../../ui/status';
-import { AlertSubject, KIND_LABELS, SeverityBadge, worstFirst } from '../alerts/labels';
+import { AlertSubject, kindLabel, SeverityBadge, worstFirst } from '../alerts/labels';
 import { DecisionForm } from './decision-form';
 import { OperatorButton } from './operator-button';
 
@@ -31,9 +31,7 @@ interface Filter {
 function Preview({ filter, match }: { filter: Filter; match: Matcher }): ReactNode {
   const resource = useApi('/alerts', { ...filter, state: 'firing', limit: MOST_COUNTED });
   const { cluster, kind, severity } = filter;
-  const within = [cluster, kind && KIND_LABELS[kind], severity && STATUS_LOOKS[severity].label].filter(
-    Boolean,
-  );
+  const within = [cluster, kind && kindLabel(kind), severity && STATUS_LOOKS[severity].label].filter(Boolean);
   return (
     <Loaded resource={resource}>
       {({ alerts, nextCursor }) => {

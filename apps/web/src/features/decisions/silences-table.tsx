@@ -13,7 +13,7 @@ import { Badge } from '../../ui/badge';
 import { Toggle } from '../../ui/choices';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
-import { KIND_LABELS } from '../alerts/labels';
+import { kindLabel } from '../alerts/labels';
 import { rememberedAuthor } from './decision-form';
 import { MatchText } from './match';
 import { ActionButton } from './operator-button';
@@ -31,7 +31,7 @@ function describe({ reason, author, kind, plannedWork, expiredBy }: ApiSilence):
   const remarks = [
     reason,
     `by ${author}`,
-    kind && `${KIND_LABELS[kind]} only`,
+    kind && `${kindLabel(kind)} only`,
     plannedWork && 'planned work',
     expiredBy && `ended by ${expiredBy}`,
   ];

@@ -8,7 +8,7 @@ import { SubscriptionName } from '../../shell/names';
 import { Ago, Time } from '../../time/time';
 import { Panel } from '../../ui/panel';
 import { Stack } from '../../ui/stack';
-import { AlertSubject, KIND_LABELS, SeverityBadge, worstFirst } from '../alerts/labels';
+import { AlertSubject, kindLabel, SeverityBadge, worstFirst } from '../alerts/labels';
 import { MatchText } from '../decisions/match';
 
 const MOST_SHOWN = 5;
@@ -75,7 +75,7 @@ export function OpenItems(): ReactNode {
               <Stack
                 below={
                   <>
-                    <span>{KIND_LABELS[alert.kind]}</span>
+                    <span>{kindLabel(alert.kind)}</span>
                     {alert.acknowledgement ? <span>acknowledged</span> : <Ago at={alert.activeAt} />}
                   </>
                 }

@@ -1,5 +1,5 @@
 import { type ApiSubscriptionRow, presentSubscription } from '@tideline/api';
-import { type Alert, compareAlerts, matches, type Silence, silenceState } from '@tideline/core';
+import { type Alert, compareAlerts, KINDS, matches, type Silence, silenceState } from '@tideline/core';
 import {
   allPages,
   type ClusterState,
@@ -55,7 +55,7 @@ function keyOf({ cluster, group, topic }: Pick<Alert, 'cluster' | 'group' | 'top
 
 function presentRow(row: SubscriptionRow, alert: Alert | undefined, silences: Silence[]): ApiSubscriptionRow {
   const wouldMute = ({ match, kind }: Silence): boolean =>
-    matches(match, row) && kind !== 'volume-filling' && kind !== 'blind';
+    matches(match, row) && (kind === null || KINDS[kind].about !== 'cluster');
   return {
     ...presentSubscription(row.cluster, row),
     sparkline: row.sparkline.values,

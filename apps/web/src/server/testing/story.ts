@@ -66,7 +66,7 @@ export async function* polls(
     const decisions = { silences: [], acknowledgements: [] };
     const evaluation = evaluateAlerts(assessment, { open, decisions, policy, newId });
     open = evaluation.open;
-    noteNamedReaders(memory, open);
+    noteNamedReaders(memory, evaluation.named);
     yield {
       assessment,
       memory: [],

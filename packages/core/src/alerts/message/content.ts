@@ -4,9 +4,11 @@ import type { Activity } from '../../model/subscription';
 import { formatBytes } from '../../text/bytes';
 import { formatDuration, formatInstant } from '../../text/duration';
 import { printable } from '../../text/printable';
-import type { AlertKind, Severity } from '../alert';
+import type { Severity } from '../alert';
+import { KINDS } from '../kinds';
 import type { Notification, NotifiedAlert } from '../notification';
-import { headlineOf, shortName } from './title';
+import { shortName } from './names';
+import { headlineOf } from './title';
 
 /** A message for people, in plain text that each channel lays out and escapes in its own way. */
 export interface Message {
@@ -69,13 +71,6 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
   return { headline, summary: printable(shortened) + advice, facts: factsOf(alert), actions, links, roll };
 }
 
-const DEADLINE_LABELS: Partial<Record<AlertKind, string>> = {
-  'retention-risk': 'Earliest loss',
-  'data-lost': 'Next loss',
-  'commits-expiring': 'Commits expire',
-  'volume-filling': 'Full',
-};
-
 const ACTIVITY_WORDS: Record<Activity, string> = {
   stopped: 'stopped: no members, no progress',
   stalled: 'stalled: members, but no progress',
@@ -89,7 +84,7 @@ const ACTIVITY_WORDS: Record<Activity, string> = {
 function factsOf(alert: NotifiedAlert): MessageItem['facts'] {
   const { deadlineAt, expectedAt, activity, lag } = alert;
   const facts: [string, string | null][] = [
-    [DEADLINE_LABELS[alert.kind] ?? 'Deadline', deadlineAt === null ? null : formatInstant(deadlineAt)],
+    [KINDS[alert.kind].deadlineLabel ?? 'Deadline', deadlineAt === null ? null : formatInstant(deadlineAt)],
     ['Expected loss', expectedAt === null ? null : formatInstant(expectedAt)],
     ['Limit', alert.limit],
     ['Consumer', activity && `${ACTIVITY_WORDS[activity]}${alert.dormant ? ' (dormant)' : ''}`],

@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from '../../text/duration';
-import { type Alert, isNotice } from '../alert';
+import type { Alert } from '../alert';
+import { isNotice } from '../kinds';
 
 function pageUrl(publicUrl: string, path: string, query: Record<string, string | number>): string {
   const parameters = Object.entries(query).map(([name, value]): [string, string] => [name, String(value)]);

@@ -1,7 +1,8 @@
 import { formatInstant } from '../../text/duration';
-import { printable } from '../../text/printable';
-import { type Alert, isNotice, isPossibleLoss, type Resolution, type Severity } from '../alert';
+import type { Alert, Resolution, Severity } from '../alert';
+import { KINDS } from '../kinds';
 import type { NotificationReason } from '../notification';
+import { shortName } from './names';
 
 const SEVERITY_WORDS: Record<Severity, string> = {
   warning: 'Warning',
@@ -18,44 +19,21 @@ const RESOLUTION_WORDS: Record<Resolution, string> = {
   gone: 'No longer watched',
 };
 
-const LONGEST_NAME = 100;
-
-/** Group names have no limit of their own, and one must not push the deadline out of a title. */
-export function shortName(name: string): string {
-  const characters = Array.from(printable(name));
-  return characters.length > LONGEST_NAME
-    ? `${characters.slice(0, LONGEST_NAME - 1).join('')}…`
-    : characters.join('');
-}
-
-function wordFor(alert: Alert): string {
-  if (isNotice(alert)) return alert.kind === 'reader-gone' ? 'Deleted with unread records' : 'Not guarded';
-  if (alert.resolution) return RESOLUTION_WORDS[alert.resolution];
-  return isPossibleLoss(alert) ? 'Possible loss' : SEVERITY_WORDS[alert.severity];
-}
-
 /** What an alert is about, in a few words. */
-export function subjectOf({ kind, group, topic, volume }: Alert): string {
-  if (volume) return `${shortName(volume.path)} on broker ${volume.broker}`;
-  if (group === null) return topic === null ? 'Tideline is blind' : `readers of ${topic}`;
-  return `${kind === 'commits-expiring' ? 'commits of ' : ''}${shortName(group)} on ${topic}`;
-}
-
-function outlookOf({ kind, deadlineAt, resolution }: Alert): string {
-  if (resolution) return '';
-  if (deadlineAt === null && kind === 'commits-expiring') return ' are gone';
-  if (deadlineAt === null) return kind === 'volume-filling' ? ' is nearly full' : '';
-  const at = formatInstant(deadlineAt);
-  if (kind === 'volume-filling') return ` will be full by ${at}`;
-  if (kind === 'commits-expiring') return ` expire by ${at}`;
-  return ` can lose ${kind === 'data-lost' ? 'more' : 'data'} from ${at}`;
+export function subjectOf(alert: Alert): string {
+  return KINDS[alert.kind].subject(alert);
 }
 
 /** One alert in one line. */
 export function headlineOf(alert: Alert): string {
-  const subject =
-    alert.resolution && alert.kind === 'blind' ? 'Tideline sees the cluster again' : subjectOf(alert);
-  return `${wordFor(alert)}: ${subject}${outlookOf(alert)}`;
+  const { resolution, deadlineAt } = alert;
+  const outlook = KINDS[alert.kind].outlook?.(deadlineAt === null ? null : formatInstant(deadlineAt));
+  return `${wordFor(alert)}: ${subjectOf(alert)}${outlook && !resolution ? ` ${outlook}` : ''}`;
+}
+
+function wordFor(alert: Alert): string {
+  const { kind, resolution, severity } = alert;
+  return KINDS[kind].word?.(alert) ?? (resolution ? RESOLUTION_WORDS[resolution] : SEVERITY_WORDS[severity]);
 }
 
 /** Takes the alerts worst first. */

@@ -1,17 +1,11 @@
 import { MINUTE } from '../../text/duration';
-import {
-  compareAlerts,
-  type Incident,
-  isNotice,
-  type Notice,
-  type TrackedAlert,
-  withoutTracking,
-} from '../alert';
-import type { ChannelSummary } from '../channel';
+import { compareAlerts, type Notice, type PagerIncident, type TrackedAlert, withoutTracking } from '../alert';
+import { CHANNEL_TRAITS, type ChannelSummary, type ChannelTraits } from '../channel';
+import { isNotice } from '../kinds';
 import { alertLink, notificationLink } from '../message/link';
 import { titleOf } from '../message/title';
 import type { Notification, NotificationReason, NotifiedAlert } from '../notification';
-import { hasWaited } from '../observe/observation';
+import { hasWaited } from '../observation';
 import { quietByDecision } from '../paging';
 import type { AlertPolicy } from '../settings';
 import type { Router } from './routing';
@@ -23,13 +17,13 @@ export interface PlanContext {
   newId(): string;
 }
 
-/** Programs get every alert, in messages that stay under common body limits; people get the worst ones. */
+/** These keep a message under common body limits. */
 const ALERTS_FOR_PROGRAMS = 300;
 const ALERTS_BESIDE_A_ROLL = 100;
 const ALERTS_FOR_PEOPLE = 30;
 const RESEND_REFUSED_MS = 5 * MINUTE;
 
-export function isMending({ kind, recovering }: TrackedAlert): boolean {
+export function isRecoveringRisk({ kind, recovering }: TrackedAlert): boolean {
   return recovering && kind === 'retention-risk';
 }
 
@@ -42,6 +36,10 @@ export class ChannelPlan {
     private readonly router: Router,
     readonly context: PlanContext,
   ) {}
+
+  get traits(): ChannelTraits {
+    return CHANNEL_TRAITS[this.channel.type];
+  }
 
   noticeOf(alert: TrackedAlert): Notice | undefined {
     return alert.notices.find(({ channel }) => channel === this.channel.name);
@@ -84,15 +82,18 @@ export class ChannelPlan {
   needsReminder(alert: TrackedAlert): boolean {
     const { now, policy } = this.context;
     const notice = this.noticeOf(alert);
-    const afterMs = Math.min(policy.settings.repeatMs, this.wasRefused(alert) ? RESEND_REFUSED_MS : Infinity);
+    if (!notice || isRecoveringRisk(alert)) return false;
     // Either way round, in case the clock was set back.
-    return notice !== undefined && !isMending(alert) && Math.abs(now - notice.at) >= afterMs;
+    const waitedMs = Math.abs(now - notice.at);
+    if (waitedMs >= policy.settings.repeatMs) return true;
+    const timeLeftMs = alert.pages && alert.deadlineAt !== null ? alert.deadlineAt - now : null;
+    return this.wasRefused(alert) && hasWaited(waitedMs, RESEND_REFUSED_MS, timeLeftMs, policy);
   }
 
   /** Queues a message about these alerts, if there are any, and records that the channel was told. */
   send(reason: NotificationReason, alerts: readonly TrackedAlert[], incidentKey: string | null = null): void {
     const sorted = alerts.toSorted(compareAlerts);
-    const forPrograms = this.channel.type === 'webhook' || this.channel.type === 'alertmanager';
+    const forPrograms = this.traits.readBy === 'programs';
     const most = alerts.some(({ idleReaders }) => idleReaders.length > 0)
       ? ALERTS_BESIDE_A_ROLL
       : ALERTS_FOR_PROGRAMS;
@@ -119,7 +120,7 @@ export class ChannelPlan {
   }
 
   /** Records that the channel knows the alert as it is now, within one more incident if that is given. */
-  record(alert: TrackedAlert, incident?: Incident): void {
+  record(alert: TrackedAlert, incident?: PagerIncident): void {
     const before = this.noticeOf(alert);
     const { revision, kind, severity, pages } = alert;
     const notice: Notice = {

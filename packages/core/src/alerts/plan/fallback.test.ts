@@ -61,6 +61,14 @@ describe('a page that does not get through', () => {
     ]);
   });
 
+  test('because it was refused is sent again with every poll when the deadline is near', () => {
+    const scene = new Scene({ routes: [routed(['chat'], 'audit')], fallbackChannels: ['pager'] });
+    const near = { headroomMs: 2 * MINUTE };
+    scene.stay('critical', 1, near);
+    scene.undelivered = [{ channel: 'pager', alertId: scene.open[0]!.id, refused: true }];
+    expect(scene.stay('critical', MINUTE, near)).toEqual(['chat firing', 'pager reminder', 'pager reminder']);
+  });
+
   test('tries no other channel with an empty list', () => {
     expect(failing(false, []).stay('critical', HOUR)).toEqual([]);
   });
@@ -101,5 +109,38 @@ describe('a message that does not page, and is refused', () => {
     scene.undelivered = [];
     expect(scene.poll([])).toEqual([]);
     expect(scene.open).toEqual([]);
+  });
+});
+
+describe('a notice', () => {
+  const deleted = (message: string) => ({
+    notices: [{ kind: 'reader-gone', group: 'billing', topic: 'orders', message, commits: null } as const],
+  });
+
+  test('that is still refused does not swallow the next about the same reader', () => {
+    const scene = new Scene();
+    scene.poll([], deleted('The first.'));
+    scene.undelivered = [{ channel: 'chat', alertId: scene.open[0]!.id, refused: true }];
+    scene.poll([], deleted('The second.'));
+    expect(scene.sent.at(-1)!.alerts).toMatchObject([{ summary: 'The second.' }]);
+  });
+
+  test('ends once one channel has taken it, though another is dead', () => {
+    const scene = new Scene({
+      channels: ['chat', 'dead'].map((name) => ({ name, type: 'slack', pager: false })),
+    });
+    scene.poll([], deleted('Gone.'));
+    scene.undelivered = [{ channel: 'dead', alertId: scene.open[0]!.id, refused: true }];
+    scene.poll([]);
+    expect(scene.open).toEqual([]);
+  });
+
+  test.each([
+    [true, ['chat firing']],
+    [false, []],
+  ])('under a silence with plannedWork %s makes %j', (plannedWork, sent) => {
+    const scene = new Scene();
+    scene.silence(HOUR, { plannedWork });
+    expect(scene.poll([], deleted('Gone.'))).toEqual(sent);
   });
 });

@@ -1,10 +1,10 @@
 import { groupBy } from '../../math/group-by';
-import { type Incident, SEVERITIES, type Severity, type TrackedAlert } from '../alert';
-import { hasWaited } from '../observe/observation';
+import { type PagerIncident, SEVERITIES, type Severity, type TrackedAlert } from '../alert';
+import { hasWaited } from '../observation';
 import type { ChannelPlan } from './channel-plan';
 
 interface Holding {
-  incident: Incident;
+  incident: PagerIncident;
   alert: TrackedAlert;
 }
 
@@ -41,8 +41,8 @@ function holdingsOf(plan: ChannelPlan, alerts: readonly TrackedAlert[]): Holding
 function openIncidents(plan: ChannelPlan, news: TrackedAlert[], alerts: readonly TrackedAlert[]): void {
   const { now, policy, newId } = plan.context;
   const { stormGroups, stormWindowMs } = policy.settings;
-  const open = (scope: Incident['scope'], members: TrackedAlert[]): void => {
-    const incident: Incident = { key: newId(), scope, severity: worstSeverity(members), openedAt: now };
+  const open = (scope: PagerIncident['scope'], members: TrackedAlert[]): void => {
+    const incident: PagerIncident = { key: newId(), scope, severity: worstSeverity(members), openedAt: now };
     plan.send('firing', members, incident.key);
     for (const alert of members) plan.record(alert, incident);
   };

@@ -1,9 +1,10 @@
 import { mostKnown } from '../../math/aggregate';
-import { isNotice, type TrackedAlert } from '../alert';
+import type { TrackedAlert } from '../alert';
 import type { ChannelSummary } from '../channel';
+import { isNotice } from '../kinds';
 import type { Notification } from '../notification';
-import { hasWaited } from '../observe/observation';
-import { ChannelPlan, isMending, type PlanContext } from './channel-plan';
+import { hasWaited } from '../observation';
+import { ChannelPlan, isRecoveringRisk, type PlanContext } from './channel-plan';
 import { planIncidents } from './incidents';
 import { Router } from './routing';
 
@@ -15,7 +16,7 @@ export function planNotifications(
 ): Notification[] {
   return context.policy.channels.flatMap((channel) => {
     const plan = new ChannelPlan(channel, router, context);
-    if (channel.type === 'pagerduty') planIncidents(plan, alerts);
+    if (plan.traits.takes === 'incidents') planIncidents(plan, alerts);
     else planMessages(plan, alerts);
     return plan.notifications;
   });
@@ -23,14 +24,14 @@ export function planNotifications(
 
 function planMessages(plan: ChannelPlan, alerts: readonly TrackedAlert[]): void {
   const wanted = alerts.filter((alert) => plan.wants(alert));
-  if (plan.channel.type === 'alertmanager') {
+  if (plan.traits.takes === 'states') {
     const news = wanted.filter((alert) => plan.isNews(alert));
-    // It groups and repeats by itself, but must hear of every change to an alert's labels.
+    // It must hear of every change to an alert's labels.
     plan.send('firing', [...new Set([...news, ...alerts.filter((alert) => isRelabelled(plan, alert))])]);
   } else {
     const followed = wanted.filter((alert) => !isDormant(alert) && !isNotice(alert));
     const news = followed.filter((alert) => plan.isNews(alert));
-    const known = followed.filter((alert) => !plan.isNews(alert) && !isMending(alert));
+    const known = followed.filter((alert) => !plan.isNews(alert) && !isRecoveringRisk(alert));
     if (news.some((alert) => plan.cannotWait(alert))) plan.send('firing', news);
     plan.send(
       'firing',
@@ -78,7 +79,7 @@ function isRelabelled(plan: ChannelPlan, alert: TrackedAlert): boolean {
   return notice.severity !== alert.severity || notice.pages !== alert.pages;
 }
 
-/** Alertmanager ends an alert that is not sent again, so these restate all that it was told is firing. */
+/** For a channel that takes states: these restate all that it was told is firing. */
 export function restateFiring(
   open: readonly TrackedAlert[],
   channel: ChannelSummary,

@@ -51,11 +51,12 @@ export class Router {
     return messenger ? [...chosen, messenger] : chosen;
   }
 
-  isUndelivered({ id }: TrackedAlert): boolean {
-    return this.undelivered.has(id);
+  /** Some channel was told of it in an earlier poll, and is not known to have failed. */
+  reachedSomeone(alert: TrackedAlert): boolean {
+    return alert.notices.some(({ channel }) => !this.failureOf(alert, { name: channel }));
   }
 
-  failureOf({ id }: TrackedAlert, { name }: ChannelSummary): UndeliveredPage | undefined {
+  failureOf({ id }: TrackedAlert, { name }: Pick<ChannelSummary, 'name'>): UndeliveredPage | undefined {
     return this.undelivered.get(id)?.find(({ channel }) => channel === name);
   }
 }

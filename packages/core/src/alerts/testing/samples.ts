@@ -5,7 +5,7 @@ import { newAlert, usualEnding } from '../life-cycle';
 import { alertLink, notificationLink } from '../message/link';
 import { titleOf } from '../message/title';
 import type { Notification, NotificationReason } from '../notification';
-import { NO_DETAILS } from '../observe/observation';
+import { NO_DETAILS } from '../observation';
 
 export const SAMPLE_TIME = Date.UTC(2026, 2, 2, 3, 12);
 const PUBLIC_URL = 'https://tideline.example';
@@ -34,7 +34,7 @@ export function sampleAlert(changes: Partial<TrackedAlert> = {}): TrackedAlert {
       subject: { cluster: 'prod', group, topic: 'orders', volume: null },
       paging: { kind: 'retention-risk', exemption: null, callsRoll: false },
       severity: 'critical',
-      ripe: () => true,
+      mayFire: () => true,
       details: {
         ...NO_DETAILS,
         summary: `Group ${group} has stopped, and can lose 8,000 records of orders in 42m.`,

@@ -1,4 +1,4 @@
-import { recentRecordBytes } from '../ledger';
+import { bytesBetween } from '../ledger';
 import { msToWrite } from '../limits';
 import type { PartitionView } from '../partition-view';
 import { firstAtOrAfter, likelyTimestamp } from '../timeline';
@@ -7,23 +7,24 @@ import type { ScheduledSegment } from './schedule';
 export type ClosedSegment = Pick<ScheduledSegment, 'to' | 'deletableAt'>;
 
 /**
- * For a log whose segments have no schedule, as on a tiered topic: the oldest segment, if it rolled by the topic's
- * settings and its records are as large as the latest. Null if their size is not known, or it is still active.
+ * A position's segment, if the old segments are like the one that was deleted last. Today's settings and record
+ * sizes may not be those that they were rolled by. Null before a deletion has been seen, and in the active segment.
  */
-export function likelyOldestSegment(view: PartitionView): ClosedSegment | null {
-  const { config, log, oldestRecordAt, newestPoint, now } = view;
-  const recordBytes = recordBytesOf(view);
-  if (!config || oldestRecordAt === null || !recordBytes) return null;
-  const roll = firstAtOrAfter(log.timeline, oldestRecordAt + config.segmentMs + 1, newestPoint);
-  const to = Math.min(log.start + Math.ceil(config.segmentBytes / recordBytes), roll?.position ?? Infinity);
-  if (to >= log.end) return null;
-  const byTime = (likelyTimestamp(log.timeline, to - 1, newestPoint) ?? oldestRecordAt) + view.timeLimitMs;
-  const bySize = now + msToWrite(view.sizeLimitBytes - (log.end - to) * recordBytes, view.peakBytesPerSecond);
-  return { to, deletableAt: Math.min(byTime, bySize) };
-}
+export function segmentLikeTheLast(view: PartitionView, position: number): ClosedSegment | null {
+  const { config, log, ledger, oldestRecordAt, observedRecordBytes, newestPoint, now } = view;
+  if (!config || !log.lastDeletion || oldestRecordAt === null) return null;
+  const { records, firstAt } = log.lastDeletion;
+  const rolledByTime = oldestRecordAt - firstAt >= config.segmentMs;
+  const to = rolledByTime
+    ? firstAtOrAfter(log.timeline, oldestRecordAt + config.segmentMs + 1, newestPoint)?.position
+    : position + records - ((position - log.start) % records);
+  if (to === undefined || to <= position || to >= log.end) return null;
 
-function recordBytesOf({ observedRecordBytes, countsInRecords, ledger, log }: PartitionView): number | null {
-  if (observedRecordBytes !== null) return countsInRecords ? null : observedRecordBytes;
-  // A tiered topic's size leaves out its remote records, so only what was seen to arrive tells.
-  return ledger && log.end > ledger.measuredFrom ? recentRecordBytes(ledger) : null;
+  const byTime = (likelyTimestamp(log.timeline, to - 1, newestPoint) ?? oldestRecordAt) + view.timeLimitMs;
+  const newerBytes =
+    observedRecordBytes === null
+      ? ledger && bytesBetween(ledger, to, log.end)
+      : (log.end - to) * observedRecordBytes;
+  const bySize = now + msToWrite(view.sizeLimitBytes - (newerBytes ?? 0), view.peakBytesPerSecond);
+  return { to, deletableAt: Math.min(byTime, bySize) };
 }

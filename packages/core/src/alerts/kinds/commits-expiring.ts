@@ -4,8 +4,7 @@ import type { SubscriptionAssessment } from '../../model/subscription';
 import { linesFor } from '../../reader/lines';
 import { formatDuration, formatInstant } from '../../text/duration';
 import type { TrackedAlert } from '../alert';
-import { decidePaging } from '../paging';
-import type { AlertPolicy } from '../settings';
+import { readerOnTopic } from '../message/names';
 import {
   commitsOf,
   hasWaited,
@@ -14,12 +13,28 @@ import {
   ruleDetails,
   subscriptionKey,
   subscriptionSubject,
-} from './observation';
+} from '../observation';
+import { decidePaging } from '../paging';
+import type { AlertPolicy } from '../settings';
+import type { Kind } from './kind';
 
 /** Keeps a short `offsets.retention.minutes` from warning of every idle group at once. */
 const LARGEST_SHARE = 0.5;
 
-export function observeCommitExpiry(
+export const commitsExpiring: Kind = {
+  label: 'Commits expiring',
+  about: 'subscription',
+  observe: ({ subscriptions, open, policy }) =>
+    Array.from(subscriptions.values(), (context) =>
+      observeCommitExpiry(context, open.get(subscriptionKey('commits', context.subscription)), policy),
+    ),
+  subject: (alert) => `commits of ${readerOnTopic(alert)}`,
+  outlook: (deadline) => (deadline ? `expire by ${deadline}` : 'are gone'),
+  deadlineLabel: 'Commits expire',
+  recovery: 'The commits are no longer about to expire.',
+};
+
+function observeCommitExpiry(
   { cluster, subscription }: SubscriptionInContext,
   open: TrackedAlert | undefined,
   policy: AlertPolicy,
@@ -30,10 +45,9 @@ export function observeCommitExpiry(
     expiry !== null &&
     expiry.at - now < Math.min(policy.settings.commitExpiryWarningMs, expiry.retentionMs * LARGEST_SHARE);
   // A group that has lost data either has an alert for that, or was dead before Tideline first saw it.
-  if (!open && (!isNear || retired || status === 'lost' || commitsGoneAt !== null)) return null;
+  if (retired || (!open && (!isNear || status === 'lost' || commitsGoneAt !== null))) return null;
 
   const observed = { key: subscriptionKey('commits', subscription), commits: commitsOf(subscription) };
-  if (retired) return { ...observed, state: 'cleared', resolution: 'retired' };
   if (commitsGoneAt === null && !isNear) {
     return status === 'unknown'
       ? { ...observed, state: 'held', recovering: false, details: {} }
@@ -51,7 +65,7 @@ export function observeCommitExpiry(
     paging: decidePaging({ kind: 'commits-expiring', reader: subscription, urgent }),
     severity: urgent || commitsGoneAt !== null ? 'critical' : 'warning',
     worse: commitsGoneAt !== null && open?.deadlineAt !== null ? 'message' : undefined,
-    ripe: (activeAt) => urgent || hasWaited(now - activeAt, policy.settings.pendingMs, leftMs, policy),
+    mayFire: (activeAt) => urgent || hasWaited(now - activeAt, policy.settings.pendingMs, leftMs, policy),
     details: {
       ...NO_DETAILS,
       ...ruleDetails(subscription.rule, subscription.dormant),

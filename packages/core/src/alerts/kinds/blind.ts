@@ -1,41 +1,52 @@
 import type { ClusterAssessment } from '../../model/assessment';
 import { formatDuration } from '../../text/duration';
 import type { Blindness, TrackedAlert } from '../alert';
+import { type Active, NO_DETAILS, type Observation } from '../observation';
 import { decidePaging } from '../paging';
 import type { AlertSettings } from '../settings';
-import { type Active, NO_DETAILS, type Observation } from './observation';
+import type { Kind } from './kind';
 
-export const BLIND_KEY = 'blind';
+const BLIND_KEY = 'blind';
 /** Bounds the saved state when a broker takes thousands of partitions with it. */
 const PARTS_TRACKED = 200;
 
-export function observeBlindness(
+export const blind: Kind = {
+  label: 'Tideline blind',
+  about: 'cluster',
+  observe: ({ assessment, open, policy }) => [
+    observeBlindness(assessment, open.get(BLIND_KEY), policy.settings),
+  ],
+  subject: ({ resolution }) => (resolution ? 'Tideline sees the cluster again' : 'Tideline is blind'),
+  recovery: 'Tideline can read the cluster again.',
+};
+
+function observeBlindness(
   assessment: ClusterAssessment,
   open: TrackedAlert | undefined,
   settings: AlertSettings,
 ): Observation | null {
   const before = open?.blindness ?? { failedPolls: 0, partsSince: [] };
   const { cluster, error, sampledAt: now } = assessment;
-  const active = (blindness: Blindness, critical: boolean, ripe: boolean, summary: string): Active => ({
+  const active = (blindness: Blindness, critical: boolean, mayFire: boolean, summary: string): Active => ({
     key: BLIND_KEY,
     commits: null,
     state: 'active',
     subject: { cluster, group: null, topic: null, volume: null },
     paging: decidePaging({ kind: 'blind', urgent: critical }),
     severity: critical ? 'critical' : 'warning',
-    ripe: () => ripe,
+    mayFire: () => mayFire,
     blindness,
     details: { ...NO_DETAILS, summary },
   });
 
   if (error !== null) {
     const failedPolls = before.failedPolls + 1;
-    const ripe = failedPolls >= settings.blindPolls;
+    const mayFire = failedPolls >= settings.blindPolls;
     const summary = `Tideline cannot read cluster ${cluster}, so nothing guards its consumers: ${error}`;
-    const critical = ripe || open?.state !== 'firing' || open.severity === 'critical';
+    const critical = mayFire || open?.state !== 'firing' || open.severity === 'critical';
     // Losing sight of everything is news, whatever part had been out of sight before.
     const worse = failedPolls === settings.blindPolls ? 'page' : undefined;
-    return { ...active({ ...before, failedPolls }, critical, ripe, summary), worse };
+    return { ...active({ ...before, failedPolls }, critical, mayFire, summary), worse };
   }
 
   const parts = unseenParts(assessment);

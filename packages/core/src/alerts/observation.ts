@@ -1,4 +1,5 @@
-import type { AppliedRule, SubscriptionAssessment } from '../../model/subscription';
+import type { ClusterAssessment, ReaderNotice } from '../model/assessment';
+import type { AppliedRule, SubscriptionAssessment } from '../model/subscription';
 import type {
   AlertDetails,
   AlertLoss,
@@ -8,9 +9,9 @@ import type {
   Severity,
   TimelineEntry,
   TrackedAlert,
-} from '../alert';
-import type { Paging } from '../paging';
-import type { AlertPolicy } from '../settings';
+} from './alert';
+import type { Paging } from './paging';
+import type { AlertPolicy } from './settings';
 
 /** What one poll says about one condition. An open alert with no observation stays as it is. */
 export type Observation = Active | Held | Cleared | Settled;
@@ -26,7 +27,7 @@ export interface Active extends Observed {
   paging: Paging;
   severity: Severity;
   /** Whether an alert that became active at this time has been pending long enough. */
-  ripe(activeAt: number): boolean;
+  mayFire(activeAt: number): boolean;
   details: AlertDetails;
   /** Worse in a way that the severity does not show, and what that calls for. */
   worse?: 'page' | 'message' | undefined;
@@ -86,8 +87,13 @@ export function subscriptionSubject(cluster: string, names: { group: string; top
 }
 
 /** A topic's name holds no space, so the key is unambiguous whatever the group is called. */
-export function subscriptionKey(clock: 'data' | 'commits', names: { group: string; topic: string }): string {
-  return `${clock} ${names.topic} ${names.group}`;
+export function readerKey({ group, topic }: Pick<AlertSubject, 'group' | 'topic'>): string {
+  return `${topic} ${group}`;
+}
+
+/** A subscription can have one open alert for each concern. */
+export function subscriptionKey(concern: string, names: Pick<AlertSubject, 'group' | 'topic'>): string {
+  return `${concern} ${readerKey(names)}`;
 }
 
 export function commitsOf(subscription: SubscriptionAssessment): TimelineEntry['commits'] {
@@ -113,4 +119,37 @@ export function hasWaited(
   return (
     clockWentBack || waitedMs + pollIntervalMs > Math.min(longestMs, (timeLeftMs ?? Infinity) * DELAY_SHARE)
   );
+}
+
+/** Deadlines by size move a little with every poll. */
+const LEAST_CHANGE_POLLS = 10;
+
+/** Whoever put it off had twice the time that there now is. */
+export function cameMuchCloser(
+  open: TrackedAlert,
+  deadlineAt: number | null,
+  now: number,
+  policy: AlertPolicy,
+): boolean {
+  if (!open.pages || open.toldDeadlineAt === null || deadlineAt === null) return false;
+  const [toldMs, leftMs] = [open.toldDeadlineAt - now, Math.max(0, deadlineAt - now)];
+  return leftMs < toldMs / 2 && toldMs - leftMs > LEAST_CHANGE_POLLS * policy.pollIntervalMs;
+}
+
+/** Each has a key of its own, so that one which is still to be delivered cannot swallow the next. */
+export function observeNotice(
+  { cluster, sampledAt }: ClusterAssessment,
+  { kind, group, topic, message, commits }: ReaderNotice,
+  paging: Paging,
+): Observation {
+  return {
+    key: `${kind} ${sampledAt} ${topic} ${group}`,
+    commits,
+    state: 'active',
+    subject: { cluster, group, topic, volume: null },
+    paging,
+    severity: 'warning',
+    mayFire: () => true,
+    details: { ...NO_DETAILS, summary: message },
+  };
 }

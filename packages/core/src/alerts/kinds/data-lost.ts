@@ -1,17 +1,41 @@
 import type { LossCause, LossIncident, LossRange, ReportedLoss } from '../../model/loss';
 import { formatCount } from '../../text/count';
 import { formatInstant } from '../../text/duration';
-import { type AlertDetails, type AlertLoss, isCertain, type TrackedAlert } from '../alert';
-import { decidePaging, type Reader } from '../paging';
-import type { AlertPolicy } from '../settings';
+import { type AlertDetails, type AlertLoss, isCertain, isPossibleLoss, type TrackedAlert } from '../alert';
+import { readerOnTopic } from '../message/names';
 import {
   type Active,
+  cameMuchCloser,
   NO_DETAILS,
   type Observation,
   subscriptionKey,
   subscriptionSubject,
-} from './observation';
-import { cameMuchCloser, hasNewTrouble, type RiskReading, troubledPartitionsOf } from './risk';
+} from '../observation';
+import { decidePaging, type ReaderFacts } from '../paging';
+import type { AlertPolicy } from '../settings';
+import type { Kind } from './kind';
+import { hasNewTrouble, type RiskReading, readRisk, troubledPartitionsOf } from './retention-risk';
+
+export const dataLost: Kind = {
+  label: 'Data lost',
+  about: 'subscription',
+  observe: ({ losses, subscriptions, open, policy }) => [
+    ...Array.from(losses, ([key, incidents]) => {
+      const context = subscriptions.get(key);
+      return observeLoss(incidents, context ? readRisk(context, policy) : null, open.get(key), policy);
+    }),
+    ...Array.from(open, ([key, alert]) => {
+      const context = subscriptions.get(key);
+      if (alert.kind !== 'data-lost' || losses.has(key) || !context || context.subscription.retired)
+        return null;
+      return observeAftermath(readRisk(context, policy), alert, policy);
+    }),
+  ],
+  word: (alert) => (!alert.resolution && isPossibleLoss(alert) ? 'Possible loss' : null),
+  subject: readerOnTopic,
+  outlook: (deadline) => deadline && `can lose more from ${deadline}`,
+  deadlineLabel: 'Next loss',
+};
 
 /** An incident that only closes says nothing new, and its alert may have ended by then. */
 export function isNews({ markersOnly, updatedAt, closedAt }: LossIncident): boolean {
@@ -57,7 +81,7 @@ function partitionsToldOf(open: TrackedAlert | undefined, incidents: readonly Lo
   return [...new Set(earlier.map(({ partition }) => partition))];
 }
 
-function lastKnownReader({ lastKnown }: ReportedLoss, open: TrackedAlert | undefined): Reader {
+function lastKnownReader({ lastKnown }: ReportedLoss, open: TrackedAlert | undefined): ReaderFacts {
   const standing = lastKnown?.standing ?? 'alive';
   return { standing, doubt: null, rule: { pageDormant: open?.exemption === null } };
 }
@@ -88,7 +112,7 @@ interface Loss {
   lost: NonNullable<TrackedAlert['lost']>;
   /** This poll found a certain loss of records that Tideline was guarding. */
   certain: boolean;
-  reader: Reader;
+  reader: ReaderFacts;
 }
 
 function lossAlert(
@@ -116,9 +140,9 @@ function lossAlert(
     commits: reading?.commits() ?? null,
     state: 'active',
     subject: subscriptionSubject(subject.cluster, subject),
-    paging: decidePaging({ kind: 'data-lost', reader, urgent, certain, inDoubt }),
+    paging: decidePaging({ kind: 'data-lost', reader, urgent, loss: { certain, inDoubt } }),
     severity: 'lost',
-    ripe: () => true,
+    mayFire: () => true,
     worse: hasRelapsed && open.kind === 'data-lost' ? 'page' : undefined,
     recovering: risk === 'unknown' ? (open?.recovering ?? false) : risk !== 'critical',
     troubledPartitions: reading ? troubledPartitionsOf(reading) : [],

@@ -8,10 +8,10 @@ import type {
 } from '../../model/subscription';
 import { isStandingStill } from '../../reader/cursor';
 import type { AlertDetails, TrackedAlert } from '../alert';
-import { decidePaging } from '../paging';
-import type { AlertPolicy } from '../settings';
+import { readerOnTopic } from '../message/names';
 import {
   type Cleared,
+  cameMuchCloser,
   commitsOf,
   hasWaited,
   NO_DETAILS,
@@ -19,7 +19,10 @@ import {
   ruleDetails,
   subscriptionKey,
   subscriptionSubject,
-} from './observation';
+} from '../observation';
+import { decidePaging } from '../paging';
+import type { AlertPolicy } from '../settings';
+import type { Kind } from './kind';
 
 export type RiskFacts = Pick<
   SubscriptionAssessment,
@@ -45,6 +48,21 @@ export interface RiskReading {
   /** History does not keep them. */
   partitions: readonly SubscriptionPartitionAssessment[];
 }
+
+export const retentionRisk: Kind = {
+  label: 'Retention risk',
+  about: 'subscription',
+  observe: ({ subscriptions, losses, open, policy }) =>
+    Array.from(subscriptions, ([key, context]) => {
+      const alert = open.get(key);
+      // A subscription has one alert for its data, which a loss takes over.
+      const isTaken = losses.has(key) || alert?.kind === 'data-lost' || context.subscription.retired;
+      return isTaken ? null : observeRisk(readRisk(context, policy), alert, policy);
+    }),
+  subject: readerOnTopic,
+  outlook: (deadline) => deadline && `can lose data from ${deadline}`,
+  recovery: 'The danger is over.',
+};
 
 export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): RiskReading {
   return {
@@ -86,7 +104,7 @@ export function observeRisk(
         open && (cameMuchCloser(open, details.deadlineAt, now, policy) || hasNewTrouble(open, reading))
           ? 'page'
           : undefined,
-      ripe: (activeAt) =>
+      mayFire: (activeAt) =>
         risk === 'critical' || hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
       details,
     };
@@ -113,21 +131,6 @@ export function hasNewTrouble(open: TrackedAlert, { facts, partitions }: RiskRea
   );
 }
 
-/** Deadlines by size move a little with every poll. */
-const LEAST_CHANGE_POLLS = 10;
-
-/** Whoever put it off had twice the time that there now is. */
-export function cameMuchCloser(
-  open: TrackedAlert,
-  deadlineAt: number | null,
-  now: number,
-  policy: AlertPolicy,
-): boolean {
-  if (!open.pages || open.toldDeadlineAt === null || deadlineAt === null) return false;
-  const [toldMs, leftMs] = [open.toldDeadlineAt - now, Math.max(0, deadlineAt - now)];
-  return leftMs < toldMs / 2 && toldMs - leftMs > LEAST_CHANGE_POLLS * policy.pollIntervalMs;
-}
-
 /** For a reader that is clear of its lines. Null until it shows whether it is reading. */
 function endingOf(reading: RiskReading, open: TrackedAlert): Pick<Cleared, 'resolution' | 'ending'> | null {
   const { activity, lastProgressAt } = reading.facts;
@@ -142,7 +145,7 @@ function endingOf(reading: RiskReading, open: TrackedAlert): Pick<Cleared, 'reso
   return activity === 'caught-up' || lastProgressAt === reading.now ? { resolution: 'recovered' } : null;
 }
 
-export function riskDetails(context: SubscriptionInContext, policy: AlertPolicy): AlertDetails {
+function riskDetails(context: SubscriptionInContext, policy: AlertPolicy): AlertDetails {
   const { subscription } = context;
   return {
     ...NO_DETAILS,

@@ -4,21 +4,28 @@ import type { ClusterAssessment, VolumeAssessment } from '../../model/assessment
 import { formatBytes } from '../../text/bytes';
 import { formatDuration, HOUR } from '../../text/duration';
 import type { Severity, TrackedAlert } from '../alert';
+import { shortName } from '../message/names';
+import { cameMuchCloser, hasWaited, NO_DETAILS, type Observation } from '../observation';
 import { decidePaging } from '../paging';
 import type { AlertPolicy, AlertSettings } from '../settings';
-import { hasWaited, NO_DETAILS, type Observation } from './observation';
-import { cameMuchCloser } from './risk';
+import type { AlertPoll, Kind } from './kind';
 
 /** An open alert must clear its line by these margins, so that a volume at the line does not flap. */
 const HOLD_FACTOR = 1.2;
 const HOLD_USED = 0.02;
 const TOPICS_NAMED = 3;
 
-export function observeVolumes(
-  assessment: ClusterAssessment,
-  open: ReadonlyMap<string, TrackedAlert>,
-  policy: AlertPolicy,
-): Observation[] {
+export const volumeFilling: Kind = {
+  label: 'Volume filling',
+  about: 'cluster',
+  observe: observeVolumes,
+  subject: ({ volume }) => `${shortName(volume?.path ?? '')} on broker ${volume?.broker}`,
+  outlook: (deadline) => (deadline ? `will be full by ${deadline}` : 'is nearly full'),
+  deadlineLabel: 'Full',
+  recovery: 'The volume is no longer about to fill.',
+};
+
+function observeVolumes({ assessment, open, policy }: AlertPoll): Observation[] {
   const observations = assessment.volumes.flatMap(
     (volume) => observeVolume(assessment, volume, open.get(volumeKey(volume)), policy) ?? [],
   );
@@ -69,7 +76,7 @@ function observeVolume(
     paging: decidePaging({ kind: 'volume-filling', urgent }),
     severity,
     worse: open && cameMuchCloser(open, deadlineAt, now, policy) ? 'page' : undefined,
-    ripe: (activeAt) =>
+    mayFire: (activeAt) =>
       severity === 'critical' ||
       hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
     details: {

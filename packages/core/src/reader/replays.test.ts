@@ -1,0 +1,71 @@
+import { describe, expect, test } from 'vitest';
+import { stage } from '../testing/paged-watch';
+import { DAY, HOUR, MINUTE, SECOND } from '../text/duration';
+
+const QUICK_CHECKS = { retentionCheckIntervalMs: 30 * SECOND };
+const BY_SIZE = { retentionMs: 4 * HOUR, segmentMs: 7 * DAY, segmentBytes: 6e6 };
+const BY_TIME = { retentionMs: 4 * HOUR, segmentMs: 10 * MINUTE };
+
+describe.each([
+  ['a tiered topic whose records have shrunk', { ...BY_SIZE, tiered: true }, { recordBytes: 250 }, HOUR],
+  ['a tiered topic whose segment.ms was raised', { ...BY_TIME, tiered: true }, { segmentMs: HOUR }, HOUR],
+  ['a tiered topic that is as it was', { ...BY_TIME, tiered: true }, {}, HOUR],
+  ['a topic whose segment.ms was raised', BY_TIME, { segmentMs: HOUR }, HOUR],
+  ['a topic whose segment.bytes was raised', BY_SIZE, { segmentBytes: 24e6 }, HOUR],
+  ['a topic whose records have shrunk', BY_SIZE, { recordBytes: 250 }, 3 * HOUR],
+])('at the start of %s', (_, topic, change, changedAgoMs) => {
+  /** The old segments hold ten minutes each, and the next goes in 13. */
+  function staged() {
+    const scene = stage(topic, {}, QUICK_CHECKS);
+    scene.watch.skip(5 * HOUR);
+    scene.orders.set(change);
+    scene.watch.skip(changedAgoMs - 3 * MINUTE);
+    return scene;
+  }
+
+  async function replay(readRate: number) {
+    const { watch, billing } = staged();
+    await watch.run(10 * MINUTE);
+    billing.set({ readRate });
+    billing.seek('earliest');
+    await watch.run(10 * MINUTE);
+    return watch;
+  }
+
+  test('a replay that leaves the oldest segment in time pages nobody', async () => {
+    const watch = await replay(100);
+    expect(watch.cluster.losses).toEqual([]);
+    expect(watch.pages).toEqual([]);
+  });
+
+  test('a replay that is too slow is paged first', async () => {
+    const watch = await replay(15);
+    expect(watch.pages[0]!.createdAt).toBeLessThan(watch.cluster.losses[0]!.at - MINUTE);
+  });
+
+  test('a reader that is hung at first sight is paged first', async () => {
+    const { watch, billing } = staged();
+    watch.skip(10 * MINUTE);
+    billing.halt(1);
+    billing.seek('earliest');
+    await watch.run(10 * MINUTE);
+    expect(watch.pages[0]!.createdAt).toBeLessThan(watch.cluster.losses[0]!.at - MINUTE);
+  });
+});
+
+test.each([2, 10])(
+  'a reader that goes back to one offset every %i minutes is paged in good time',
+  async (minutes) => {
+    const { watch, billing, now } = stage({ retentionMs: 4 * HOUR }, { readRate: 25 });
+    watch.skip(5 * HOUR);
+    await watch.run(5 * MINUTE);
+    const checkpoint = Number(now().partitions[0]!.committed);
+    const deadlineAt = watch.cluster.now + 4 * HOUR;
+    while (watch.cluster.now < deadlineAt) {
+      billing.seek(checkpoint);
+      await watch.run(minutes * MINUTE);
+    }
+    expect(watch.messages[0]!.createdAt).toBeLessThan(deadlineAt - 90 * MINUTE);
+    expect(watch.pages[0]!.createdAt).toBeLessThan(deadlineAt - 30 * MINUTE);
+  },
+);
