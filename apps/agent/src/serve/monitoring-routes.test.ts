@@ -1,0 +1,71 @@
+import type { AddressInfo } from 'node:net';
+import { loadConfig } from '@tideline/config';
+import type { Store } from '@tideline/store';
+import { temporaryFolderForFile } from '@tideline/testing';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import type { Agent } from '../poll/agent';
+import { closeServer, listen } from './http-server';
+import { monitoringRoutes } from './monitoring-routes';
+
+const config = loadConfig({}, { directory: temporaryFolderForFile(), env: {} });
+
+function pollAt(sampledAt: number) {
+  return {
+    cluster: 'main',
+    sampledAt,
+    error: null,
+    problems: [],
+    topics: [],
+    subscriptions: [],
+    volumes: [],
+  };
+}
+
+/** An agent whose latest poll, in memory and in the database, the test sets. */
+async function serveAgent(at: { memory: number; database: number }) {
+  const agent = { config, latestPolls: () => [{ assessment: pollAt(at.memory), pollMs: 1 }] };
+  const current = {
+    clusters: async () => [pollAt(at.database)],
+    report: vi.fn(async () => [{ ...pollAt(at.database), durationMs: 1 }]),
+  };
+  const routes = monitoringRoutes(() => agent as unknown as Agent, { current } as unknown as Store);
+  const server = await listen({ host: '127.0.0.1', port: 0 }, routes);
+  onTestFinished(() => closeServer(server));
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/metrics`;
+  const scrapedSecond = async (query = '') => {
+    const text = await (await fetch(url + query)).text();
+    return Number(/last_poll_timestamp_seconds\{cluster="main"\} (\d+)/.exec(text)?.[1]);
+  };
+  return { scrapedSecond, report: current.report };
+}
+
+describe("a lone agent's metrics", () => {
+  it('follow each poll, and read partitions once for a poll that has been saved', async () => {
+    const at = { memory: 1000, database: 1000 };
+    const { scrapedSecond, report } = await serveAgent(at);
+    const both = async () => [await scrapedSecond(), await scrapedSecond('?partitions=true')];
+    expect([...(await both()), ...(await both())]).toEqual([1, 1, 1, 1]);
+    expect(report).toHaveBeenCalledTimes(1);
+
+    at.memory = 2000;
+    expect(await both()).toEqual([2, 1]);
+    at.database = 2000;
+    expect(await both()).toEqual([2, 2]);
+  });
+
+  it('go on while a read of partitions hangs', async () => {
+    const { scrapedSecond, report } = await serveAgent({ memory: 3000, database: 3000 });
+    let answer = () => {};
+    report.mockImplementationOnce(
+      () =>
+        new Promise((resolve) => {
+          answer = () => resolve([]);
+        }),
+    );
+    const hung = scrapedSecond('?partitions=true');
+    await vi.waitUntil(() => report.mock.calls.length > 0, 30_000);
+    expect(await scrapedSecond()).toBe(3);
+    answer();
+    await hung;
+  });
+});
