@@ -2,11 +2,11 @@ import type { Page, PageRequest } from './types/common';
 
 export async function allPages<Item>(read: (page: PageRequest) => Promise<Page<Item>>): Promise<Item[]> {
   const items: Item[] = [];
-  let cursor: string | undefined;
+  let token: string | undefined;
   do {
-    const page = await read({ limit: 1000, cursor });
+    const page = await read({ limit: 1000, cursor: token });
     items.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor !== undefined);
+    token = page.nextCursor ?? undefined;
+  } while (token !== undefined);
   return items;
 }

@@ -65,11 +65,11 @@ export class AccessStore {
   }
 
   /** Newest first. */
-  async changes({ limit, cursor }: PageRequest): Promise<Page<Change>> {
-    if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
+  async changes({ limit, cursor: token }: PageRequest): Promise<Page<Change>> {
+    if (token !== undefined && !/^\d{1,9}$/.test(token))
       throw new UserError('the cursor is not from this list');
     const rows = await this.db.prisma.change.findMany({
-      where: cursor === undefined ? {} : { id: { lte: Number(cursor) } },
+      where: token === undefined ? {} : { id: { lte: Number(token) } },
       orderBy: { id: 'desc' },
       take: limit + 1,
     });

@@ -19,7 +19,7 @@ export function storedTime(at: number): bigint {
 type TimeColumn = 'activeAt' | 'createdAt';
 
 interface NewestFirst<Column extends TimeColumn> {
-  /** The rows after the cursor. */
+  /** The rows after the page token. */
   after: Partial<Record<Column, { lt: bigint } | bigint> & { id: { lt: string } }>[] | undefined;
   orderBy: Partial<Record<Column | 'id', 'desc'>>[];
   take: number;
@@ -29,10 +29,10 @@ interface NewestFirst<Column extends TimeColumn> {
 /** Paging by a time and an id, so that rows added meanwhile neither repeat nor hide others. */
 export function newestFirst<Column extends TimeColumn>(
   column: Column,
-  { limit, cursor }: PageRequest,
+  { limit, cursor: token }: PageRequest,
 ): NewestFirst<Column> {
-  const [, time, id] = /^(\d{1,16})-([\w-]{1,64})$/.exec(cursor ?? '') ?? [];
-  if (cursor !== undefined && (!time || !id))
+  const [, time, id] = /^(\d{1,16})-([\w-]{1,64})$/.exec(token ?? '') ?? [];
+  if (token !== undefined && (!time || !id))
     throw new UserError('The cursor is not one that this list gave.');
   const after =
     time && id ? [{ [column]: { lt: BigInt(time) } }, { [column]: BigInt(time), id: { lt: id } }] : undefined;

@@ -2,7 +2,7 @@ import { crc32, deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fromStoredText, toStoredText } from '../database/text';
-import { decodeCursor } from '../read/cursor';
+import { readPageToken } from '../read/page-token';
 import { ByteWriter, DamagedDataError, unlessDamaged } from './bytes';
 import { FORMATS, wrap } from './envelope';
 import { type Frame, mergeFrames, splitIntoBlocks } from './frame';
@@ -188,12 +188,12 @@ test('stored text holds no NUL, survives UTF-8, and comes back exactly', () => {
   );
 });
 
-test('any cursor gives a position or a clear error', () => {
+test('any page token gives a position or a clear error', () => {
   const near = fc.tuple(number, text).map((parts) => Buffer.from(parts.join(' ')).toString('base64url'));
   fc.assert(
-    fc.property(fc.oneof(text, near), (cursor) => {
+    fc.property(fc.oneof(text, near), (token) => {
       try {
-        expect(Number.isSafeInteger(decodeCursor(cursor)?.at)).toBe(true);
+        expect(Number.isSafeInteger(readPageToken(token)?.at)).toBe(true);
       } catch (error) {
         expect(String(error)).toContain('cursor is not valid');
       }

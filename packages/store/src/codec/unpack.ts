@@ -80,7 +80,7 @@ class Unpacker {
       this.reader.count(),
       () => [readWord(this.reader), this.column(count, depth)] as const,
     );
-    // Copies of one template share its shape, and a field named `__proto__` is already their own.
+    // In a copy of the template, a field named `__proto__` is already its own.
     const template: Record<string, unknown> = Object.fromEntries(fields.map(([key]) => [key, null]));
     return repeat(count, (index) => {
       const object = { ...template };

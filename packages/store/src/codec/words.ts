@@ -18,10 +18,7 @@ const WORDS = `
   .trim()
   .split(/\s+/);
 
-/** By way of an object, whose keys V8 interns: they are then compared by address, not letter by letter. */
-const POSITIONS = new Map(
-  Object.entries(Object.fromEntries(WORDS.map((word, position) => [word, position]))),
-);
+const POSITIONS = new Map(WORDS.map((word, position) => [word, position]));
 
 export function writeWord(writer: ByteWriter, word: string): void {
   const position = POSITIONS.get(word);

@@ -41,7 +41,7 @@ export function describeAlerts(newDatabase: NewDatabase): void {
 }
 
 function describeAlertState(open: () => Promise<Store>): void {
-  test('G10 an alert comes back whole with its timeline and messages, though saved twice', async () => {
+  test('an alert comes back whole with its timeline and messages, though saved twice', async () => {
     const store = await open();
     const alert = sampleAlert({ group: AWKWARD });
     const commits = [{ partition: 3, offset: 2n ** 62n }];

@@ -115,7 +115,7 @@ export function describeCharts(newDatabase: NewDatabase): void {
       expect(inGap.points).toEqual([]);
     });
 
-    test('C3: span a re-created topic, and outlive it', async () => {
+    test('span a re-created topic, and outlive it', async () => {
       const harness = await Harness.open(await newDatabase());
       await harness.save(T0, { topics: [aTopic('orders', { sizeBytes: 900 })] });
       await harness.save(T0 + 10 * MINUTE, {

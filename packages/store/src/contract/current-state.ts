@@ -67,7 +67,7 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
       expect(await harness.store.loadMemory('main')).toEqual([{ key: 'b', data: '2' }]);
     });
 
-    test('G10: a name may hold anything, at any length', async () => {
+    test('a name may hold anything, at any length', async () => {
       const cluster = 'odd\0cluster';
       const harness = await Harness.open(await newDatabase(), cluster);
       const subscriptions = ODD_NAMES.map((name, index) => aSubscription(name, name, { lag: BigInt(index) }));

@@ -10,7 +10,7 @@ function anEvent(kind: ClusterEvent['kind'], group: string | null): ClusterEvent
 
 export function describePruning(newDatabase: NewDatabase): void {
   describe('pruning', () => {
-    test('G11: ages out detail, roll-ups and dead series, and keeps losses with their events', async () => {
+    test('ages out detail, roll-ups and dead series, and keeps losses with their events', async () => {
       const harness = await Harness.open(await newDatabase());
       const now = T0 + 6 * DAY;
       await harness.save(T0, {

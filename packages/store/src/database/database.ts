@@ -7,6 +7,9 @@ export type SqlValue = string | number | bigint | boolean | Uint8Array | null;
 /**
  * The database, or one transaction on it. Text from outside goes through `toStoredText` on its way in and
  * `fromStoredText` on its way out.
+ *
+ * A plain read uses `prisma`. Raw SQL is for what Prisma cannot say (joins, as the schema has no relations; unions;
+ * collations; bulk upserts) and for what runs with every poll or turn of the outbox, where Prisma costs too much.
  */
 export interface Sql {
   readonly dialect: Dialect;

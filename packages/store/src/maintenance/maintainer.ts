@@ -45,8 +45,7 @@ export class Maintainer {
   }
 
   async forgetCluster(cluster: string, attemptMs: number): Promise<boolean> {
-    const known = await this.db.query('SELECT 1 FROM "Cluster" WHERE "key" = ?', [keyOf.cluster(cluster)]);
-    if (known.length === 0) return true;
+    if ((await this.db.prisma.cluster.count({ where: { key: keyOf.cluster(cluster) } })) === 0) return true;
     const lease = await this.leases.acquire(cluster, MINUTE);
     if (!lease) return false;
     for (let step = await this.sealStep(lease, null); step; step = await this.sealStep(lease, null)) {

@@ -78,7 +78,7 @@ async function dropBefore(tx: Sql, shelf: Shelf, ids: readonly number[], before:
 export async function* sizeCapSteps(sql: Sql, now: number, maxBytes: number): AsyncGenerator<Step> {
   if ((await bytesOnDisk(sql)) <= maxBytes) return;
   let excess = (await bytesInUse(sql)) - maxBytes;
-  const ids = (await sql.query<{ id: number }>('SELECT "id" FROM "Series"')).map(({ id }) => id);
+  const ids = (await sql.prisma.series.findMany({ select: { id: true } })).map(({ id }) => id);
   const cap = `history.maxSize (${formatBytes(maxBytes)})`;
   const detail = { name: 'detail', shelves: [CHUNKS], strideMs: HOUR };
   const hourly = { name: 'hourly roll-ups', shelves: rollupShelves(sql, 'hour'), strideMs: DAY };

@@ -3,7 +3,7 @@ import { fromStoredText } from '../database/text';
 
 /** By id, those that are no longer watched too. */
 export async function clusterNames(sql: Sql): Promise<Map<number, string>> {
-  const rows = await sql.query<{ id: number; name: string }>('SELECT "id", "name" FROM "Cluster"');
+  const rows = await sql.prisma.cluster.findMany({ select: { id: true, name: true } });
   return new Map(rows.map(({ id, name }) => [id, fromStoredText(name)]));
 }
 

@@ -4,11 +4,11 @@ import { EVENT } from '../records/history';
 import type { Page } from '../types/common';
 import type { EventQuery, PollQuery, StoredEvent, StoredPoll } from '../types/history';
 import { clusterNames } from './cluster-names';
-import { decodeCursor, toPage } from './cursor';
 import { Filter, wholeMs } from './filter';
+import { readPageToken, toPage } from './page-token';
 
 export async function listEvents(sql: Sql, query: EventQuery): Promise<Page<StoredEvent>> {
-  const after = decodeCursor(query.cursor);
+  const after = readPageToken(query.cursor);
   const clusters = await clusterNames(sql);
   const names = [...clusters.values()];
   const filter = new Filter()
@@ -49,7 +49,7 @@ export async function listPolls(sql: Sql, query: PollQuery): Promise<Page<Stored
     .add('"sampledAt" >= ?', wholeMs(query.from))
     .add('"sampledAt" <= ?', wholeMs(query.to))
     .add('("error" IS NOT NULL) = ?', query.failed)
-    .add('"number" < ?', decodeCursor(query.cursor)?.at);
+    .add('"number" < ?', readPageToken(query.cursor)?.at);
   const rows = await sql.query<Omit<StoredPoll, 'cluster'> & { number: number }>(
     `SELECT "number", "sampledAt", "durationMs", "intervalMs", "error" FROM "Poll"
      WHERE ${filter.sql} ORDER BY "number" DESC LIMIT ?`,

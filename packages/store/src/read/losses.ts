@@ -5,8 +5,8 @@ import { LOSS } from '../records/history';
 import type { Page } from '../types/common';
 import type { LossFilter, LossReads } from '../types/history';
 import { clusterNames } from './cluster-names';
-import { decodeCursor, toPage } from './cursor';
 import { Filter, wholeMs } from './filter';
+import { readPageToken, toPage } from './page-token';
 
 async function lossFilter(sql: Sql, query: LossFilter): Promise<Filter> {
   const clusters = [...(await clusterNames(sql)).values()];
@@ -26,7 +26,7 @@ export function lossReads(sql: Sql): LossReads {
       return row && LOSS.read(row.data, row.id);
     },
     async incidents(query): Promise<Page<LossIncident>> {
-      const after = decodeCursor(query.cursor);
+      const after = readPageToken(query.cursor);
       const filter = (await lossFilter(sql, query)).add('("openedAt", "id") < (?, ?)', after?.at, after?.id);
       const rows = await sql.query<{ id: string; at: number; data: Uint8Array }>(
         `SELECT "id", "openedAt" AS "at", "data" FROM "Loss" WHERE ${filter.sql}

@@ -37,14 +37,11 @@ export async function subscriptionsSeen(
 
 /** The part of the range in which the name had a series. */
 async function lifetime(sql: Sql, key: string, range: TimeRange): Promise<TimeRange | null> {
-  const series = await sql.query<{ firstAt: number; goneAt: number | null }>(
-    'SELECT "firstAt", "goneAt" FROM "Series" WHERE "key" = ?',
-    [key],
-  );
+  const series = await sql.prisma.series.findMany({ where: { key } });
   if (series.length === 0) return null;
   return {
-    from: Math.max(range.from, Math.min(...series.map(({ firstAt }) => startOf('day', firstAt)))),
-    to: Math.min(range.to, Math.max(...series.map(({ goneAt }) => goneAt ?? range.to))),
+    from: Math.max(range.from, Math.min(...series.map(({ firstAt }) => startOf('day', Number(firstAt))))),
+    to: Math.min(range.to, Math.max(...series.map(({ goneAt }) => Number(goneAt ?? range.to)))),
   };
 }
 

@@ -24,7 +24,7 @@ export interface VolumeKey {
 
 export interface PageRequest {
   limit: number;
-  /** A page's `nextCursor`. Anything else is a `UserError`. */
+  /** A page token, under the API's name for it: the `nextCursor` of the page before. Anything else is a `UserError`. */
   cursor?: string | undefined;
 }
 
@@ -33,7 +33,7 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
-/** For lists that are sorted anew with every poll, where a position is all that a cursor could hold. */
+/** For lists that are sorted anew with every poll, where a position is all that a page token could hold. */
 export interface Slice {
   limit: number;
   offset?: number | undefined;

@@ -2,7 +2,7 @@ import { HOUR } from '@tideline/core';
 import { batches, insertRows, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import type { Lease, PollRecord } from '../types/writes';
-import type { ClusterCursor, Sample } from './cluster-cursor';
+import type { ClusterWriter, Sample } from './cluster-writer';
 import { writeRecords } from './records';
 import { groupByHour, type SeriesPoll, writeChunks, writeRollups } from './write-hours';
 
@@ -14,14 +14,14 @@ function seriesPoll({ series, totals, partitions }: Sample): SeriesPoll {
 export async function importPolls(
   tx: Sql,
   lease: Lease,
-  cursor: ClusterCursor,
+  writer: ClusterWriter,
   polls: readonly PollRecord[],
 ): Promise<void> {
   const samples: SeriesPoll[] = [];
   const pollRows: SqlRow[] = [];
   for (const poll of polls) {
-    for (const sample of await cursor.begin(tx, poll, 'past')) samples.push(seriesPoll(sample));
-    const { sample, pollRow } = cursor.end(poll, poll.elapsedMs, true);
+    for (const sample of await writer.begin(tx, poll, 'past')) samples.push(seriesPoll(sample));
+    const { sample, pollRow } = writer.end(poll, poll.elapsedMs, true);
     samples.push(seriesPoll(sample));
     pollRows.push(pollRow);
   }
@@ -33,5 +33,5 @@ export async function importPolls(
   }
   await insertRows(tx, 'Poll', pollRows);
   await writeRecords(tx, lease, polls);
-  await cursor.writeState(tx);
+  await writer.writeState(tx);
 }

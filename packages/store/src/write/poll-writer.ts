@@ -2,7 +2,7 @@ import type { Sql } from '../database/database';
 import { WentBackError } from '../database/errors';
 import type { ClusterLeases } from '../leases/leases';
 import type { HeldState, Lease, PollRecord, SavedPoll } from '../types/writes';
-import { ClusterCursor } from './cluster-cursor';
+import { ClusterWriter } from './cluster-writer';
 import { importPolls } from './import-polls';
 import { rewrite } from './rewrite';
 import { writePoll } from './save-poll';
@@ -22,19 +22,19 @@ export async function readLastPoll(sql: Sql, { clusterId }: Lease): Promise<numb
 }
 
 export class PollWriter {
-  private readonly cursors = new Map<number, ClusterCursor>();
+  private readonly writers = new Map<number, ClusterWriter>();
 
   constructor(private readonly leases: ClusterLeases) {}
 
   async save(lease: Lease, poll: PollRecord): Promise<SavedPoll> {
     const startedAt = performance.now();
     const { held, follows } = poll;
-    if (held) this.cursors.delete(lease.clusterId);
-    const saved = await this.withCursor(lease, async (tx, cursor) => {
+    if (held) this.writers.delete(lease.clusterId);
+    const saved = await this.withWriter(lease, async (tx, writer) => {
       if (held) await rewrite(tx, lease, held);
-      else if (follows !== undefined && this.isBehind(lease, cursor.lastPoll, follows))
+      else if (follows !== undefined && this.isBehind(lease, writer.lastPoll, follows))
         throw new WentBackError();
-      return writePoll(tx, lease, cursor, poll, startedAt);
+      return writePoll(tx, lease, writer, poll, startedAt);
     });
     if (held) this.leases.regained.delete(lease.cluster);
     return saved;
@@ -53,7 +53,7 @@ export class PollWriter {
     let size = 0;
     const importAllButLast = (): Promise<void> => {
       const batch = waiting.splice(0, waiting.length - 1);
-      return this.withCursor(lease, (tx, cursor) => importPolls(tx, lease, cursor, batch));
+      return this.withWriter(lease, (tx, writer) => importPolls(tx, lease, writer, batch));
     };
     for await (const poll of polls) {
       waiting.push(poll);
@@ -71,17 +71,17 @@ export class PollWriter {
     return lastPoll < follows || this.leases.regained.has(lease.cluster);
   }
 
-  private async withCursor<T>(
+  private async withWriter<T>(
     lease: Lease,
-    work: (tx: Sql, cursor: ClusterCursor) => Promise<T>,
+    work: (tx: Sql, writer: ClusterWriter) => Promise<T>,
   ): Promise<T> {
-    const kept = this.cursors.get(lease.clusterId);
-    this.cursors.delete(lease.clusterId);
-    const { cursor, result } = await this.leases.fenced(lease, async (tx) => {
-      const opened = await ClusterCursor.open(tx, lease, kept);
-      return { cursor: opened, result: await work(tx, opened) };
+    const kept = this.writers.get(lease.clusterId);
+    this.writers.delete(lease.clusterId);
+    const { writer, result } = await this.leases.fenced(lease, async (tx) => {
+      const opened = await ClusterWriter.open(tx, lease, kept);
+      return { writer: opened, result: await work(tx, opened) };
     });
-    this.cursors.set(lease.clusterId, cursor);
+    this.writers.set(lease.clusterId, writer);
     return result;
   }
 }

@@ -2,10 +2,10 @@ import { encodeFrame } from '../codec/frame-codec';
 import { insertRows, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import type { Lease, PollRecord, SavedPoll } from '../types/writes';
-import type { ClusterCursor, Sample } from './cluster-cursor';
+import type { ClusterWriter, Sample } from './cluster-writer';
 import { writeRecords } from './records';
 
-/** Equal batches reuse one compiled statement, and small ones die young in the heap. */
+/** Equal batches reuse one compiled statement, and small ones keep a poll's memory low. */
 const BATCH_ROWS = 100;
 
 function headRow({ clusterId }: Lease, poll: number, { series, totals, partitions }: Sample): SqlRow {
@@ -39,25 +39,25 @@ function nextRows(
 export async function writePoll(
   tx: Sql,
   lease: Lease,
-  cursor: ClusterCursor,
+  writer: ClusterWriter,
   poll: PollRecord,
   startedAt: number,
 ): Promise<SavedPoll> {
-  const samples = await cursor.begin(tx, poll, 'current');
+  const samples = await writer.begin(tx, poll, 'current');
   for (;;) {
-    const { heads, topics, subscriptions } = nextRows(lease, cursor.lastPoll, samples);
+    const { heads, topics, subscriptions } = nextRows(lease, writer.lastPoll, samples);
     if (heads.length === 0) break;
     await insertRows(tx, 'Head', heads);
     await insertRows(tx, 'CurrentTopic', topics, ['seriesId']);
     await insertRows(tx, 'CurrentSubscription', subscriptions, ['seriesId']);
   }
-  await cursor.writeGroups(tx, poll.assessment.groups);
+  await writer.writeGroups(tx, poll.assessment.groups);
   await writeRecords(tx, lease, [poll]);
 
   const durationMs = Math.round(poll.elapsedMs + performance.now() - startedAt);
-  const { sample, pollRow } = cursor.end(poll, durationMs, false);
-  await insertRows(tx, 'Head', [headRow(lease, cursor.lastPoll, sample)]);
+  const { sample, pollRow } = writer.end(poll, durationMs, false);
+  await insertRows(tx, 'Head', [headRow(lease, writer.lastPoll, sample)]);
   await insertRows(tx, 'Poll', [pollRow]);
-  await cursor.writeState(tx);
-  return { number: cursor.lastPoll, durationMs };
+  await writer.writeState(tx);
+  return { number: writer.lastPoll, durationMs };
 }

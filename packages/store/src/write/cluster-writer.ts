@@ -41,7 +41,7 @@ function seriesNames({ topics, subscriptions, volumes }: ClusterAssessment): Ser
  * What the database holds of a cluster after its latest poll, so that the next need not read it back. It moves on
  * as a poll is written, and is worthless if that transaction fails.
  */
-export class ClusterCursor {
+export class ClusterWriter {
   private tick: Tick = { times: [], intervals: [] };
   private groups: Map<string, { key: string; data: Buffer }> | null = null;
 
@@ -53,7 +53,7 @@ export class ClusterCursor {
   ) {}
 
   /** `kept` is used if the database has seen no poll since. */
-  static async open(tx: Sql, lease: Lease, kept: ClusterCursor | undefined): Promise<ClusterCursor> {
+  static async open(tx: Sql, lease: Lease, kept: ClusterWriter | undefined): Promise<ClusterWriter> {
     const [row] = await tx.query<{ lastPoll: number; state: Uint8Array | null }>(
       'SELECT "lastPoll", "state" FROM "Cluster" WHERE "id" = ?',
       [lease.clusterId],
@@ -61,7 +61,7 @@ export class ClusterCursor {
     const { lastPoll = 0, state: packed = null } = row ?? {};
     if (kept?.lastPoll === lastPoll && kept.lease.epoch === lease.epoch) return kept;
     const state = packed && unlessDamaged(() => CLUSTER.read(packed, lease.clusterId));
-    return new ClusterCursor(lease, await LiveSeries.load(tx, lease), lastPoll, state);
+    return new ClusterWriter(lease, await LiveSeries.load(tx, lease), lastPoll, state);
   }
 
   /** Moves on to a poll. The samples are made one by one, so that a large cluster is never held twice. */

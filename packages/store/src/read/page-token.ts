@@ -8,13 +8,13 @@ interface Position {
   id: string;
 }
 
-function encodeCursor({ at, id }: Position): string {
+function pageTokenAt({ at, id }: Position): string {
   return Buffer.from(`${at} ${id}`).toString('base64url');
 }
 
-export function decodeCursor(cursor: string | undefined): Position | undefined {
-  if (cursor === undefined) return undefined;
-  const match = /^(-?\d{1,15}) ([ -~]*)$/.exec(Buffer.from(cursor, 'base64url').toString());
+export function readPageToken(token: string | undefined): Position | undefined {
+  if (token === undefined) return undefined;
+  const match = /^(-?\d{1,15}) ([ -~]*)$/.exec(Buffer.from(token, 'base64url').toString());
   if (!match)
     throw new UserError('The cursor is not valid. Pass on the nextCursor of the page before, unchanged.');
   return { at: Number(match[1]), id: match[2] ?? '' };
@@ -30,6 +30,6 @@ export function toPage<Row, Item>(
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
     items: readEach(rows.slice(0, limit), toItem),
-    nextCursor: last ? encodeCursor(positionOf(last)) : null,
+    nextCursor: last ? pageTokenAt(positionOf(last)) : null,
   };
 }
