@@ -34,6 +34,11 @@ export async function tablesOf(sqlite: Store): Promise<string[]> {
 function parseWithout(dropped: string[], json: string): object {
   return JSON.parse(json, (key, value) => {
     if (dropped.includes(key)) return undefined;
+    // A subscription's labels were its rule's.
+    if (value?.rule?.labels) {
+      const { labels, ...rule } = value.rule;
+      return { ...value, rule, labels };
+    }
     return value?.$offset ? BigInt(value.$offset) : value;
   });
 }

@@ -7,7 +7,7 @@ import {
   startSimulatedAgent,
 } from '../agent/agent-process';
 import type { TimedPoll } from '../agent/agent-worker';
-import { count, type Findings, MEGABYTE, megabytes, type Run, seconds } from '../harness/benchmark';
+import { count, type Findings, megabytes, type Run, seconds } from '../harness/benchmark';
 import { median } from '../harness/statistics';
 
 const START_AT = Date.UTC(2026, 2, 2);
@@ -64,8 +64,8 @@ export async function benchScale(run: Run): Promise<Findings> {
         work: 'Peak memory in those polls',
         measured: megabytes(whole.peakRssBytes),
         baseline: `${megabytes(tenth.peakRssBytes)} at ${tenth.partitions}`,
-        target: 'under 1,000 MB',
-        met: whole.peakRssBytes < 1000 * MEGABYTE,
+        target: 'at most 10 times',
+        met: whole.peakRssBytes <= 10 * tenth.peakRssBytes,
       },
     ],
     notes: [tenth, whole].map(

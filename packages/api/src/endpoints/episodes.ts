@@ -21,6 +21,7 @@ export const episodeEndpoints = {
     summary: 'Alerts, open and past, newest first',
     query: z.strictObject({
       ...by.namesFilter,
+      match: by.match,
       state: z
         .enum([...ALERT_STATES, 'open'])
         .optional()

@@ -50,6 +50,7 @@ export const stateEndpoints = {
     summary: 'Subscriptions, least time left first',
     query: z.strictObject({
       ...by.namesFilter,
+      match: by.match,
       q: by.search,
       status: by.anyOf(STATUSES).optional(),
       activity: by.anyOf(ACTIVITIES).optional(),

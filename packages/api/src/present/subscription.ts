@@ -48,7 +48,7 @@ export function presentSubscription(
     lossId: subscription.lossId,
     rule: {
       name: rule.name,
-      labels: rule.labels,
+      labels: subscription.labels,
       runbookUrl: rule.runbookUrl,
       warningSeconds: toSeconds(rule.warningMs),
       criticalSeconds: toSeconds(rule.criticalMs),

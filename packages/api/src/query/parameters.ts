@@ -1,4 +1,10 @@
-import { formatDuration, parseDuration, parseRetentionBytes, parseRetentionMs } from '@tideline/core';
+import {
+  formatDuration,
+  type Matcher,
+  parseDuration,
+  parseRetentionBytes,
+  parseRetentionMs,
+} from '@tideline/core';
 import { z } from 'zod';
 import { LIMITS } from '../limits';
 import { parseTime } from './time';
@@ -71,6 +77,14 @@ export const sortedPaging = {
 };
 
 export const search = z.string().max(256).optional().describe('Part of a name, in any letter case');
+export const match = readAs('LABEL=PATTERN, with commas between several', (text) => {
+  const pairs = text.split(',').map((pair) => /^\s*([a-z]\w*)\s*=\s*(.*?)\s*$/is.exec(pair));
+  return pairs.every((pair) => pair !== null)
+    ? (Object.fromEntries(pairs.map(([, label, pattern]) => [label, pattern])) as Matcher)
+    : null;
+})
+  .optional()
+  .describe('Such as `team=payments,group=billing-*`: a pattern for each label or name');
 export const namesFilter = { cluster: name.optional(), group: name.optional(), topic: name.optional() };
 export const rangeFilter = { from: time.optional(), to: time.optional() };
 

@@ -75,11 +75,12 @@ export const NO_DETAILS: AlertDetails = {
   dormant: false,
 };
 
-export function ruleDetails(
-  rule: Pick<AppliedRule, 'name' | 'labels' | 'runbookUrl'>,
-  dormant: boolean,
-): Partial<AlertDetails> {
-  return { rule: rule.name, labels: rule.labels, runbookUrl: rule.runbookUrl, dormant };
+type Described = Pick<SubscriptionAssessment, 'labels' | 'dormant'> & {
+  rule: Pick<AppliedRule, 'name' | 'runbookUrl'>;
+};
+
+export function subscriptionDetails({ rule, labels, dormant }: Described): Partial<AlertDetails> {
+  return { rule: rule.name, labels, runbookUrl: rule.runbookUrl, dormant };
 }
 
 export function subscriptionSubject(cluster: string, names: { group: string; topic: string }): AlertSubject {

@@ -16,9 +16,9 @@ export interface RollEntry extends IdleReader {
 export function rollOf({ subscriptions }: ClusterAssessment): RollEntry[] {
   return subscriptions
     .flatMap((subscription) => {
-      const { group, topic, earliestLossAt: deadlineAt, retired, rule } = subscription;
+      const { group, topic, earliestLossAt: deadlineAt, retired, labels } = subscription;
       return isIdle(subscription) && !retired && deadlineAt !== null
-        ? { group, topic, deadlineAt, labels: rule.labels }
+        ? { group, topic, deadlineAt, labels }
         : [];
     })
     .sort((a, b) => a.deadlineAt - b.deadlineAt);

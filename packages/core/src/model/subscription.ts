@@ -1,3 +1,4 @@
+import type { Labels } from './labels';
 import type { SegmentSource } from './snapshot';
 
 /** Worst first. Stored history holds these names' positions, so only append. */
@@ -93,6 +94,8 @@ export interface SubscriptionAssessment extends Exposure {
   /** Set when the risk is a warning only because of it. */
   doubt: Doubt | null;
   rule: AppliedRule;
+  /** What matchers can choose it by, beside its names. Its rule gives them. */
+  labels: Labels;
   /** The totals cover this many of the topic's partitions. */
   partitionsCovered: number;
   /** False where sizes are withheld or the topic is tiered, until its size limit has been seen to delete. */
@@ -110,7 +113,6 @@ export interface SubscriptionAssessment extends Exposure {
 
 export interface AppliedRule {
   name: string;
-  labels: Record<string, string>;
   runbookUrl: string | null;
   pageDormant: boolean;
   /** The lines of the partition with the least headroom; null without a deadline. */

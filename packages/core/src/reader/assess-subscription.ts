@@ -64,9 +64,9 @@ export function assessSubscription(
     retired: isRetired(memory, poll.policy),
     risk,
     doubt: risk === 'warning' ? doubtOf(findings) : null,
+    labels: rule.labels,
     rule: {
       name: rule.name,
-      labels: rule.labels,
       runbookUrl: rule.runbookUrl,
       pageDormant: rule.pageDormant,
       warningMs: lines && Math.floor(lines.warningMs),

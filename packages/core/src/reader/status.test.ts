@@ -51,6 +51,7 @@ test('the first matching rule sets the lines', async () => {
   watch.skip(12 * HOUR);
   await watch.poll();
   expect(now().status).toBe('warning');
+  expect(now().labels).toEqual({ team: 'payments' });
   expect(now().rule).toMatchObject({ name: 'strict', warningMs: 0.95 * 7 * DAY, criticalMs: 6 * DAY });
 });
 

@@ -3,6 +3,7 @@ import {
   type AlertKind,
   type AlertState,
   type Delivery,
+  type Matcher,
   matches,
   mutingSilence,
   type Notice,
@@ -38,7 +39,9 @@ export interface AlertFilter extends Partial<TimeRange> {
   lossId?: string | undefined;
 }
 
-export type AlertQuery = AlertFilter & PageRequest;
+export type AlertQuery = AlertFilter & PageRequest & { match?: Matcher | undefined };
+
+const ALERTS_PER_SCAN = 1000;
 
 export interface AlertCount extends Pick<Alert, 'cluster' | 'kind' | 'severity' | 'peakSeverity' | 'state'> {
   count: number;
@@ -96,13 +99,25 @@ async function withDecisions(sql: Sql, saved: TrackedAlert[]): Promise<Alert[]> 
 /** Newest first. */
 export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Alert>> {
   const { after, orderBy, take, page } = newestFirst('activeAt', query);
-  const rows = await sql.prisma.alert.findMany({
-    where: { AND: whereOf(query), OR: after },
-    select: { id: true, activeAt: true, data: true },
-    orderBy,
-    take,
-  });
-  const { items, nextCursor } = page(rows);
+  const { match } = query;
+  const read = (skip: number, count: number) =>
+    sql.prisma.alert.findMany({
+      where: { AND: whereOf(query), OR: after },
+      select: { id: true, activeAt: true, data: true },
+      orderBy,
+      skip,
+      take: count,
+    });
+  const rows = match ? [] : await read(0, take);
+  // Labels have no column, so the alerts are read until the page is full.
+  for (let skip = 0; match && rows.length < take; skip += ALERTS_PER_SCAN) {
+    const scanned = await read(skip, ALERTS_PER_SCAN);
+    rows.push(
+      ...readEach(scanned, (row) => (matches(match, ALERT.read(row.data, row.id)) ? [row] : [])).flat(),
+    );
+    if (scanned.length < ALERTS_PER_SCAN) break;
+  }
+  const { items, nextCursor } = page(rows.slice(0, take));
   const saved = readEach(items, ({ id, data }) => ALERT.read(data, id));
   return { items: await withDecisions(sql, saved), nextCursor };
 }

@@ -58,6 +58,27 @@ function describeAlertState(open: () => Promise<Store>): void {
     expect(await store.alerts.get(alert.id)).toBeNull();
   });
 
+  test('a list is narrowed by any label, and still pages', async () => {
+    const store = await open();
+    const teams = ['payments', 'web', 'payments', 'payroll'];
+    const alerts = teams.map((team, index) =>
+      sampleAlert({
+        id: `alert-${index}`,
+        group: `group-${index}`,
+        activeAt: SAMPLE_TIME + index,
+        labels: { team },
+      }),
+    );
+    await save(store, { alerts });
+    const query = { match: { team: 'pay*' }, limit: 2 };
+    const first = await store.alerts.list(query);
+    const second = await store.alerts.list({ ...query, cursor: first.nextCursor ?? undefined });
+    expect([first, second]).toMatchObject([
+      { items: [{ id: 'alert-3' }, { id: 'alert-2' }] },
+      { items: [{ id: 'alert-0' }], nextCursor: null },
+    ]);
+  });
+
   test('forgetting a cluster ends its alerts and drops its messages', async () => {
     const store = await open();
     await save(store, { alerts: [sampleAlert()], outbox: queued(sampleNotification()) });

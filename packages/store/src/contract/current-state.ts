@@ -18,6 +18,24 @@ const ODD_NAMES = [
 
 export function describeCurrentState(newDatabase: NewDatabase): void {
   describe('current state', () => {
+    test('subscriptions are narrowed by any label or name, in the counts too', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const subscriptions = [
+        aSubscription('billing', 'orders', { labels: { team: 'payments' } }),
+        aSubscription('ledger', 'orders', { labels: { team: 'payments' } }),
+        aSubscription('search', 'orders'),
+      ];
+      await harness.save(T0, { subscriptions });
+      const list = (match: SubscriptionQuery['match']) =>
+        harness.store.current.subscriptions({ limit: 1, match });
+      expect(await list({ team: 'pay*' })).toMatchObject({ total: 2, items: [{ group: 'billing' }] });
+      expect(await list({ team: '*', group: 'l*' })).toMatchObject({
+        total: 1,
+        items: [{ group: 'ledger' }],
+      });
+      expect(await list({ tier: '*' })).toMatchObject({ total: 0, items: [] });
+    });
+
     test('gives back the latest assessment exactly, to another process too', async () => {
       const harness = await Harness.open(await newDatabase());
       const subscriptions = [

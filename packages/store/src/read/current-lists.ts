@@ -1,4 +1,4 @@
-import { ACTIVITIES, STATUSES, type Status } from '@tideline/core';
+import { ACTIVITIES, type Matcher, matches, STATUSES, type Status } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { SPARKLINE, SUBSCRIPTION, TOPIC } from '../records/current';
 import { readEach } from '../records/record';
@@ -84,6 +84,24 @@ async function countByStatus(sql: Sql, filter: Filter): Promise<Record<Status, n
   return Object.fromEntries(counts);
 }
 
+/** Labels have no column, so that a new one needs no migration. Gives a list for SQL, which may be too long for placeholders. */
+async function idsMatching(
+  sql: Sql,
+  filter: Filter,
+  match: Matcher,
+  clusters: Map<number, string>,
+): Promise<string> {
+  const rows = await sql.query<Omit<ListRow, 'partitionCount'>>(
+    `SELECT s."id", s."clusterId", c."summary" FROM "CurrentSubscription" c JOIN "Series" s ON s."id" = c."seriesId"
+     WHERE ${filter.sql}`,
+    filter.values,
+  );
+  const ids = readEach(rows, ({ id, clusterId, summary }) =>
+    matches(match, { ...SUBSCRIPTION.read(summary, id), cluster: clusters.get(clusterId) ?? '' }) ? id : null,
+  );
+  return ids.filter((id) => id !== null).join() || 'NULL';
+}
+
 export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Promise<SubscriptionList> {
   const clusters = await clusterNames(sql);
   const activities = query.activities?.map((activity) => ACTIVITIES.indexOf(activity));
@@ -96,6 +114,7 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
     .add('c."dormant" = ?', query.dormant)
     .add('c."retired" = ?', query.retired)
     .add('c."internal" = ?', query.internal);
+  if (query.match) filter.add(`c."seriesId" IN (${await idsMatching(sql, filter, query.match, clusters)})`);
   const counts = await countByStatus(sql, filter);
 
   const statuses: readonly Status[] = query.statuses?.length ? [...new Set(query.statuses)] : STATUSES;

@@ -51,7 +51,7 @@ const exposure = {
   neededRecordsPerSecond: numberOrNull,
 };
 
-const subscription = z
+const storedSubscription = z
   .toZod<Omit<SubscriptionAssessment, 'partitions'>>()(
     z.object({
       ...exposure,
@@ -67,9 +67,9 @@ const subscription = z
       retired: flag,
       risk: status.exclude(['lost']),
       doubt: z.enum(['markers', 'no-commit']).nullable().default(null),
+      labels,
       rule: z.object({
         name: text,
-        labels,
         runbookUrl: textOrNull,
         pageDormant: flag,
         warningMs: numberOrNull,
@@ -85,6 +85,15 @@ const subscription = z
   )
   // 0.1.0 stored no standing.
   .overwrite((stored) => (stored.dormant ? { ...stored, standing: 'dormant' as const } : stored));
+
+/** 0.1.0 kept the labels with the rule. */
+const subscription = z.preprocess(
+  (stored: { labels?: unknown; rule?: { labels?: unknown } } | null) => ({
+    labels: stored?.rule?.labels,
+    ...stored,
+  }),
+  storedSubscription,
+);
 
 const span = z.object({
   from: offset,

@@ -106,9 +106,9 @@ export function aSubscription(
     dormant: false,
     retired: false,
     risk: 'ok',
+    labels: {},
     rule: {
       name: 'default',
-      labels: {},
       runbookUrl: null,
       pageDormant: false,
       warningMs: HOUR,

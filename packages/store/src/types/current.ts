@@ -2,6 +2,7 @@ import type {
   Activity,
   ClusterSummary,
   GroupAssessment,
+  Matcher,
   SegmentSource,
   Status,
   SubscriptionAssessment,
@@ -59,6 +60,7 @@ export interface SubscriptionQuery extends Slice {
   topic?: string | undefined;
   /** Each word must occur in the cluster, group or topic name, in any letter case. */
   search?: string | undefined;
+  match?: Matcher | undefined;
   statuses?: readonly Status[] | undefined;
   activities?: readonly Activity[] | undefined;
   /** For these three, leaving one out takes both kinds. */

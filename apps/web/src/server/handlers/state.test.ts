@@ -47,6 +47,7 @@ describe('the present state', () => {
       (await call('listSubscriptions', { query })).subscriptions.map(({ group }) => group);
     expect(await groups({ limit: '2' })).toEqual(['too-late', 'stopped']);
     expect(await groups({ q: 'HEALTH' })).toEqual(['healthy']);
+    expect(await groups({ match: 'topic=ord*, group=*-late' })).toEqual(['too-late']);
     expect(await groups({ q: '%' })).toEqual(['100% done?a=b&c']);
     expect(await groups({ status: 'critical,warning' })).toEqual(['stopped']);
     expect(await groups({ topic: 'orders', sort: 'group', dir: 'desc', offset: '2' })).toEqual([

@@ -55,6 +55,7 @@ describe('bad input', () => {
     ['/alerts?cursor=nonsense', /^400 .*cursor/],
     ['/losses?cursor=nonsense', /^400 .*cursor/],
     ['/subscriptions?cursor=-1', /^400 .*cursor/],
+    ['/subscriptions?match=payments', /^400 match: expected LABEL=PATTERN/],
     ['/subscriptions?status=fine', /^400 status: expected one or more of lost, critical/],
     ['/subscription?group=a', '400 topic: is required'],
     ['/subscription?group=a&topic=b', /^404 there is no subscription of group "a" to topic "b"/],

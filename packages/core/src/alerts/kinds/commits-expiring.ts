@@ -10,7 +10,7 @@ import {
   hasWaited,
   NO_DETAILS,
   type Observation,
-  ruleDetails,
+  subscriptionDetails,
   subscriptionKey,
   subscriptionSubject,
 } from '../observation';
@@ -68,7 +68,7 @@ function observeCommitExpiry(
     mayFire: (activeAt) => urgent || hasWaited(now - activeAt, policy.settings.pendingMs, leftMs, policy),
     details: {
       ...NO_DETAILS,
-      ...ruleDetails(subscription.rule, subscription.dormant),
+      ...subscriptionDetails(subscription),
       summary: describe(subscription, leftMs),
       deadlineAt: commitsGoneAt === null ? now + leftMs : null,
       activity: subscription.activity,

@@ -16,7 +16,7 @@ import {
   hasWaited,
   NO_DETAILS,
   type Observation,
-  ruleDetails,
+  subscriptionDetails,
   subscriptionKey,
   subscriptionSubject,
 } from '../observation';
@@ -149,7 +149,7 @@ function riskDetails(context: SubscriptionInContext, policy: AlertPolicy): Alert
   const { subscription } = context;
   return {
     ...NO_DETAILS,
-    ...ruleDetails(subscription.rule, subscription.dormant),
+    ...subscriptionDetails(subscription),
     summary: subscription.status === 'lost' ? summarizeRemainder(context) : summarizeSubscription(context),
     deadlineAt: subscription.earliestLossAt,
     expectedAt: subscription.expectedLossAt,

@@ -117,8 +117,7 @@ test.each<[string, Route[], string[]]>([
   ],
 ])('routing a warning: %s', (_, routes, sent) => {
   const scene = new Scene({ routes });
-  const rule = { ...scene.subscription('ok').rule, labels: { team: 'payments' } };
-  expect(scene.stay('warning', HOUR, { rule })).toEqual(sent);
+  expect(scene.stay('warning', HOUR, { labels: { team: 'payments' } })).toEqual(sent);
 });
 
 test('a route for critical alerts takes losses too', () => {

@@ -6,7 +6,7 @@ import { isNews, observeAftermath, observeLoss } from '../kinds/data-lost';
 import { observeRisk, type RiskFacts } from '../kinds/retention-risk';
 import { isSettled } from '../life-cycle';
 import type { Notification } from '../notification';
-import { NO_DETAILS, type Observation, ruleDetails, subscriptionKey } from '../observation';
+import { NO_DETAILS, type Observation, subscriptionDetails, subscriptionKey } from '../observation';
 import type { AlertPolicy } from '../settings';
 import type { Silence } from '../silence';
 import type { StatusChange } from './status-track';
@@ -116,7 +116,7 @@ function observe(
     retired: now >= (past.endedAt ?? Infinity),
     rule: { criticalMs, pageDormant: rule.pageDormant },
   };
-  const details = { ...NO_DETAILS, ...ruleDetails(rule, dormant) };
+  const details = { ...NO_DETAILS, ...subscriptionDetails({ rule, labels: rule.labels, dormant }) };
 
   const loss = past.losses.find(
     (incident) => incident.openedAt === now && isNews({ ...incident, closedAt: null }),

@@ -115,9 +115,9 @@ export class Scene {
       doubt: null,
       retired: false,
       risk: status === 'lost' ? 'ok' : status,
+      labels: {},
       rule: {
         name: 'default',
-        labels: {},
         runbookUrl: null,
         pageDormant: false,
         warningMs: 3 * DAY,

@@ -55,8 +55,14 @@ export function scheduleOf(view: PartitionView): Schedule | null {
       Math.max(deletableAt, expiry(lastAt, timeLimitMs) + rollsInMs),
       now + rollsInMs + msToWrite(missingBytes, bytesPerSecond),
     );
+    const { from, to, count, sizeBytes, lastAtLeast, likelyLastAt } = segment;
     segments.push({
-      ...segment,
+      from,
+      to,
+      count,
+      sizeBytes,
+      lastAtLeast,
+      likelyLastAt,
       newerBytes,
       earliestAt,
       limit: bindingLimit(earliestByTime, earliestBySize),
