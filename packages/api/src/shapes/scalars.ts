@@ -15,7 +15,11 @@ export const status = z.enum(STATUSES);
 export const statusCounts = z.record(status, z.int());
 export const activity = z.enum(ACTIVITIES);
 export const retentionLimit = z.enum(['retention.ms', 'retention.bytes']);
-export const segmentSource = z.enum(['disk', 'wire', 'jmx', 'estimate']);
+export const segmentSource = z
+  .enum(['disk', 'wire', 'jmx', 'estimate'])
+  .describe(
+    'An estimated count can be out by 1 or 10%, and by more where a batch is over a tenth of a segment',
+  );
 export const orUnlimited = z.union([z.number(), z.literal('unlimited')]);
 
 export const subscriptionNames = { cluster: z.string(), group: z.string(), topic: z.string() };

@@ -28,21 +28,16 @@ export interface Targets {
 export const MEASURED: Targets = { leadShare: 0.02, countHolds: ({ counted, real }) => counted === real };
 export const ESTIMATED: Targets = {
   leadShare: 0.1,
-  countHolds: (count) => isClose(count) || isShortByBatches(count),
+  countHolds: (count) => isClose(count) || isWithinBatchShare(count),
 };
 
 function isClose({ counted, real }: SegmentCount): boolean {
   return counted !== null && Math.abs(counted - real) <= Math.max(1, 0.1 * real);
 }
 
-/** Each closed segment can lack up to a batch, and Describe rights show no batch's size. */
-function isShortByBatches({ counted, real, afterDeletion, staging }: SegmentCount): boolean {
-  return (
-    !afterDeletion &&
-    counted !== null &&
-    counted < real &&
-    real - counted <= 1 + (staging.batchShare ?? 0) * real
-  );
+/** A closed segment is anywhere from full to a batch short of it, and Describe rights show no batch's size. */
+function isWithinBatchShare({ counted, real, staging: { batchShare = 0 } }: SegmentCount): boolean {
+  return counted !== null && Math.abs(counted - real) <= 1 + batchShare * Math.max(counted, real);
 }
 
 export function scoreTideline(trial: Trial, observer: Observer, { leadShare, countHolds }: Targets): Score {

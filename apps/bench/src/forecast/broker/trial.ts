@@ -38,8 +38,6 @@ export interface SegmentCount {
   staging: Staging;
   counted: number | null;
   real: number;
-  /** The broker has deleted a segment of this log, which shows how full they get. */
-  afterDeletion: boolean;
 }
 
 export interface Observer {
@@ -134,7 +132,7 @@ async function poll({ watch, segmentCounts }: Observer, truth: Truth): Promise<v
     const bases = truth.segmentBases(staging.name);
     if (bases.join() !== before[index]) return;
     const counted = watch.topic(staging.name).segments;
-    segmentCounts.push({ staging, counted, real: bases.length, afterDeletion: bases[0] !== 0n });
+    segmentCounts.push({ staging, counted, real: bases.length });
   });
 }
 

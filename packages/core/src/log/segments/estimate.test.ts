@@ -21,7 +21,7 @@ test('the estimated segment count stays within one on a back-dated log whose rea
 });
 
 test.each([0.15, 0.21, 0.26, 0.34])(
-  'batches of %s of a segment leave the count low by at most that share, until a deletion shows their size',
+  'batches of %s of a segment leave the count low by at most that share, until three deletions show their size',
   async (batchShare) => {
     // The simulated broker writes each record as a batch of its own.
     const topic = {
@@ -35,12 +35,12 @@ test.each([0.15, 0.21, 0.26, 0.34])(
       const real = orders.logs[0]!.segments.length;
       const shortBy = real - watch.topic('orders').segments!;
       const tolerance = Math.max(1, 0.1 * real);
-      const deleted = watch.cluster.deletions.length > 0;
-      const moment = `segments missing of ${real}, ${deleted ? 'after' : 'before'} the first deletion`;
+      const deleted = watch.cluster.deletions.length >= 3;
+      const moment = `segments missing of ${real}, ${deleted ? 'after' : 'before'} the third deletion`;
       expect(shortBy, moment).toBeGreaterThanOrEqual(-tolerance);
       expect(shortBy, moment).toBeLessThanOrEqual(deleted ? tolerance : 1 + batchShare * real);
     });
-    expect(watch.cluster.deletions).not.toEqual([]);
+    expect(watch.cluster.deletions.length).toBeGreaterThan(3);
   },
 );
 

@@ -8,16 +8,15 @@ const LEDGER_ERROR = 0.2;
 
 /**
  * A segment rolls before the batch that would overfill it, so large batches leave it well short of
- * `segment.bytes`. Past deletions show by how much.
+ * `segment.bytes`. Past deletions show by how much. One that is measured badly must not sway the count, so this
+ * is their median, with two full segments added: it takes three short ones to move it.
  */
 export function rolledSegmentBytes(deletionsBytes: readonly number[], segmentBytes: number): number {
-  let bytes = 0;
-  let segments = 0;
+  const sizes = [segmentBytes, segmentBytes];
   for (const deletedBytes of deletionsBytes) {
     const count = Math.ceil(deletedBytes / segmentBytes - LEDGER_ERROR);
     if (count < 1 || count > COUNTABLE_SEGMENTS || deletedBytes < (count * segmentBytes) / 2) continue;
-    bytes += deletedBytes;
-    segments += count;
+    sizes.push(Math.min(deletedBytes / count, segmentBytes));
   }
-  return segments > 0 ? Math.min(bytes / segments, segmentBytes) : segmentBytes;
+  return sizes.sort((a, b) => a - b)[Math.floor(sizes.length / 2)] ?? segmentBytes;
 }
