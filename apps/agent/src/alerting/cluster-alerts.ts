@@ -114,6 +114,7 @@ export class ClusterAlerts {
     const { open, batch } = this.evaluation ?? { open: this.open, batch: EMPTY_BATCH };
     this.open = open;
     this.evaluation = null;
+    for (const { notification } of batch.outbox) this.undelivered.onQueued(notification);
     return batch;
   }
 }

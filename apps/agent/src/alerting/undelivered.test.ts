@@ -28,7 +28,7 @@ test('a failing page is reported to each evaluation until it gets through, with 
   vi.spyOn(rig.store, 'savePoll').mockImplementation(down);
   vi.spyOn(rig.store.alerts.outbox, 'pending').mockImplementation(down);
   await rig.stall('a');
-  await expect.poll(undelivered, { timeout: 20_000 }).toMatchObject([{ channel: 'hook', refused: false }]);
+  await expect.poll(undelivered, { timeout: 20_000 }).toMatchObject([{ channel: 'hook', state: 'retried' }]);
   receiver.respond = () => ({ status: 200 });
   await expect.poll(undelivered, { timeout: 20_000 }).toEqual([]);
 });
@@ -37,7 +37,7 @@ test('a refusal lasts across restarts until a reminder is delivered', async () =
   const { receiver, rig, undelivered } = await stage(404);
   await rig.stall('a');
   await rig.drained();
-  const refused = [{ channel: 'hook', alertId: (await rig.alerts())[0]?.id, refused: true }];
+  const refused = [{ channel: 'hook', alertId: (await rig.alerts())[0]?.id, state: 'refused' }];
   expect(await undelivered()).toEqual(refused);
   await rig.restart();
   expect(await undelivered()).toEqual(refused);
@@ -65,8 +65,22 @@ test('only the latest message counts, and an alert that has ended is forgotten',
   undelivered.onAttempt(sampleNotification(open, { createdAt: 2 }), 'failed');
   undelivered.onAttempt(sampleNotification(open, { createdAt: 1 }), 'delivered');
   expect(undelivered.list(open, channels, 3)).toEqual([
-    { channel: 'ops', alertId: 'alert-1', refused: true },
+    { channel: 'ops', alertId: 'alert-1', state: 'refused' },
   ]);
   undelivered.list([], channels, 3);
   expect(undelivered.list(open, channels, 3)).toEqual([]);
+});
+
+test('a message counts as undelivered from when it is queued, and a failure stands until the next is answered', () => {
+  const [open, channels] = [[sampleAlert()], [{ name: 'ops' }]];
+  const undelivered = new Undelivered([]);
+  const states = () => undelivered.list(open, channels, 9).map(({ state }) => state);
+  const [first, second] = [1, 2].map((createdAt) => sampleNotification(open, { createdAt }));
+  undelivered.onQueued(first!);
+  expect(states()).toEqual(['waiting']);
+  undelivered.onAttempt(first!, 'failed');
+  undelivered.onQueued(second!);
+  expect(states()).toEqual(['refused']);
+  undelivered.onAttempt(second!, 'delivered');
+  expect(states()).toEqual([]);
 });

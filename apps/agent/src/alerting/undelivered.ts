@@ -10,12 +10,24 @@ export class Undelivered {
     for (const message of stored) this.note(message);
   }
 
+  /** A failure on that channel stands until the new message's own outcome is known. */
+  onQueued(notification: Notification): void {
+    if (!isTrigger(notification)) return;
+    const { channel, createdAt, alertIds } = notification;
+    for (const alertId of alertIds) {
+      const known = this.latest.get(`${channel} ${alertId}`);
+      // A reading of the outbox may have come upon the message, and sent it, before its poll reports it.
+      if (known?.createdAt !== createdAt)
+        this.note({ channel, alertId, createdAt, undelivered: known?.undelivered ?? 'waiting' });
+    }
+  }
+
   /** `pending` says that the attempt failed, and will be made again. */
   onAttempt(notification: Notification, state: DeliveryState): void {
     if (!isTrigger(notification)) return;
     const { channel, createdAt, alertIds } = notification;
-    const failure = state === 'delivered' ? null : state === 'failed' ? 'refused' : 'retried';
-    for (const alertId of alertIds) this.note({ channel, alertId, createdAt, failure });
+    const undelivered = state === 'delivered' ? null : state === 'failed' ? 'refused' : 'retried';
+    for (const alertId of alertIds) this.note({ channel, alertId, createdAt, undelivered });
   }
 
   /** Forgets the alerts that have ended and the channels that have gone, which bounds the memory. */
@@ -24,11 +36,11 @@ export class Undelivered {
     const openIds = new Set(open.map(({ id }) => id));
     const pages: UndeliveredPage[] = [];
     for (const [key, message] of this.latest) {
-      const { channel, alertId, failure } = message;
+      const { channel, alertId, undelivered } = message;
       // After the clock is set back, the next message must still count as the later one.
       message.createdAt = Math.min(message.createdAt, now);
       if (!openIds.has(alertId) || !channels.some(({ name }) => name === channel)) this.latest.delete(key);
-      else if (failure) pages.push({ channel, alertId, refused: failure === 'refused' });
+      else if (undelivered) pages.push({ channel, alertId, state: undelivered });
     }
     return pages;
   }

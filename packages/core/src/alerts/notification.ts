@@ -68,12 +68,12 @@ export interface DeliveryUpdate {
   error: string | null;
 }
 
-/** An alert whose latest message to a channel failed at its latest attempt. */
+/** An alert whose latest message to a channel has not been delivered. */
 export interface UndeliveredPage {
   channel: string;
   alertId: string;
-  /** The service refused it for good, so the outbox will not try that message again. */
-  refused: boolean;
+  /** `waiting` for the outcome of its first attempt; `retried` after a failed one; or `refused` for good. */
+  state: 'waiting' | 'retried' | 'refused';
 }
 
 /** What a poll saves in its transaction. Saving it twice changes nothing. */

@@ -19,10 +19,12 @@ test('a reader that a page has named stays off the pager when the first one reco
   expect(gists(watch.pages)).toEqual(['billing critical']);
 });
 
-test('it pages by itself if that page reached nobody', async () => {
+test.each([0, 1])('it pages by itself if that page was refused after %i minutes', async (minutes) => {
   const { watch, billing } = await paged();
   const alertId = watch.pages[0]!.alertIds[0]!;
-  watch.undelivered = ['chat', 'pager'].map((channel) => ({ channel, alertId, refused: true }));
+  watch.undelivered = ['chat', 'pager'].map((channel) => ({ channel, alertId, state: 'waiting' }));
+  await watch.run(minutes * MINUTE);
+  for (const page of watch.undelivered) page.state = 'refused';
   billing.set({ readRate: 1000, members: 1 });
   await watch.run(5 * MINUTE);
   expect(gists(watch.pages)).toEqual(['billing critical', 'ledger critical']);

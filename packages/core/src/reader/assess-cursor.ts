@@ -9,7 +9,7 @@ import { type Deadline, forecastDeadline, retentionUsed } from './deadline';
 import type { Lines } from './lines';
 import { doubtsMarkers, followMarkers, isUsualGap } from './markers';
 import { type Outlook, outlookOf } from './outlook';
-import { paceOf, recordAdvance, startProgress } from './pace';
+import { afterRewind, recordAdvance } from './pace';
 import { verdictFor } from './verdict';
 
 export interface CursorInput {
@@ -168,9 +168,7 @@ function followProgress({ view, cursor, end }: CursorInput, deadline: Deadline):
     cursor.progress.waitingSince = cursor.movedAt;
   }
   const before = cursor.previous?.commit ?? cursor.commit;
-  // A reader that goes back again before it was out of danger is going round in circles, which its pace must show.
-  const isLooping = cursor.progress.rewoundAt !== null && cursor.alarm.dip && paceOf(cursor.progress);
-  if (cursor.commit < before && !isLooping) cursor.progress = startProgress(now, true);
+  if (cursor.commit < before) cursor.progress = afterRewind(cursor.progress, now, cursor.alarm.dip !== null);
   // A rewind is the first point of the new pace, so that the next poll can tell a replay from a stop.
   if (
     cursor.commit !== before &&

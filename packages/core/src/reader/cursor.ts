@@ -64,7 +64,7 @@ export function newCursor(commit: bigint, at: number): Cursor {
     overtakenAt: null,
     reachedEnd: false,
     bracket: emptyBracket(),
-    progress: startProgress(at, false),
+    progress: startProgress(at),
     alarm: quietAlarm(),
     previous: null,
   };

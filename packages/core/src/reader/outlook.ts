@@ -1,8 +1,9 @@
 import { shareUsed } from '../log/limits';
 import type { PartitionView } from '../log/partition-view';
 import { soonestCheckAfter } from '../log/retention-checks';
-import { type ClosedSegment, segmentLikeTheLast } from '../log/segments/likely-segment';
+import { type SegmentEnd, segmentLikeTheLast } from '../log/segments/likely-segment';
 import type { Schedule } from '../log/segments/schedule';
+import { leastKnown } from '../math/aggregate';
 import type { Activity } from '../model/subscription';
 import { SECOND } from '../text/duration';
 import { type Cursor, isStandingStill, isWaitingForCommit } from './cursor';
@@ -111,35 +112,37 @@ function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
   // Its pace is what it did up to its last commit, and there is no time left to find out that it has hung since.
   if (lastCall && cursor.movedAt !== view.now) return false;
   if (deadline.bareAt > view.now) return true;
-  const segment = closedSegmentOf(input) ?? deadline.segment;
-  if (!segment) return false;
-  const leavesInMs = ((segment.to - position) * SECOND) / pace.recordsPerSecond;
-  return leavesInMs <= (segmentGoesAt(input) - view.now) * (lastCall ? 1 : SPARE_SHARE);
+  const segments = segmentsAt(input);
+  const leavesInTime = ({ to, deletableAt }: SegmentEnd): boolean =>
+    ((to - position) * SECOND) / pace.recordsPerSecond <=
+    (firstCheckAfter(view, deletableAt) - view.now) * (lastCall ? 1 : SPARE_SHARE);
+  return segments.length > 0 && segments.every(leavesInTime);
 }
 
-/** The active segment lasts only as long as the writers go on, which is nothing to stake a loss on. */
-function closedSegmentOf({
-  view,
-  schedule,
-  deadline: { segment },
-  position,
-}: OutlookInput): ClosedSegment | null {
-  const scheduled = segment && segment.to < view.log.end ? segment : null;
+/** Each segment that the commit may be in: the scheduled one and, unless that was measured, one like the last deleted. */
+function segmentsAt({ view, schedule, deadline: { segment }, position }: OutlookInput): SegmentEnd[] {
+  // The active segment lasts only as long as the writers go on, which is nothing to stake a loss on.
+  const scheduled =
+    segment && segment.to >= view.log.end ? { to: segment.to, deletableAt: segment.earliestAt } : segment;
   const likely = isMeasured(schedule) ? null : segmentLikeTheLast(view, position);
-  return likely && likely.to < (scheduled?.to ?? Infinity) ? likely : scheduled;
+  return [scheduled, likely].filter((candidate) => candidate !== null);
 }
 
 function isMeasured(schedule: Schedule | null): boolean {
   return schedule !== null && schedule.source !== 'estimate';
 }
 
-/** The first check that can delete the commit's segment. An estimate buys no time for a reader that has never moved. */
+function firstCheckAfter({ checks, now }: PartitionView, at: number): number {
+  return soonestCheckAfter(checks, Math.max(at, now));
+}
+
+/** The first check that can delete the commit's segment. */
 function segmentGoesAt(input: OutlookInput): number {
   const { view, schedule, cursor, deadline } = input;
-  const bySegment = closedSegmentOf(input)?.deletableAt ?? deadline.segment?.earliestAt;
-  const deletableAt =
-    (isMeasured(schedule) || cursor.movedAt !== null ? bySegment : null) ?? deadline.earliestAt;
-  return soonestCheckAfter(view.checks, Math.max(deletableAt, view.now));
+  // An estimate that no deletion bears out buys no time for a reader that has stood still since first sight.
+  const hasStood = cursor.movedAt === null && cursor.firstSeenAt < view.now;
+  const segments = hasStood && !isMeasured(schedule) && !view.log.lastDeletion ? [] : segmentsAt(input);
+  return firstCheckAfter(view, leastKnown(segments, ({ deletableAt }) => deletableAt) ?? deadline.earliestAt);
 }
 
 function isLastCall(input: OutlookInput): boolean {

@@ -18,6 +18,8 @@ export interface Progress {
   /** The last two waits that ended in an advance, newest first. */
   waitsMs: number[];
   rewoundAt: number | null;
+  /** How often it has gone back since it was last out of danger. */
+  rewinds: number;
 }
 
 export interface Pace {
@@ -30,8 +32,17 @@ export interface Pace {
 const ADVANCES_PER_WINDOW = 4;
 const PATIENT_SHARE_OF_WINDOW = 0.25;
 
-export function startProgress(at: number, rewound: boolean): Progress {
-  return { advances: [], waitingSince: at, waitsMs: [], rewoundAt: rewound ? at : null };
+/** A replay may be started again once. A reader that goes back more often is going round in circles. */
+const FRESH_STARTS = 2;
+
+export function startProgress(at: number): Progress {
+  return { advances: [], waitingSince: at, waitsMs: [], rewoundAt: null, rewinds: 0 };
+}
+
+/** A rewind starts a new pace. For a reader that keeps going back, the old pace goes on, and shows that it gains nothing. */
+export function afterRewind(progress: Progress, at: number, wasInDanger: boolean): Progress {
+  const rewinds = wasInDanger ? progress.rewinds + 1 : 1;
+  return rewinds > FRESH_STARTS ? { ...progress, rewinds } : { ...startProgress(at), rewoundAt: at, rewinds };
 }
 
 export function recordAdvance(

@@ -65,7 +65,45 @@ test.each([2, 10])(
       billing.seek(checkpoint);
       await watch.run(minutes * MINUTE);
     }
-    expect(watch.messages[0]!.createdAt).toBeLessThan(deadlineAt - 90 * MINUTE);
+    expect(watch.messages[0]!.createdAt).toBeLessThan(deadlineAt - 80 * MINUTE);
     expect(watch.pages[0]!.createdAt).toBeLessThan(deadlineAt - 30 * MINUTE);
   },
 );
+
+describe('on a log with segments of an hour', () => {
+  const HOURLY = { retentionMs: 4 * HOUR, segmentMs: HOUR };
+
+  test('a safe replay that is started again once pages nobody', async () => {
+    const { watch, billing } = stage(HOURLY, { readRate: 100 });
+    watch.skip(6 * HOUR + 5 * MINUTE);
+    for (const minutes of [10, 4]) {
+      await watch.run(minutes * MINUTE);
+      billing.seek('earliest');
+    }
+    await watch.run(35 * MINUTE);
+    expect(watch.pages).toEqual([]);
+  });
+
+  test('a new group that reads from the start pages nobody, whenever the next check is due', async () => {
+    const { watch } = stage(HOURLY);
+    watch.skip(6 * HOUR - 3 * MINUTE);
+    await watch.run(13 * MINUTE);
+    for (let index = 0; index < 10; index++) {
+      watch.cluster.addGroup({ id: `new-${index}`, topics: ['orders'], readRate: 100 }).seek('earliest');
+      await watch.run(30 * SECOND);
+    }
+    await watch.run(4 * MINUTE);
+    expect(watch.pages).toEqual([]);
+  });
+
+  test('a small trim by hand does not pass for a segment that a slow replay has already left', async () => {
+    const { watch, orders, billing, now } = stage(HOURLY, { readRate: 15 });
+    watch.skip(6 * HOUR - 10 * MINUTE);
+    await watch.run(30 * MINUTE);
+    orders.deleteRecords(0, Number(now().partitions[0]!.start) + 20);
+    await watch.run(40 * MINUTE);
+    billing.seek('earliest');
+    await watch.run(6 * MINUTE);
+    expect(watch.pages[0]!.createdAt).toBeLessThan(watch.cluster.losses[0]!.at - 90 * SECOND);
+  });
+});

@@ -1,4 +1,4 @@
-import type { DeliveryState } from '@tideline/core';
+import type { DeliveryState, UndeliveredPage } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
 
@@ -7,18 +7,19 @@ export interface LatestMessage {
   channel: string;
   alertId: string;
   createdAt: number;
-  /** Null unless its latest attempt failed. */
-  failure: 'retried' | 'refused' | null;
+  /** Null once it is delivered. */
+  undelivered: UndeliveredPage['state'] | null;
 }
 
-interface Row extends Omit<LatestMessage, 'failure'> {
+interface Row extends Omit<LatestMessage, 'undelivered'> {
   state: DeliveryState;
   error: string | null;
 }
 
-function failureOf({ state, error }: Row): LatestMessage['failure'] {
+function whyUndelivered({ state, error }: Row): LatestMessage['undelivered'] {
   if (state === 'failed') return 'refused';
-  return state === 'pending' && error !== null ? 'retried' : null;
+  if (state !== 'pending') return null;
+  return error === null ? 'waiting' : 'retried';
 }
 
 /** For the cluster's firing alerts. */
@@ -34,6 +35,6 @@ export async function loadLatestMessages(sql: Sql, cluster: string): Promise<Lat
   const latest = new Map(rows.map((row) => [`${row.channel} ${row.alertId}`, row]));
   return [...latest.values()].map((row) => {
     const { channel, alertId, createdAt } = row;
-    return { channel, alertId, createdAt, failure: failureOf(row) };
+    return { channel, alertId, createdAt, undelivered: whyUndelivered(row) };
   });
 }

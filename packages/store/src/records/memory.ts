@@ -100,6 +100,7 @@ const cursor = z.object({
     waitingSince: number,
     waitsMs: numbers,
     rewoundAt: numberOrNull,
+    rewinds: number.default(0),
   }),
   alarm: z.object({
     held: z.enum(['warning', 'critical']).nullable(),

@@ -179,7 +179,7 @@ export const MUTATIONS: readonly Mutation[] = [
     seed: 1704,
     edit: {
       file: `${CORE}/alerts/plan/channel-plan.ts`,
-      find: 'this.router.failureOf(alert, this.channel)?.refused ?? false',
+      find: "this.router.stateOf(alert, this.channel.name) === 'refused'",
       put: 'false',
     },
   },

@@ -71,7 +71,7 @@ export class ChannelPlan {
   }
 
   wasRefused(alert: TrackedAlert): boolean {
-    return this.router.failureOf(alert, this.channel)?.refused ?? false;
+    return this.router.stateOf(alert, this.channel.name) === 'refused';
   }
 
   /** For an alert that a channel hears of once, without reminders. */

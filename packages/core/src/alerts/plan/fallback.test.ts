@@ -42,7 +42,9 @@ describe('a page that does not get through', () => {
   function failing(refused: boolean, fallbackChannels: string[] | null = null): Scene {
     const scene = new Scene({ routes: [routed(['chat'], 'audit')], fallbackChannels });
     expect(scene.stay('critical')).toEqual(['pager firing']);
-    scene.undelivered = [{ channel: 'pager', alertId: scene.open[0]!.id, refused }];
+    scene.undelivered = [
+      { channel: 'pager', alertId: scene.open[0]!.id, state: refused ? 'refused' : 'retried' },
+    ];
     return scene;
   }
 
@@ -65,7 +67,7 @@ describe('a page that does not get through', () => {
     const scene = new Scene({ routes: [routed(['chat'], 'audit')], fallbackChannels: ['pager'] });
     const near = { headroomMs: 2 * MINUTE };
     scene.stay('critical', 1, near);
-    scene.undelivered = [{ channel: 'pager', alertId: scene.open[0]!.id, refused: true }];
+    scene.undelivered = [{ channel: 'pager', alertId: scene.open[0]!.id, state: 'refused' }];
     expect(scene.stay('critical', MINUTE, near)).toEqual(['chat firing', 'pager reminder', 'pager reminder']);
   });
 
@@ -76,7 +78,7 @@ describe('a page that does not get through', () => {
 
 describe('a message that does not page, and is refused', () => {
   function refuse(scene: Scene): void {
-    scene.undelivered = [{ channel: 'chat', alertId: scene.open[0]!.id, refused: true }];
+    scene.undelivered = [{ channel: 'chat', alertId: scene.open[0]!.id, state: 'refused' }];
   }
 
   test.each([
@@ -120,7 +122,7 @@ describe('a notice', () => {
   test('that is still refused does not swallow the next about the same reader', () => {
     const scene = new Scene();
     scene.poll([], deleted('The first.'));
-    scene.undelivered = [{ channel: 'chat', alertId: scene.open[0]!.id, refused: true }];
+    scene.undelivered = [{ channel: 'chat', alertId: scene.open[0]!.id, state: 'refused' }];
     scene.poll([], deleted('The second.'));
     expect(scene.sent.at(-1)!.alerts).toMatchObject([{ summary: 'The second.' }]);
   });
@@ -130,7 +132,7 @@ describe('a notice', () => {
       channels: ['chat', 'dead'].map((name) => ({ name, type: 'slack', pager: false })),
     });
     scene.poll([], deleted('Gone.'));
-    scene.undelivered = [{ channel: 'dead', alertId: scene.open[0]!.id, refused: true }];
+    scene.undelivered = [{ channel: 'dead', alertId: scene.open[0]!.id, state: 'refused' }];
     scene.poll([]);
     expect(scene.open).toEqual([]);
   });

@@ -42,7 +42,7 @@ export class Router {
     const chosen = channels.filter((channel) => isRouted(alert, channel, routes));
     const isTaken = chosen.length > 0;
     for (const next of alert.pages ? this.fallbacks : []) {
-      if (chosen.some((channel) => !this.failureOf(alert, channel))) break;
+      if (chosen.some(({ name }) => (this.stateOf(alert, name) ?? 'waiting') === 'waiting')) break;
       chosen.push(...next.filter((channel) => !chosen.includes(channel)));
     }
     // Someone is told of every loss, and a pager hears only of those that page.
@@ -51,13 +51,14 @@ export class Router {
     return messenger ? [...chosen, messenger] : chosen;
   }
 
-  /** Some channel was told of it in an earlier poll, and is not known to have failed. */
+  /** Call it before this poll's messages are planned. */
   reachedSomeone(alert: TrackedAlert): boolean {
-    return alert.notices.some(({ channel }) => !this.failureOf(alert, { name: channel }));
+    return alert.notices.some(({ channel }) => !this.stateOf(alert, channel));
   }
 
-  failureOf({ id }: TrackedAlert, { name }: Pick<ChannelSummary, 'name'>): UndeliveredPage | undefined {
-    return this.undelivered.get(id)?.find(({ channel }) => channel === name);
+  /** Undefined where nothing is undelivered. */
+  stateOf({ id }: TrackedAlert, name: string): UndeliveredPage['state'] | undefined {
+    return this.undelivered.get(id)?.find(({ channel }) => channel === name)?.state;
   }
 }
 

@@ -4,13 +4,13 @@ import type { PartitionView } from '../partition-view';
 import { firstAtOrAfter, likelyTimestamp } from '../timeline';
 import type { ScheduledSegment } from './schedule';
 
-export type ClosedSegment = Pick<ScheduledSegment, 'to' | 'deletableAt'>;
+export type SegmentEnd = Pick<ScheduledSegment, 'to' | 'deletableAt'>;
 
 /**
  * A position's segment, if the old segments are like the one that was deleted last. Today's settings and record
  * sizes may not be those that they were rolled by. Null before a deletion has been seen, and in the active segment.
  */
-export function segmentLikeTheLast(view: PartitionView, position: number): ClosedSegment | null {
+export function segmentLikeTheLast(view: PartitionView, position: number): SegmentEnd | null {
   const { config, log, ledger, oldestRecordAt, observedRecordBytes, newestPoint, now } = view;
   if (!config || !log.lastDeletion || oldestRecordAt === null) return null;
   const { records, firstAt } = log.lastDeletion;
