@@ -6,7 +6,7 @@ import { Tally } from './tally';
 
 const FIRST_SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
 /** They bring the rarer excuses into play. */
-const RARE_SEEDS = [668, 68, 135, 210, 211, 364, 744, 2965, 3995, 8913];
+const RARE_SEEDS = [668, 708, 1511, 68, 135, 210, 211, 364, 744, 2965, 3995, 8913];
 
 /** Each has broken a promise, or paged for a healthy reader. */
 const NAMED_SEEDS = {
@@ -24,6 +24,7 @@ const NAMED_SEEDS = {
   'a possible loss with nothing more to go does not page by breaking a silence': 2104,
   'a reader that purges a topic with a size limit is not paged': 2287,
   'a reader that has just woken and not committed yet has no certain loss': 3086,
+  'a reset between the two readings of a commit leaves the reader caught up, with its loss on record': 3360,
   'missed polls are not taken for a purge, which would make the deadline late': 3660,
   'one lost offset with more unread behind it is told, and is no recovery': 3964,
   'a dormant reader whose uncommitted records went is not called recovered': 4843,

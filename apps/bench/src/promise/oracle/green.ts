@@ -27,7 +27,9 @@ export function checkGreen(reader: ReaderHistory, judge: Judge): void {
     const justChanged = reader.world
       .actionsBetween(before.at, at)
       .some((action) => 'group' in action && action.group === group);
-    if (justChanged) continue;
+    const justReset =
+      reader.plan.reset === 'latest' && reader.losses.some((loss) => before.at < loss.at && loss.at <= at);
+    if (justChanged || justReset) continue;
     const doomed = look.partitions.find((position) => isDoomed(reader, look, position));
     judge.expect(!doomed || clockWasSlowUnseen(reader, at), {
       promise,
