@@ -3,6 +3,8 @@ import { setFlagsFromString } from 'node:v8';
 const FLAGS = [
   // On a large machine the heap would grow to four times what is alive before it is collected.
   '--heap-growing-percent=20',
+  // Much that a poll makes lasts for that poll. Taken for lasting, it would be left to the slow collections.
+  '--no-allocation-site-pretenuring',
   // Recompiling Prisma's WebAssembly for speed takes memory, and a poll's statements do not pass through it.
   '--no-wasm-dynamic-tiering',
   '--no-wasm-tier-up',

@@ -50,8 +50,7 @@ export function assessSubscription(
   const nearest = nearestDeadline(partitions);
   const lines = nearest ? linesFor(rule, nearest.windowMs ?? Infinity) : null;
   const standing = standingOf(memory);
-  const subscription = {
-    ...exposure,
+  const subscription = Object.assign(exposure, {
     group: memory.group,
     topic: memory.topic,
     topicId: memory.topicId,
@@ -79,7 +78,7 @@ export function assessSubscription(
     commitsGoneAt: memory.commitsGoneAt,
     lossId: memory.openLoss?.id ?? null,
     partitions,
-  };
+  });
   return { subscription, news };
 }
 
