@@ -5,7 +5,16 @@ import { promisify } from 'node:util';
 import { openClusterSource } from '@tideline/kafka';
 import { type LabKafka, startKafka, waitFor } from '@tideline/lab';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { commitsCsv, DAY, HOUR, MINUTE, remedyFor, SECOND, summarizeSubscription } from './index';
+import {
+  commitsCsv,
+  compareAlerts,
+  DAY,
+  HOUR,
+  MINUTE,
+  remedyFor,
+  SECOND,
+  summarizeSubscription,
+} from './index';
 import { Watch } from './testing/watch';
 
 const WEEK_OF_RETENTION = { 'retention.ms': 7 * DAY };
@@ -336,7 +345,7 @@ describe.concurrent('on Kafka 4.4', () => {
     expect(watch.lossesOf('abandoned-dead')).toMatchObject([{ atFirstSight: true }]);
     expect(watch.subscription('abandoned-dead')).toMatchObject({ status: 'lost', lost: 40n });
     expect(watch.subscription('abandoned-dying')).toMatchObject({ status: 'critical', standing: 'idle' });
-    expect(watch.openAlerts).toMatchObject([
+    expect(watch.openAlerts.toSorted(compareAlerts)).toMatchObject([
       { group: 'abandoned-dead', pages: false, quietReason: 'dormant' },
       { group: 'abandoned-dying', pages: true },
     ]);

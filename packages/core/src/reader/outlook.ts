@@ -40,6 +40,8 @@ const SLIP_TOLERANCE = 0.02;
 const JITTER_MS = 5 * SECOND;
 /** How much of the time until its segment goes a reader may need to leave it. */
 const SPARE_SHARE = 0.9;
+/** Of the time to settle: by default a minute, within which most clients commit. */
+const FIRST_COMMIT_SHARE = 0.2;
 
 export function outlookOf(input: OutlookInput): Outlook {
   const { view, cursor, position, deadline } = input;
@@ -140,7 +142,8 @@ function firstCheckAfter({ checks, now }: PartitionView, at: number): number {
 function segmentGoesAt(input: OutlookInput): number {
   const { view, schedule, cursor, deadline } = input;
   // An estimate that no deletion bears out buys no time for a reader that has stood still since first sight.
-  const hasStood = cursor.movedAt === null && cursor.firstSeenAt < view.now;
+  const hasStood =
+    cursor.movedAt === null && view.now - cursor.firstSeenAt > FIRST_COMMIT_SHARE * view.settings.settleMs;
   const segments = hasStood && !isMeasured(schedule) && !view.log.lastDeletion ? [] : segmentsAt(input);
   return firstCheckAfter(view, leastKnown(segments, ({ deletableAt }) => deletableAt) ?? deadline.earliestAt);
 }
