@@ -29,6 +29,8 @@ const NAMED_SEEDS = {
   'one lost offset with more unread behind it is told, and is no recovery': 3964,
   'a dormant reader whose uncommitted records went is not called recovered': 4843,
   'a purging reader is not paged for a partition that was added during an outage': 5167,
+  'a slow replay on a tiered topic whose segments were made longer is paged first': 5222,
+  'a reader that hangs in segments from before a raise of segment.ms is paged first': 5931,
   'a share group at the log start is not taken for one that purges': 6110,
   'no size limit is learnt from purges while the coordinator is down': 8010,
   'a purging reader that a limit overtakes during an outage has a loss': 9066,

@@ -36,6 +36,8 @@ export interface PartitionLog {
   keptRecords: number | null;
   /** What the last deletion took, if it fell between two polls in a row. The segment after it was rolled alike. */
   lastDeletion: { records: number; firstAt: number } | null;
+  /** The end when `segment.ms` or `segment.bytes` was last raised. Older segments are shorter than those settings say. */
+  segmentsGrewFrom: number | null;
 }
 
 /** A lookup of one end of the log. */
@@ -78,6 +80,7 @@ function newLog(at: number, start: bigint): PartitionLog {
     ...noTimestamps(),
     keptRecords: null,
     lastDeletion: null,
+    segmentsGrewFrom: null,
   };
 }
 

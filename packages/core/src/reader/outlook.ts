@@ -121,8 +121,12 @@ function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
   return segments.length > 0 && segments.every(leavesInTime);
 }
 
-/** Each segment that the commit may be in: the scheduled one and, unless that was measured, one like the last deleted. */
+/**
+ * Each segment that the commit may be in: the scheduled one and, unless that was measured, one like the last deleted.
+ * None where it was rolled by settings that have since been raised.
+ */
 function segmentsAt({ view, schedule, deadline: { segment }, position }: OutlookInput): SegmentEnd[] {
+  if (!isMeasured(schedule) && position < (view.log.segmentsGrewFrom ?? -Infinity)) return [];
   // The active segment lasts only as long as the writers go on, which is nothing to stake a loss on.
   const scheduled =
     segment && segment.to >= view.log.end ? { to: segment.to, deletableAt: segment.earliestAt } : segment;

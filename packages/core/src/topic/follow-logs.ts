@@ -31,6 +31,7 @@ export function followLogs(
       eventAt(now, 'partitions-added', memory, `The topic grew from ${before} to ${count} partitions.`),
     );
   while (memory.logs.length < count) memory.logs.push(null);
+  if (configChanges.segmentsGrew) for (const log of memory.logs) if (log) log.segmentsGrewFrom = log.end;
 
   const trims = new Map<number, Trim>();
   const views: PartitionView[] = [];

@@ -52,6 +52,7 @@ const log = z.object({
   followsClock: flag,
   keptRecords: numberOrNull.default(null),
   lastDeletion: z.object({ records: number, firstAt: number }).nullable().default(null),
+  segmentsGrewFrom: numberOrNull.default(null),
 });
 
 export const topicMemory = z.toZod<TopicMemory>()(
