@@ -32,6 +32,7 @@ const NAMED_SEEDS = {
   'a slow replay on a tiered topic whose segments were made longer is paged first': 5222,
   'a reader that hangs in segments from before a raise of segment.ms is paged first': 5931,
   'a share group at the log start is not taken for one that purges': 6110,
+  'records that a reader had read before it went back are no bar to its recovery': 6259,
   'no size limit is learnt from purges while the coordinator is down': 8010,
   'a purging reader that a limit overtakes during an outage has a loss': 9066,
   'records that were aborted while the agent was down page nobody': 9768,

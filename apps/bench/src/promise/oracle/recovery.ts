@@ -1,3 +1,4 @@
+import type { TrueLoss } from '@tideline/lab/simulated';
 import { isLikeItsOwnPurge } from './excuses';
 import type { Judge } from './judgement';
 import type { ReaderHistory } from './reader-history';
@@ -10,7 +11,11 @@ export function checkRecovery(reader: ReaderHistory, judge: Judge): void {
     if (says !== 'recovered') continue;
     const firedAt = mentions.find((mention) => mention.alertId === alertId)?.createdAt ?? at;
     const lost = reader.losses.some(
-      (loss) => firedAt < loss.at && loss.at <= at && !isLikeItsOwnPurge(reader, loss),
+      (loss) =>
+        firedAt < loss.at &&
+        loss.at <= at &&
+        !isLikeItsOwnPurge(reader, loss) &&
+        !wasReadBefore(reader, loss),
     );
     judge.expect(!lost, {
       promise,
@@ -35,4 +40,9 @@ export function checkRecovery(reader: ReaderHistory, judge: Judge): void {
       what: 'the danger was called over for a reader that was not reading',
     });
   }
+}
+
+/** It had committed past them, and went back and was overtaken between two polls. */
+function wasReadBefore(reader: ReaderHistory, { at, partition, to }: TrueLoss): boolean {
+  return to <= (reader.knownBefore(at).at(-1)?.partitions[partition]?.commit ?? -1);
 }
