@@ -49,11 +49,6 @@ export class ByteWriter {
     this.int8(rest);
   }
 
-  text(value: string, byteLength: number): void {
-    const start = this.reserve(byteLength);
-    this.buffer.write(value, start);
-  }
-
   bytes(value: Buffer): void {
     const start = this.reserve(value.length);
     value.copy(this.buffer, start);

@@ -17,7 +17,7 @@ function valuesOf(field: Field, version: number): fc.Arbitrary<unknown> {
 function presentValuesOf({ shape }: Field, version: number): fc.Arbitrary<unknown> {
   if (shape.kind === 'array') return fc.array(valuesOf(shape.element, version), { maxLength: 3 });
   if (shape.kind === 'struct') {
-    const members = Object.entries(shape.fields)
+    const members = shape.fields
       .filter(([, each]) => !each.hidden)
       .map(([name, each]) => [
         name,
@@ -31,11 +31,11 @@ function presentValuesOf({ shape }: Field, version: number): fc.Arbitrary<unknow
     int16: fc.integer({ min: -32_768, max: 32_767 }),
     int32: fc.integer(),
     int64: fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }),
-    'int64-number': fc.maxSafeInteger(),
+    int64Number: fc.maxSafeInteger(),
     uuid: fc.uint8Array({ minLength: 16, maxLength: 16 }).map((id) => Buffer.from(id).toString('base64url')),
     string: fc.string({ unit: 'binary', maxLength: 60, size: 'max' }),
     bytes: fc.uint8Array().map((bytes) => Buffer.from(bytes)),
-  }[shape.kind];
+  }[shape.kind === 'number' ? shape.type : shape.kind];
 }
 
 describe.each([...READ_ONLY_APIS])('$name, versions $versions.min to $versions.max', (api) => {

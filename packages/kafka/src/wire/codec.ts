@@ -1,7 +1,7 @@
 import { ByteReader } from './byte-reader';
 import { ByteWriter } from './byte-writer';
-import { decoderOf } from './decoder';
-import { encoderOf } from './encoder';
+import { read } from './decoder';
+import { write } from './encoder';
 import type { Field, Format } from './schema';
 
 /**
@@ -14,29 +14,18 @@ export interface Codec<Value> {
   decode(buffer: Buffer): Value;
 }
 
-const built = new WeakMap<Field, Map<number, Codec<unknown>>>();
-
 export function codecFor<Value>(message: Field<Value>, format: Format): Codec<Value> {
-  const byVersion = built.get(message) ?? new Map<number, Codec<unknown>>();
-  const codec = byVersion.get(format.version) ?? buildCodec(message, format);
-  built.set(message, byVersion.set(format.version, codec));
-  return codec as Codec<Value>;
-}
-
-function buildCodec<Value>(message: Field<Value>, format: Format): Codec<Value> {
-  const write = encoderOf(message, format);
-  const read = decoderOf(message, format);
   return {
     encode(value: Value): Buffer {
       const writer = new ByteWriter();
       if (format.flexible) writer.unsignedVarint(0);
-      write(writer, value as never);
+      write(writer, message, format, value as never);
       return writer.finish();
     },
     decode(buffer: Buffer): Value {
       const reader = new ByteReader(buffer);
       if (format.flexible) reader.skipTaggedFields();
-      return read(reader) as Value;
+      return read(reader, message, format) as Value;
     },
   };
 }

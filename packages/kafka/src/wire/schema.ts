@@ -1,9 +1,13 @@
 /** The vocabulary in which Kafka's messages are described as data, for the one codec to read and write. */
 
-export type Scalar =
-  'bool' | 'int8' | 'int16' | 'int32' | 'int64' | 'int64-number' | 'uuid' | 'string' | 'bytes';
-
-export type Shape = { kind: Scalar } | { kind: 'array'; element: Field } | { kind: 'struct'; fields: Fields };
+type Shape =
+  | { kind: 'bool' }
+  | { kind: 'uuid' }
+  | { kind: 'number'; type: 'int8' | 'int16' | 'int32' | 'int64' | 'int64Number' }
+  | { kind: 'string'; lengthType: 'int16' }
+  | { kind: 'bytes'; lengthType: 'int32' }
+  | { kind: 'array'; lengthType: 'int32'; element: Field }
+  | { kind: 'struct'; fields: [string, Field][] };
 
 export interface Field<Value = unknown, Hidden extends boolean = boolean> {
   readonly shape: Shape;
@@ -29,26 +33,26 @@ function field<Value>(shape: Shape, fallback: Value): Field<Value, false> {
 export const ZERO_UUID = 'AAAAAAAAAAAAAAAAAAAAAA';
 
 export const bool = field<boolean>({ kind: 'bool' }, false);
-export const int8 = field<number>({ kind: 'int8' }, 0);
-export const int16 = field<number>({ kind: 'int16' }, 0);
-export const int32 = field<number>({ kind: 'int32' }, 0);
-export const int64 = field<bigint>({ kind: 'int64' }, 0n);
+export const int8 = field<number>({ kind: 'number', type: 'int8' }, 0);
+export const int16 = field<number>({ kind: 'number', type: 'int16' }, 0);
+export const int32 = field<number>({ kind: 'number', type: 'int32' }, 0);
+export const int64 = field<bigint>({ kind: 'number', type: 'int64' }, 0n);
 /** For times and sizes, which need no exactness beyond 2^53. */
-export const int64Number = field<number>({ kind: 'int64-number' }, 0);
+export const int64Number = field<number>({ kind: 'number', type: 'int64Number' }, 0);
 /** In base64url, as Kafka prints it. */
 export const uuid = field<string>({ kind: 'uuid' }, ZERO_UUID);
-export const string = field<string>({ kind: 'string' }, '');
-export const bytes = field<Buffer>({ kind: 'bytes' }, Buffer.alloc(0));
+export const string = field<string>({ kind: 'string', lengthType: 'int16' }, '');
+export const bytes = field<Buffer>({ kind: 'bytes', lengthType: 'int32' }, Buffer.alloc(0));
 
 export function array<Element>(element: Field<Element, false>): Field<readonly Element[], false> {
-  return field<readonly Element[]>({ kind: 'array', element }, []);
+  return field<readonly Element[]>({ kind: 'array', lengthType: 'int32', element }, []);
 }
 
 /** The order of the keys is the order on the wire. */
 export function struct<Of extends Fields>(fields: Of): Field<Struct<Of>, false> {
   const visible = Object.entries(fields).filter(([, each]) => !each.hidden);
   const fallback = Object.fromEntries(visible.map(([name, each]) => [name, each.fallback]));
-  return field({ kind: 'struct', fields }, fallback as Struct<Of>);
+  return field({ kind: 'struct', fields: Object.entries(fields) }, fallback as Struct<Of>);
 }
 
 export function structs<Of extends Fields>(fields: Of): Field<readonly Struct<Of>[], false> {

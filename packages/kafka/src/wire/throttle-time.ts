@@ -4,8 +4,10 @@ import { existsIn, type Format } from './schema';
 
 /** Whether this version of the reply begins with `throttleMs`, as every reply does that has the field. */
 export function hasThrottleTime({ response: { shape } }: Api, version: number): boolean {
-  const field = shape.kind === 'struct' ? shape.fields.throttleMs : undefined;
-  return field !== undefined && existsIn(field, version);
+  return (
+    shape.kind === 'struct' &&
+    shape.fields.some(([name, field]) => name === 'throttleMs' && existsIn(field, version))
+  );
 }
 
 /** How long the broker asks to be left alone after this reply. */
