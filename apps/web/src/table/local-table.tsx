@@ -1,10 +1,3 @@
-import {
-  createSortedRowModel,
-  type RowData,
-  rowSortingFeature,
-  tableFeatures,
-  useTable,
-} from '@tanstack/react-table';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Panel, type PanelProps } from '../ui/panel';
@@ -16,29 +9,16 @@ import { SearchBox } from './search-box';
 import { Table, type TableProps } from './table';
 import { type Order, useTableState } from './use-table-state';
 
-const FEATURES = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
-
 /** Unknown values come last in either direction. */
-function useSorted<Row extends RowData>(
-  columns: readonly Column<Row>[],
-  data: Row[],
-  order: Order | null,
-): Row[] {
-  const definitions = useMemo(
-    () =>
-      columns.map(({ id, value }) => ({
-        id,
-        accessorFn: (row: Row) => value?.(row) ?? undefined,
-        sortFn: (a: { original: Row }, b: { original: Row }) =>
-          compareValues(value?.(a.original), value?.(b.original)),
-        sortUndefined: 'last' as const,
-      })),
-    [columns],
-  );
-  const { sort, dir } = order ?? {};
-  const sorting = useMemo(() => (sort ? [{ id: sort, desc: dir === 'desc' }] : []), [sort, dir]);
-  const table = useTable({ features: FEATURES, columns: definitions, data, state: { sorting } });
-  return table.getRowModel().rows.map((row) => row.original);
+function sortRows<Row>(columns: readonly Column<Row>[], rows: Row[], order: Order | null): Row[] {
+  const value = columns.find(({ id }) => id === order?.sort)?.value;
+  if (!value) return rows;
+  const sign = order?.dir === 'desc' ? -1 : 1;
+  return rows.toSorted((a, b) => {
+    const [first, second] = [value(a) ?? null, value(b) ?? null];
+    if (first === null || second === null) return Number(first === null) - Number(second === null);
+    return sign * compareValues(first, second);
+  });
 }
 
 export const NO_MATCH = <Placeholder icon={SearchX} title="Nothing matches the search and filters" />;
@@ -54,11 +34,11 @@ interface LocalTableProps<Row>
 }
 
 /** A panel for a list that the page holds whole: it searches, sorts, pages and exports in the browser. */
-export function LocalTable<Row extends RowData>(props: LocalTableProps<Row>): ReactNode {
+export function LocalTable<Row>(props: LocalTableProps<Row>): ReactNode {
   const { name, columns, rows, rowKey, empty, defaultSort, pageSize = 15, actions, ...panel } = props;
   const state = useTableState(name, columns, defaultSort);
   const found = useMemo(() => searchRows(columns, rows, state.search), [columns, rows, state.search]);
-  const sorted = useSorted(columns, found, state.order);
+  const sorted = sortRows(columns, found, state.order);
   const page = Math.min(state.page, Math.max(1, Math.ceil(sorted.length / pageSize)));
   return (
     <Panel

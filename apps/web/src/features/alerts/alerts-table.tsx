@@ -1,14 +1,12 @@
 import type { ApiAlert } from '@tideline/api';
 import { Bell } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { csvUrl, type Query } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import type { Query } from '../../client/request';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { PageLink } from '../../shell/links';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
-import { useCursor } from '../../table/use-cursor';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
@@ -80,17 +78,16 @@ interface AlertsTableProps {
 }
 
 export function AlertsTable({ name, filter, pageSize, empty, ...panel }: AlertsTableProps): ReactNode {
-  const cursor = useCursor(name);
-  const query = { ...filter, limit: pageSize, cursor: cursor.at };
+  const query = { ...filter, limit: pageSize };
   return (
     <LogTable
       {...panel}
-      resource={useApi('/alerts', query)}
+      path="/alerts"
+      query={query}
       rows={(data) => (filter.state === 'open' ? worstFirst(data.alerts) : data.alerts)}
       columns={filter.state === 'open' ? OPEN_COLUMNS : ALERT_COLUMNS}
       rowKey={(alert) => alert.id}
-      cursor={cursor}
-      csvHref={csvUrl('/alerts', query)}
+      name={name}
       empty={<Placeholder icon={Bell} title={empty} />}
     />
   );

@@ -1,12 +1,10 @@
 import type { ApiRetirement } from '@tideline/api';
 import { Archive, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { csvUrl, remove } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import { remove } from '../../client/request';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
-import { useCursor } from '../../table/use-cursor';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { rememberedAuthor } from './decision-form';
@@ -43,17 +41,15 @@ const COLUMNS: Column<ApiRetirement>[] = [
 ];
 
 export function RetirementsTable(): ReactNode {
-  const cursor = useCursor('retirements');
-  const query = { limit: 10, cursor: cursor.at };
   return (
     <LogTable
       title="Retirements"
-      resource={useApi('/retirements', query)}
+      path="/retirements"
+      query={{ limit: 10 }}
       rows={(data) => data.retirements}
       columns={COLUMNS}
       rowKey={(retirement) => retirement.id}
-      cursor={cursor}
-      csvHref={csvUrl('/retirements', query)}
+      name="retirements"
       actions={<RetireDialog />}
       empty={<Placeholder icon={Archive} title="Nothing is retired" />}
     />

@@ -1,14 +1,12 @@
 import type { ApiSilence } from '@tideline/api';
 import { BellOff } from 'lucide-react';
-import { parseAsBoolean, useQueryState } from 'nuqs';
+import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { csvUrl, remove } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import { remove } from '../../client/request';
 import { sentenceCase } from '../../format/names';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
-import { useCursor } from '../../table/use-cursor';
 import { Badge } from '../../ui/badge';
 import { Toggle } from '../../ui/choices';
 import { Placeholder } from '../../ui/placeholder';
@@ -65,25 +63,24 @@ const COLUMNS: Column<ApiSilence>[] = [
   },
 ];
 
-export function SilencesTable(): ReactNode {
-  const [ended, setEnded] = useQueryState('silences.ended', parseAsBoolean.withDefault(false));
-  const cursor = useCursor('silences');
-  const query = { ended: `${ended}`, limit: 10, cursor: cursor.at } as const;
+const PARSERS = { 'silences.ended': parseAsBoolean.withDefault(false), 'silences.cursor': parseAsString };
 
-  function showEnded(checked: boolean): void {
-    cursor.moveTo(null);
-    void setEnded(checked);
-  }
+export function SilencesTable(): ReactNode {
+  const [{ 'silences.ended': ended }, set] = useQueryStates(PARSERS);
+  const query = { ended: `${ended}`, limit: 10 } as const;
+
+  const showEnded = (checked: boolean): unknown =>
+    set({ 'silences.ended': checked, 'silences.cursor': null });
 
   return (
     <LogTable
       title="Silences"
-      resource={useApi('/silences', query)}
+      path="/silences"
+      query={query}
       rows={(data) => data.silences}
       columns={COLUMNS}
       rowKey={(silence) => silence.id}
-      cursor={cursor}
-      csvHref={csvUrl('/silences', query)}
+      name="silences"
       actions={
         <>
           <Toggle label="Ended" checked={ended} onChange={showEnded} />

@@ -3,8 +3,6 @@
 import type { ApiLossIncident } from '@tideline/api';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { csvUrl } from '../../client/request';
-import { useApi } from '../../client/use-api';
 import { sentenceCase } from '../../format/names';
 import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
@@ -14,7 +12,6 @@ import { Page } from '../../shell/page-frame';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
-import { useCursor } from '../../table/use-cursor';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { LossPage } from './loss-page';
@@ -56,17 +53,16 @@ interface LossesTableProps {
 }
 
 function LossesTable({ state, empty, ...panel }: LossesTableProps): ReactNode {
-  const cursor = useCursor(state === 'open' ? 'open' : '');
-  const query = { cluster: useClusterFilter(), state, limit: 20, cursor: cursor.at };
+  const query = { cluster: useClusterFilter(), state, limit: 20 };
   return (
     <LogTable
       {...panel}
-      resource={useApi('/loss-incidents', query)}
+      path="/loss-incidents"
+      query={query}
       rows={(data) => data.incidents}
       columns={COLUMNS}
       rowKey={(loss) => loss.id}
-      cursor={cursor}
-      csvHref={csvUrl('/loss-incidents', query)}
+      name={state === 'open' ? 'open' : ''}
       empty={<Placeholder title={empty} />}
     />
   );

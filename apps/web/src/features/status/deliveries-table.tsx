@@ -3,13 +3,11 @@ import { printable } from '@tideline/core';
 import { Send } from 'lucide-react';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { csvUrl, type Query } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import type { Query } from '../../client/request';
 import { sentenceCase } from '../../format/names';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
-import { useCursor } from '../../table/use-cursor';
 import { Time } from '../../time/time';
 import { Badge } from '../../ui/badge';
 import { Toggle } from '../../ui/choices';
@@ -66,8 +64,7 @@ const PARSERS = { failing: parseAsBoolean.withDefault(false), cursor: parseAsStr
 
 export function DeliveriesTable(): ReactNode {
   const [{ failing }, set] = useQueryStates(PARSERS);
-  const cursor = useCursor('');
-  const query: Query<'/deliveries'> = { failing: failing ? 'true' : undefined, limit: 10, cursor: cursor.at };
+  const query: Query<'/deliveries'> = { failing: failing ? 'true' : undefined, limit: 10 };
   return (
     <LogTable
       title="Delivery log"
@@ -78,12 +75,12 @@ export function DeliveriesTable(): ReactNode {
           onChange={(checked) => set({ failing: checked, cursor: null })}
         />
       }
-      resource={useApi('/deliveries', query)}
+      path="/deliveries"
+      query={query}
       rows={(data) => data.deliveries}
       columns={COLUMNS}
       rowKey={(delivery) => delivery.id}
-      cursor={cursor}
-      csvHref={csvUrl('/deliveries', query)}
+      name=""
       empty={
         <Placeholder icon={Send} title={failing ? 'No delivery has failed' : 'Nothing has been sent yet'} />
       }

@@ -2,8 +2,7 @@ import type { ApiTopicRow } from '@tideline/api';
 import { formatCount, notCheckedClause, printable, SECOND } from '@tideline/core';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { csvUrl, type Query } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import type { Query } from '../../client/request';
 import { sentenceCase } from '../../format/names';
 import { formatSeconds } from '../../format/numbers';
 import { useClusterFilter } from '../../shell/cluster-filter';
@@ -13,7 +12,7 @@ import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { NO_MATCH } from '../../table/local-table';
 import { SearchBox } from '../../table/search-box';
-import { pageQuery, ServerTable } from '../../table/server-table';
+import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { Select, Toggle } from '../../ui/choices';
 import { Dialog } from '../../ui/dialog';
@@ -116,7 +115,6 @@ export function TopicsTable(): ReactNode {
   const state = useTableState('', COLUMNS, 'size');
   const [{ outage, internal }, set] = useQueryStates(PARSERS);
   const query: Query<'/topics'> = {
-    ...pageQuery(state, PAGE_SIZE),
     cluster: useClusterFilter(),
     q: state.search || undefined,
     sort: state.order?.sort as Query<'/topics'>['sort'],
@@ -143,13 +141,13 @@ export function TopicsTable(): ReactNode {
     <ServerTable
       title="Topics"
       note="Sort by size for the largest, by growth for the fastest growing. A suggested retention is the worst lag age seen plus an outage allowance; savings count every replica."
-      resource={useApi('/topics', query)}
+      path="/topics"
+      query={query}
       rows={(data) => data.topics}
       columns={COLUMNS}
       rowKey={(row) => `${row.cluster} ${row.topic}`}
       state={state}
       pageSize={PAGE_SIZE}
-      csvHref={csvUrl('/topics', query)}
       filters={filters}
       empty={state.search ? NO_MATCH : <Placeholder title="No topics" />}
     />

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import { csvUrl, type Query } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import type { Query } from '../../client/request';
 import { NO_MATCH } from '../../table/local-table';
 import { SearchBox } from '../../table/search-box';
-import { pageQuery, ServerTable } from '../../table/server-table';
+import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { SUBSCRIPTION_COLUMNS, subscriptionKey } from './columns';
 
@@ -27,25 +26,22 @@ export function SubscriptionTable(props: SubscriptionTableProps): ReactNode {
   const state = useTableState(name, SUBSCRIPTION_COLUMNS, 'timeLeft');
   const query = {
     ...filter,
-    ...pageQuery(state, pageSize),
     q: state.search || filter.q,
     sort: state.order?.sort as Filter['sort'],
   };
-  const resource = useApi('/subscriptions', query);
   const search = (
     <SearchBox label={filters ? 'Search by name' : `Search ${panel.title.toLowerCase()}`} state={state} />
   );
-  const needsSearch = state.search !== '' || (resource.data?.total ?? 0) > pageSize;
   return (
     <ServerTable
       {...panel}
-      resource={resource}
+      path="/subscriptions"
+      query={query}
       rows={(data) => data.subscriptions}
       columns={SUBSCRIPTION_COLUMNS}
       rowKey={subscriptionKey}
       state={state}
       pageSize={pageSize}
-      csvHref={csvUrl('/subscriptions', query)}
       filters={
         filters && (
           <>
@@ -54,12 +50,12 @@ export function SubscriptionTable(props: SubscriptionTableProps): ReactNode {
           </>
         )
       }
-      actions={
+      actions={(data) => (
         <>
-          {!filters && needsSearch && search}
+          {!filters && (state.search !== '' || (data?.total ?? 0) > pageSize) && search}
           {actions}
         </>
-      }
+      )}
       empty={query.q || query.status || query.activity ? NO_MATCH : empty}
     />
   );

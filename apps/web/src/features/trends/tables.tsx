@@ -1,7 +1,6 @@
 import type { ApiGroupTrend, ApiNearMiss, ApiTopicTrend } from '@tideline/api';
 import type { ReactNode } from 'react';
-import { csvUrl, type Query } from '../../client/request';
-import { useApi } from '../../client/use-api';
+import type { Query } from '../../client/request';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { PageLink } from '../../shell/links';
 import { Name, SubscriptionName, type SubscriptionNames } from '../../shell/names';
@@ -9,7 +8,7 @@ import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { NO_MATCH } from '../../table/local-table';
 import { SearchBox } from '../../table/search-box';
-import { pageQuery, ServerTable } from '../../table/server-table';
+import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { absoluteRange, type RangeText } from '../../time/range';
 import { Meter } from '../../ui/meter';
@@ -58,18 +57,18 @@ const GROUP_COLUMNS: Column<Ranged<ApiGroupTrend>>[] = [
 
 export function GroupTrends({ review, range }: ReviewProps & { range: RangeText }): ReactNode {
   const state = useTableState('groups', GROUP_COLUMNS, 'least');
-  const query = { ...review, ...pageQuery(state, PAGE_SIZE), q: state.search || undefined };
+  const query = { ...review, q: state.search || undefined };
   return (
     <ServerTable
       title="Least time left"
       actions={<SearchBox label="Search groups" state={state} />}
-      resource={useApi('/trends/groups', query)}
+      path="/trends/groups"
+      query={query}
       rows={(data) => data.groups.map((row) => ({ ...row, range }))}
       columns={GROUP_COLUMNS}
       rowKey={(row) => JSON.stringify([row.cluster, row.group])}
       state={state}
       pageSize={PAGE_SIZE}
-      csvHref={csvUrl('/trends/groups', query)}
       empty={state.search ? NO_MATCH : NO_HISTORY}
     />
   );
@@ -94,18 +93,18 @@ const TOPIC_COLUMNS: Column<Ranged<ApiTopicTrend>>[] = [
 
 export function TopicTrends({ review, range }: ReviewProps & { range: RangeText }): ReactNode {
   const state = useTableState('topics', TOPIC_COLUMNS, 'growth');
-  const query = { ...review, ...pageQuery(state, PAGE_SIZE), q: state.search || undefined };
+  const query = { ...review, q: state.search || undefined };
   return (
     <ServerTable
       title="Topic growth"
       actions={<SearchBox label="Search topics" state={state} />}
-      resource={useApi('/trends/topics', query)}
+      path="/trends/topics"
+      query={query}
       rows={(data) => data.topics.map((row) => ({ ...row, range }))}
       columns={TOPIC_COLUMNS}
       rowKey={(row) => `${row.cluster} ${row.topic}`}
       state={state}
       pageSize={PAGE_SIZE}
-      csvHref={csvUrl('/trends/topics', query)}
       empty={state.search ? NO_MATCH : NO_HISTORY}
     />
   );
@@ -134,18 +133,17 @@ const MISS_COLUMNS: Column<ApiNearMiss>[] = [
 
 export function NearMisses({ review }: ReviewProps): ReactNode {
   const state = useTableState('misses', MISS_COLUMNS, 'least');
-  const query = { ...review, ...pageQuery(state, PAGE_SIZE) };
   return (
     <ServerTable
       title="Near misses"
       note="Subscriptions that were critical, and lost nothing."
-      resource={useApi('/trends/near-misses', query)}
+      path="/trends/near-misses"
+      query={review}
       rows={(data) => data.nearMisses}
       columns={MISS_COLUMNS}
       rowKey={(miss) => `${miss.from} ${subscriptionKey(miss)}`}
       state={state}
       pageSize={PAGE_SIZE}
-      csvHref={csvUrl('/trends/near-misses', query)}
       empty={<Placeholder title="None in this period" />}
     />
   );
