@@ -6,7 +6,7 @@ import { Tally } from './tally';
 
 const FIRST_SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
 /** They bring the rarer excuses into play. */
-const RARE_SEEDS = [668, 708, 1511, 68, 135, 210, 211, 364, 744, 2965, 3995, 8913];
+const RARE_SEEDS = [668, 1511, 68, 135, 210, 211, 364, 744, 2965, 3995, 8913];
 
 /** Each has broken a promise, or paged for a healthy reader. */
 const NAMED_SEEDS = {

@@ -16,7 +16,6 @@ export const EXCUSES = [
   'out-of-sight',
   'sudden-change',
   'size-limit-unseen',
-  'segments-unseen',
   'slow-clock-unseen',
   'receiver-down',
   'looked-well',

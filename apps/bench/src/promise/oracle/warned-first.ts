@@ -8,7 +8,6 @@ import {
   hadNoCommit,
   isDormant,
   mayBeMarkers,
-  sawADeletion,
   sizeLimitWasSeen,
 } from './excuses';
 import type { Judge } from './judgement';
@@ -70,10 +69,6 @@ function excuseFor(reader: ReaderHistory, loss: TrueLoss): Excuse | null {
     !sizeLimitWasSeen(reader, earlier.at)
   )
     return 'size-limit-unseen';
-  const resized = world
-    .actionsBetween(-Infinity, at)
-    .some((one) => one.kind === 'segments' && one.topic === reader.topic);
-  if (resized && !sawADeletion(reader, loss.partition, earlier.at)) return 'segments-unseen';
   if (clockWasSlowUnseen(reader, at)) return 'slow-clock-unseen';
   // Only one receiver fails in a world. Where it alone is routed to, the other gets the page a few polls later.
   const criticalAt =
