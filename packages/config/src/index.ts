@@ -10,6 +10,5 @@ export { FLAGS, type FlagHelp, type FlagName, type FlagValues, variableOf } from
 export * from './load';
 export { type AuthSettings, type Principal, ROLES } from './sections/auth';
 export type { LogSettings } from './sections/general';
-export type { HistorySettings } from './sections/history';
 export type { Audience, OidcSettings } from './sections/oidc';
 export { selectClusters } from './select-clusters';

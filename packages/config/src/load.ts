@@ -4,6 +4,7 @@ import {
   type AlertingConfig,
   type ClusterSettings,
   type ForecastSettings,
+  type HistorySettings,
   type Rule,
   SECOND,
   UserError,
@@ -17,7 +18,6 @@ import { readTextFile } from './file/text-file';
 import { type FlagValues, readFlags } from './flags';
 import { type AuthSettings, applyAuthFlags } from './sections/auth';
 import type { LogSettings } from './sections/general';
-import type { HistorySettings } from './sections/history';
 
 /** Plain data, with absolute paths and with secrets read: never log it. */
 export interface Config {

@@ -19,6 +19,7 @@ export {
   noteNamedReaders,
 } from './cluster/cluster-memory';
 export * from './cluster/pieces';
+export { leastKnown, mostKnown, sumIfAllKnown, sumKnown } from './math/aggregate';
 export * from './math/group-by';
 export * from './math/hashes';
 export * from './model/advice';

@@ -1,13 +1,13 @@
 /** Writes fixtures/VERSION.db: a small database of this version, which every later version must open. */
+
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HOUR, MINUTE } from '@tideline/core';
+import { DEFAULT_HISTORY_SETTINGS, HOUR, MINUTE } from '@tideline/core';
 import { copySqlite } from '../src/backup/copy-sqlite';
 import { openStore } from '../src/open-store';
 import { aLoss, anAssessment, aSubscription } from '../src/testing/assessments';
 import { FIXTURE, FIXTURES_FOLDER } from '../src/testing/fixture';
-import { DEFAULT_HISTORY_SETTINGS } from '../src/types/writes';
 
 const { version } = JSON.parse(readFileSync(join(import.meta.dirname, '../../../package.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'tideline-fixture-'));

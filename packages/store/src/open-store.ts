@@ -1,22 +1,72 @@
+import { SECOND } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
 import { AccessStore } from './access/access-store';
-import { alertStore } from './alerts';
+import { type AlertStore, alertStore } from './alerts';
+import { type Bound, bound } from './database/bound';
 import type { Database } from './database/database';
+import { DatabaseError } from './database/errors';
 import { openDatabase } from './database/open-database';
-import { ping } from './database/ping';
-import { ClusterLeases } from './leases/leases';
+import { Leases } from './leases/leases';
 import { Maintainer } from './maintenance/maintainer';
 import { bytesOnDisk } from './maintenance/size-cap';
-import { chartReads } from './read/charts';
+import { CHART_READS } from './read/charts';
 import { listSubscriptions, listTopics } from './read/current-lists';
 import { readClusters, readGroup, readReport, readSubscription, readTopic } from './read/current-state';
 import { readTraffic, readWorstLagAges } from './read/evidence';
 import { listEvents, listPolls } from './read/logs';
-import { lossReads } from './read/losses';
+import * as losses from './read/losses';
 import { subscriptionSamples, subscriptionsSeen } from './read/replay';
-import { trendReads } from './trends/trend-reads';
-import type { Store } from './types/store';
+import { TrendReads } from './trends/trend-reads';
+import type { Lease, MemoryRecord } from './types/writes';
 import { PollWriter, readLastPoll } from './write/poll-writer';
 import { loadMemory, loadOpenLosses, writeMemory } from './write/records';
+
+const PING_MS = 3 * SECOND;
+
+/** What each cluster's latest poll concluded. */
+const CURRENT_READS = {
+  clusters: readClusters,
+  report: readReport,
+  subscriptions: listSubscriptions,
+  subscription: readSubscription,
+  group: readGroup,
+  topics: listTopics,
+  topic: readTopic,
+};
+
+const HISTORY_READS = {
+  events: listEvents,
+  polls: listPolls,
+  traffic: readTraffic,
+  worstLagAges: readWorstLagAges,
+  subscriptionsSeen,
+  subscriptionSamples,
+};
+
+/** What an agent needs when it takes a cluster. */
+const AGENT_READS = { loadMemory, loadOpenLosses, lastPoll: readLastPoll };
+
+/** Times are epoch milliseconds. A failure of the database is a `DatabaseError`. */
+export interface Store extends Bound<typeof AGENT_READS>, Pick<Maintainer, 'maintain' | 'forgetCluster'> {
+  db: Database;
+  leases: Leases;
+  savePoll: PollWriter['save'];
+  importHistory: PollWriter['import'];
+  rewriteIfBehind: PollWriter['rewriteIfBehind'];
+  saveMemory(lease: Lease, records: readonly MemoryRecord[]): Promise<void>;
+  current: Bound<typeof CURRENT_READS>;
+  charts: Bound<typeof CHART_READS>;
+  history: Bound<typeof HISTORY_READS>;
+  losses: Bound<typeof losses>;
+  trends: TrendReads;
+  alerts: AlertStore;
+  access: AccessStore;
+  /** On disk, with the free space inside that new rows will reuse. */
+  size(): Promise<{ dialect: Database['dialect']; bytes: number }>;
+  /** Throws unless the database answers within a few seconds. */
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
 
 /** Opens `file:PATH` or `postgresql://…`, creating and migrating the database as needed. */
 export async function openStore(url: string): Promise<Store> {
@@ -25,45 +75,31 @@ export async function openStore(url: string): Promise<Store> {
 
 /** Each store is a holder of leases of its own. */
 export function storeOn(db: Database): Store {
-  const leases = new ClusterLeases(db);
+  const leases = new Leases(db);
   const writer = new PollWriter(leases);
   const maintainer = new Maintainer(db, leases);
   return {
     db,
     leases,
-    savePoll: (lease, poll) => writer.save(lease, poll),
-    importHistory: (lease, polls) => writer.import(lease, polls),
-    loadMemory: (cluster) => loadMemory(db, cluster),
-    loadOpenLosses: (lease) => loadOpenLosses(db, lease),
+    ...bound(db, AGENT_READS),
+    savePoll: writer.save.bind(writer),
+    importHistory: writer.import.bind(writer),
+    rewriteIfBehind: writer.rewriteIfBehind.bind(writer),
     saveMemory: (lease, records) => leases.fenced(lease, (tx) => writeMemory(tx, lease, records)),
-    lastPoll: (lease) => readLastPoll(db, lease),
-    rewriteIfBehind: (lease, follows, held) => writer.rewriteIfBehind(lease, follows, held),
-    maintain: (lease, request) => maintainer.maintain(lease, request),
-    forgetCluster: (cluster, attemptMs = 0) => maintainer.forgetCluster(cluster, attemptMs),
-    current: {
-      clusters: () => readClusters(db),
-      report: (cluster, options) => readReport(db, cluster, options?.partitions ?? true),
-      subscriptions: (query) => listSubscriptions(db, query),
-      subscription: (key) => readSubscription(db, key),
-      group: (key) => readGroup(db, key),
-      topics: (query) => listTopics(db, query),
-      topic: (key) => readTopic(db, key),
-    },
-    charts: chartReads(db),
-    history: {
-      events: (query) => listEvents(db, query),
-      polls: (query) => listPolls(db, query),
-      traffic: (key, range) => readTraffic(db, key, range),
-      worstLagAges: (topics, range) => readWorstLagAges(db, topics, range),
-      subscriptionsSeen: (range, cluster) => subscriptionsSeen(db, range, cluster),
-      subscriptionSamples: (key, range, onDamage) => subscriptionSamples(db, key, range, onDamage),
-    },
-    losses: lossReads(db),
-    trends: trendReads(db),
+    maintain: maintainer.maintain.bind(maintainer),
+    forgetCluster: maintainer.forgetCluster.bind(maintainer),
+    current: bound(db, CURRENT_READS),
+    charts: bound(db, CHART_READS),
+    history: bound(db, HISTORY_READS),
+    losses: bound(db, losses),
+    trends: new TrendReads(db),
     alerts: alertStore(db),
     access: new AccessStore(db),
     size: async () => ({ dialect: db.dialect, bytes: await bytesOnDisk(db) }),
-    ping: () => ping(db),
+    async ping() {
+      if ((await waitAtMost(PING_MS, db.query('SELECT 1 FROM "Cluster" LIMIT 1'))) === null)
+        throw new DatabaseError('The database does not answer.');
+    },
     close: () => db.close(),
   };
 }

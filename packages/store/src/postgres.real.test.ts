@@ -10,7 +10,7 @@ import { describeStore } from './contract';
 import type { Sql } from './database/database';
 import { DatabaseError } from './database/errors';
 import { openPool } from './database/postgres-pool';
-import { ClusterLeases } from './leases/leases';
+import { Leases } from './leases/leases';
 import { openStore } from './open-store';
 import { type HangingProxy, startHangingProxy } from './testing/hanging-proxy';
 import { BILLING, Harness, openForTest, T0 } from './testing/harness';
@@ -99,7 +99,7 @@ describe('PostgreSQL', () => {
   test('a holder frees the locks of its own transaction whose end never reached the server', async () => {
     const proxy = await proxyTo(await server.createDatabase());
     const { db } = await openForTest(proxy.url);
-    const leases = new ClusterLeases(db, 200);
+    const leases = new Leases(db, 200);
     const lease = await leases.acquire('main', HOUR);
     proxy.hangAtCommit('"leaseRenewedAt"', 'request');
     const saving = expect(leases.fenced(lease!, async () => {})).rejects.toThrow(DatabaseError);

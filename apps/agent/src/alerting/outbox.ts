@@ -8,8 +8,8 @@ import {
 } from '@tideline/core';
 import { ATTEMPT_TIMEOUT_MS } from '@tideline/notify';
 import type { HeldState, OutboxStore } from '@tideline/store';
+import { LRUCache } from 'lru-cache';
 import { HangGuard } from '../poll/hang-guard';
-import { Recent } from '../poll/recent';
 import { inOrderOfSending, noteOvertaking } from './send-order';
 
 export type AttemptResult = Pick<DeliveryUpdate, 'state' | 'error' | 'nextAttemptAt'>;
@@ -54,10 +54,10 @@ interface Finished {
 export class Outbox {
   private entries = new Map<string, Queued>();
   /** Keeps a message from being sent again when its poll adds it late, or the database loses its outcome. */
-  private readonly finished = new Recent<string, Finished>(
-    FINISHED_IDS,
-    ({ notification }) => MESSAGE_AS_IDS + notification.alertIds.length,
-  );
+  private readonly finished = new LRUCache<string, Finished>({
+    maxSize: FINISHED_IDS,
+    sizeCalculation: ({ notification }) => MESSAGE_AS_IDS + notification.alertIds.length,
+  });
   private reading = 0;
   private readonly guard = new HangGuard(ANSWER_WITHIN_MS);
 
@@ -70,7 +70,7 @@ export class Outbox {
     for (const entry of added) {
       // A reading may have come upon the row already.
       const { id } = entry.notification;
-      if (!this.entries.has(id) && !this.finished.get(id)) this.entries.set(id, this.queue(entry, saved));
+      if (!this.entries.has(id) && !this.finished.peek(id)) this.entries.set(id, this.queue(entry, saved));
     }
   }
 
@@ -93,7 +93,7 @@ export class Outbox {
   heldOf(cluster: string): Pick<HeldState, 'outbox' | 'outcomes'> {
     const isOfCluster = ({ notification }: Pick<Queued, 'notification'>): boolean =>
       notification.cluster === cluster;
-    const finished = this.finished.values().filter(isOfCluster);
+    const finished = [...this.finished.values()].reverse().filter(isOfCluster);
     const waiting = [...this.entries.values()].filter(
       (entry) => isOfCluster(entry) && entry.phase !== 'finished',
     );
@@ -109,7 +109,7 @@ export class Outbox {
         nextAttemptAt,
       })),
     ];
-    return { outbox: outbox, outcomes: finished.map(({ outcome }) => outcome) };
+    return { outbox, outcomes: finished.map(({ outcome }) => outcome) };
   }
 
   /** Writes what the database has missed, and reads what it has gained. Throws if it is down or hangs. */
@@ -208,7 +208,7 @@ export class Outbox {
     const rows = new Map((await this.store.pending(clusters)).map((row) => [row.id, row]));
     for (const id of rows.keys()) {
       const known = this.entries.get(id);
-      const finished = this.finished.get(id);
+      const finished = this.finished.peek(id);
       if (!finished || (known && knowsBetter(known))) continue;
       await this.store.record(finished.outcome);
       rows.delete(id);

@@ -6,7 +6,8 @@ import type {
   TimelineEntry,
   TrackedAlert,
 } from '@tideline/core';
-import { Recent } from './recent';
+import type { HeldState } from '@tideline/store';
+import { LRUCache } from 'lru-cache';
 
 const ENDED_ALERTS = 5_000;
 const EVENTS = 10_000;
@@ -17,16 +18,16 @@ const ITEM_AS_PARTITIONS = 10;
 /** What the latest polls wrote and nothing else remembers, in case the database loses it. */
 export class Journal {
   private readonly openLosses = new Map<string, LossIncident>();
-  private readonly closedLosses = new Recent<string, LossIncident>(
-    PARTITIONS,
-    ({ ranges, commitsBefore }) => ITEM_AS_PARTITIONS + ranges.length + commitsBefore.length,
-  );
-  private readonly events = new Recent<ClusterEvent, ClusterEvent>(EVENTS);
-  private readonly endedAlerts = new Recent<string, TrackedAlert>(ENDED_ALERTS);
-  private readonly timeline = new Recent<string, TimelineEntry>(
-    PARTITIONS,
-    ({ commits }) => ITEM_AS_PARTITIONS + (commits?.length ?? 0),
-  );
+  private readonly closedLosses = new LRUCache<string, LossIncident>({
+    maxSize: PARTITIONS,
+    sizeCalculation: ({ ranges, commitsBefore }) => ITEM_AS_PARTITIONS + ranges.length + commitsBefore.length,
+  });
+  private readonly events = new LRUCache<ClusterEvent, ClusterEvent>({ max: EVENTS });
+  private readonly endedAlerts = new LRUCache<string, TrackedAlert>({ max: ENDED_ALERTS });
+  private readonly timeline = new LRUCache<string, TimelineEntry>({
+    maxSize: PARTITIONS,
+    sizeCalculation: ({ commits }) => ITEM_AS_PARTITIONS + (commits?.length ?? 0),
+  });
 
   constructor(openLosses: readonly LossIncident[]) {
     for (const loss of openLosses) this.addLoss(loss);
@@ -39,19 +40,14 @@ export class Journal {
     for (const entry of batch.timeline) this.timeline.set(entry.id, entry);
   }
 
-  /** Timeline entries go only with their alert, which leaves out those that cleared while pending. */
-  read(open: readonly TrackedAlert[]): {
-    losses: LossIncident[];
-    events: ClusterEvent[];
-    alerts: TrackedAlert[];
-    timeline: TimelineEntry[];
-  } {
+  /** Events and entries come oldest first. Entries go only with their alert, which leaves out those that cleared while pending. */
+  read(open: readonly TrackedAlert[]): Pick<HeldState, 'losses' | 'events' | 'alerts' | 'timeline'> {
     const alerts = new Map([...open, ...this.endedAlerts.values()].map((alert) => [alert.id, alert]));
     return {
       losses: [...this.closedLosses.values(), ...this.openLosses.values()],
-      events: this.events.values(),
+      events: [...this.events.values()].reverse(),
       alerts: [...alerts.values()],
-      timeline: this.timeline.values().filter(({ alertId }) => alerts.has(alertId)),
+      timeline: [...this.timeline.values()].reverse().filter(({ alertId }) => alerts.has(alertId)),
     };
   }
 

@@ -3,16 +3,17 @@
  * this version reads back from it. For an earlier release, copy this folder into a checkout of it and run the script
  * there, with the names that the release had.
  */
+
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { loadConfig } from '@tideline/config';
-import { DAY, defaultClusterSettings } from '@tideline/core';
+import { DAY, DEFAULT_HISTORY_SETTINGS, defaultClusterSettings } from '@tideline/core';
 import { waitFor } from '@tideline/lab';
 import { SimulatedCluster } from '@tideline/lab/simulated';
 import { pagerDutyService, startReceiver } from '@tideline/notify/testing';
-import { DEFAULT_HISTORY_SETTINGS, openStore } from '@tideline/store';
+import { openStore } from '@tideline/store';
 import { pino } from 'pino';
 import { startAlertingFor } from '../poll/agent';
 import { ClusterPoller } from '../poll/cluster-poller';

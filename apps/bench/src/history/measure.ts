@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { DAY, HOUR } from '@tideline/core';
-import { DEFAULT_HISTORY_SETTINGS, type Lease, openStore, type Store } from '@tideline/store';
+import { DAY, DEFAULT_HISTORY_SETTINGS, HOUR } from '@tideline/core';
+import { type Lease, openStore, type Store } from '@tideline/store';
 import { startPostgres } from '@tideline/store/testing';
 import { DEFAULT_INTERVAL_MS as INTERVAL_MS, PARTITIONS_PER_TOPIC } from '../agent/agent-process';
 import { busyPolls } from './busy-cluster';

@@ -1,5 +1,5 @@
-import { DAY, HOUR } from '@tideline/core';
-import { DEFAULT_HISTORY_SETTINGS, type Store } from '@tideline/store';
+import { DAY, DEFAULT_HISTORY_SETTINGS, HOUR } from '@tideline/core';
+import type { Store } from '@tideline/store';
 
 /** Once the default periods are full. */
 export type ProjectedBytes = Record<'detail' | 'hourly' | 'daily', number>;

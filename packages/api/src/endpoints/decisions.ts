@@ -5,7 +5,7 @@ import { alert, alertKind, severity } from '../shapes/alert';
 import { change, retirement, silence } from '../shapes/decision';
 import { channel, delivery } from '../shapes/delivery';
 import { counted, nextCursor } from '../shapes/scalars';
-import type { Endpoint } from './endpoint';
+import { type Endpoint, listOf } from './endpoint';
 
 const pattern = by.name.min(1).optional();
 const match = z
@@ -46,12 +46,10 @@ export const decisionEndpoints = {
     response: z.object({ count: z.int().describe('Leaves out those that were acknowledged already') }),
   },
   listSilences: {
-    method: 'GET',
     path: '/silences',
     summary: 'Silences that are active or scheduled, or those that have ended',
     query: z.strictObject({ ended: by.flag.default(false), ...by.paging }),
-    response: z.object({ silences: z.array(silence), nextCursor }),
-    rows: 'silences',
+    ...listOf('silences', silence, { nextCursor }),
   },
   addSilence: {
     method: 'POST',
@@ -80,12 +78,10 @@ export const decisionEndpoints = {
     response: z.object({ silence }),
   },
   listRetirements: {
-    method: 'GET',
     path: '/retirements',
     summary: 'Subscriptions that were abandoned on purpose',
     query: z.strictObject(by.paging),
-    response: z.object({ retirements: z.array(retirement), ...counted }),
-    rows: 'retirements',
+    ...listOf('retirements', retirement, counted),
   },
   addRetirement: {
     method: 'POST',
@@ -103,21 +99,17 @@ export const decisionEndpoints = {
     response: z.object({ id: z.string() }),
   },
   listChanges: {
-    method: 'GET',
     path: '/changes',
     summary: 'Who changed what through this API, newest first',
     access: 'operator',
     query: z.strictObject(by.paging),
-    response: z.object({ changes: z.array(change), nextCursor }),
-    rows: 'changes',
+    ...listOf('changes', change, { nextCursor }),
   },
   listChannels: {
-    method: 'GET',
     path: '/channels',
     summary: 'Notification channels and their health',
     query: z.strictObject(by.paging),
-    response: z.object({ channels: z.array(channel), ...counted }),
-    rows: 'channels',
+    ...listOf('channels', channel, counted),
   },
   testChannel: {
     method: 'POST',
@@ -128,7 +120,6 @@ export const decisionEndpoints = {
     status: 202,
   },
   listDeliveries: {
-    method: 'GET',
     path: '/deliveries',
     summary: 'The delivery log, newest first',
     query: z.strictObject({
@@ -137,8 +128,7 @@ export const decisionEndpoints = {
       failing: by.flag.optional().describe('Failed for good, or being retried'),
       ...by.paging,
     }),
-    response: z.object({ deliveries: z.array(delivery), nextCursor }),
-    rows: 'deliveries',
+    ...listOf('deliveries', delivery, { nextCursor }),
   },
   getDelivery: {
     method: 'GET',

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Role } from '../shapes/session';
 
 /** One operation of `/api/v1`. The server checks input with it, and the OpenAPI document is made from it. */
@@ -24,4 +24,14 @@ export const API_ROOT = '/api/v1';
 
 export function accessOf(endpoint: Endpoint): Role | 'anyone' {
   return endpoint.access ?? (endpoint.method === 'GET' ? 'viewer' : 'operator');
+}
+
+/** The part of an endpoint that answers with a list of rows under `field`, and with `more` beside it. */
+export function listOf<Field extends string, Row extends z.ZodType, More extends z.ZodRawShape>(
+  field: Field,
+  row: Row,
+  more: More,
+): { method: 'GET'; rows: Field; response: z.ZodObject<Record<Field, z.ZodArray<Row>> & More> } {
+  const shape = { [field]: z.array(row), ...more } as Record<Field, z.ZodArray<Row>> & More;
+  return { method: 'GET', rows: field, response: z.object(shape) };
 }

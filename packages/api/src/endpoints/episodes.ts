@@ -5,7 +5,7 @@ import { alert, alertKind, severity } from '../shapes/alert';
 import { alertDetail, lossDetail, postmortem } from '../shapes/details';
 import { loss, lossIncident } from '../shapes/loss';
 import { nextCursor } from '../shapes/scalars';
-import type { Endpoint } from './endpoint';
+import { type Endpoint, listOf } from './endpoint';
 
 const lossQuery = z.strictObject({
   ...by.namesFilter,
@@ -16,7 +16,6 @@ const lossQuery = z.strictObject({
 
 export const episodeEndpoints = {
   listAlerts: {
-    method: 'GET',
     path: '/alerts',
     summary: 'Alerts, open and past, newest first',
     query: z.strictObject({
@@ -31,8 +30,7 @@ export const episodeEndpoints = {
       ...by.rangeFilter,
       ...by.paging,
     }),
-    response: z.object({ alerts: z.array(alert), nextCursor }),
-    rows: 'alerts',
+    ...listOf('alerts', alert, { nextCursor }),
   },
   getAlert: {
     method: 'GET',
@@ -50,20 +48,16 @@ export const episodeEndpoints = {
     download: 'tideline-alert-{id}.json',
   },
   listLosses: {
-    method: 'GET',
     path: '/losses',
     summary: 'Runs of lost offsets, newest incident first',
     query: lossQuery,
-    response: z.object({ losses: z.array(loss), nextCursor }),
-    rows: 'losses',
+    ...listOf('losses', loss, { nextCursor }),
   },
   listLossIncidents: {
-    method: 'GET',
     path: '/loss-incidents',
     summary: 'Losses summed up, one for each incident of a subscription, newest first',
     query: lossQuery,
-    response: z.object({ incidents: z.array(lossIncident), nextCursor }),
-    rows: 'incidents',
+    ...listOf('incidents', lossIncident, { nextCursor }),
   },
   getLossIncident: {
     method: 'GET',

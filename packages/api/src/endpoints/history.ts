@@ -5,7 +5,7 @@ import { clusterEvent } from '../shapes/cluster';
 import { counted, nextCursor } from '../shapes/scalars';
 import { subscriptionSeries, topicSeries, volumeSeries } from '../shapes/series';
 import { groupTrend, nearMiss, topicTrend, trends } from '../shapes/trends';
-import type { Endpoint } from './endpoint';
+import { type Endpoint, listOf } from './endpoint';
 
 const partitions = z
   .string()
@@ -52,12 +52,10 @@ export const historyEndpoints = {
     rows: 'points',
   },
   listEvents: {
-    method: 'GET',
     path: '/events',
     summary: 'Config changes and other events, newest first',
     query: z.strictObject({ ...by.namesFilter, ...by.rangeFilter, ...by.paging }),
-    response: z.object({ events: z.array(clusterEvent), nextCursor }),
-    rows: 'events',
+    ...listOf('events', clusterEvent, { nextCursor }),
   },
   getTrends: {
     method: 'GET',
@@ -68,27 +66,21 @@ export const historyEndpoints = {
     rows: 'points',
   },
   listGroupTrends: {
-    method: 'GET',
     path: '/trends/groups',
     summary: "Each group's least time left, least first",
     query: z.strictObject({ ...review, q: by.search, ...by.sortedPaging }),
-    response: z.object({ groups: z.array(groupTrend), ...counted }),
-    rows: 'groups',
+    ...listOf('groups', groupTrend, counted),
   },
   listTopicTrends: {
-    method: 'GET',
     path: '/trends/topics',
     summary: "Each topic's growth, most first",
     query: z.strictObject({ ...review, q: by.search, ...by.sortedPaging }),
-    response: z.object({ topics: z.array(topicTrend), ...counted }),
-    rows: 'topics',
+    ...listOf('topics', topicTrend, counted),
   },
   listNearMisses: {
-    method: 'GET',
     path: '/trends/near-misses',
     summary: 'Subscriptions that were critical and lost nothing, least time left first',
     query: z.strictObject({ ...review, q: by.search, ...by.sortedPaging }),
-    response: z.object({ nearMisses: z.array(nearMiss), ...counted }),
-    rows: 'nearMisses',
+    ...listOf('nearMisses', nearMiss, counted),
   },
 } as const satisfies Record<string, Endpoint>;

@@ -8,7 +8,7 @@ import { report } from '../shapes/report';
 import { counted, nextCursor, statusCounts } from '../shapes/scalars';
 import { subscriptionPartition, subscriptionRow } from '../shapes/subscription';
 import { topicPartition, topicRow } from '../shapes/topic';
-import type { Endpoint } from './endpoint';
+import { type Endpoint, listOf } from './endpoint';
 
 const SUBSCRIPTION_SORTS = [
   'timeLeft',
@@ -78,12 +78,10 @@ export const stateEndpoints = {
     response: subscriptionDetail,
   },
   listSubscriptionPartitions: {
-    method: 'GET',
     path: '/subscription/partitions',
     summary: "A subscription's partitions, worst first",
     query: z.strictObject({ ...by.subscription, ...by.paging }),
-    response: z.object({ partitions: z.array(subscriptionPartition), ...counted }),
-    rows: 'partitions',
+    ...listOf('partitions', subscriptionPartition, counted),
   },
   getCommits: {
     method: 'GET',
@@ -101,7 +99,6 @@ export const stateEndpoints = {
     response: groupDetail,
   },
   listTopics: {
-    method: 'GET',
     path: '/topics',
     summary: 'Topics with their growth and a suggested retention',
     query: z.strictObject({
@@ -112,8 +109,7 @@ export const stateEndpoints = {
       sort: z.enum(TOPIC_SORTS).default('size'),
       ...by.sortedPaging,
     }),
-    response: z.object({ topics: z.array(topicRow), outageSeconds: z.number(), ...counted }),
-    rows: 'topics',
+    ...listOf('topics', topicRow, { outageSeconds: z.number(), ...counted }),
   },
   getTopic: {
     method: 'GET',
@@ -123,20 +119,16 @@ export const stateEndpoints = {
     response: topicDetail,
   },
   listTopicPartitions: {
-    method: 'GET',
     path: '/topic/partitions',
     summary: "A topic's partitions",
     query: z.strictObject({ ...by.topic, ...by.paging }),
-    response: z.object({ partitions: z.array(topicPartition), ...counted }),
-    rows: 'partitions',
+    ...listOf('partitions', topicPartition, counted),
   },
   listVolumes: {
-    method: 'GET',
     path: '/volumes',
     summary: 'Volumes, soonest full first',
     query: z.strictObject({ cluster: by.name.optional(), ...by.paging }),
-    response: z.object({ volumes: z.array(volume), ...counted }),
-    rows: 'volumes',
+    ...listOf('volumes', volume, counted),
   },
   getStatus: {
     method: 'GET',
@@ -145,7 +137,6 @@ export const stateEndpoints = {
     response: systemStatus,
   },
   listPolls: {
-    method: 'GET',
     path: '/polls',
     summary: "A cluster's latest polls, newest first",
     query: z.strictObject({
@@ -154,7 +145,6 @@ export const stateEndpoints = {
       ...by.rangeFilter,
       ...by.paging,
     }),
-    response: z.object({ polls: z.array(poll), nextCursor }),
-    rows: 'polls',
+    ...listOf('polls', poll, { nextCursor }),
   },
 } as const satisfies Record<string, Endpoint>;

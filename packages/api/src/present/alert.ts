@@ -8,43 +8,25 @@ import {
   type TimelineEntry,
 } from '@tideline/core';
 import type { ApiAlert, ApiAlertPeriod, ApiTimelineEntry } from '../shapes/alert';
+import * as shapes from '../shapes/alert';
 import type { ApiRetirement, ApiSilence } from '../shapes/decision';
 import type { ApiChannel, ApiDelivery } from '../shapes/delivery';
 import { presentRemedy, presentRetentionCut } from './advice';
+import { shaped } from './shaped';
 import { presentCommits, toInstant } from './units';
 
 export function presentAlert(alert: Alert): ApiAlert {
   const { acknowledgement } = alert;
-  return {
-    id: alert.id,
-    cluster: alert.cluster,
-    group: alert.group,
-    topic: alert.topic,
-    kind: alert.kind,
-    severity: alert.severity,
-    peakSeverity: alert.peakSeverity,
-    state: alert.state,
-    summary: alert.summary,
-    volume: alert.volume,
+  return shaped(shapes.alert, {
+    ...alert,
     activeAt: toInstant(alert.activeAt),
     firedAt: toInstant(alert.firedAt),
     updatedAt: toInstant(alert.updatedAt),
     resolvedAt: toInstant(alert.resolvedAt),
-    resolution: alert.resolution,
-    ending: alert.ending,
     deadlineAt: toInstant(alert.deadlineAt),
     expectedAt: toInstant(alert.expectedAt),
-    limit: alert.limit,
-    activity: alert.activity,
-    lag: alert.lag,
-    pages: alert.pages,
-    quietReason: alert.quietReason,
     quietExplanation: alert.quietReason && QUIET_REASONS[alert.quietReason],
     idleReaders: alert.idleReaders.map((idle) => ({ ...idle, deadlineAt: toInstant(idle.deadlineAt) })),
-    dormant: alert.dormant,
-    rule: alert.rule,
-    labels: alert.labels,
-    runbookUrl: alert.runbookUrl,
     remedy: presentRemedy(alert.remedy),
     cuts: alert.cuts.map(presentRetentionCut),
     lossIds: alert.losses.map((loss) => loss.id),
@@ -53,30 +35,16 @@ export function presentAlert(alert: Alert): ApiAlert {
       note: acknowledgement.note,
       at: toInstant(acknowledgement.at),
     },
-    silenceId: alert.silenceId,
-  };
+  });
 }
 
 export function presentAlertPeriod(alert: Alert): ApiAlertPeriod {
-  const { id, group, topic, kind, peakSeverity: severity } = alert;
-  return {
-    id,
-    group,
-    topic,
-    kind,
-    severity,
-    from: toInstant(alert.activeAt),
-    to: toInstant(alert.resolvedAt),
-  };
+  const period = { from: toInstant(alert.activeAt), to: toInstant(alert.resolvedAt) };
+  return shaped(shapes.alertPeriod, { ...alert, ...period, severity: alert.peakSeverity });
 }
 
-export function presentTimelineEntry({
-  at,
-  type,
-  message,
-  severity,
-  commits,
-}: TimelineEntry): ApiTimelineEntry {
+export function presentTimelineEntry(entry: TimelineEntry): ApiTimelineEntry {
+  const { at, type, message, severity, commits } = entry;
   return { at: toInstant(at), type, message, severity, commits: commits && presentCommits(commits) };
 }
 

@@ -1,23 +1,17 @@
 import type { ClusterEvent, VolumeAssessment } from '@tideline/core';
 import type { ApiEvent, ApiVolume } from '../shapes/cluster';
+import * as shapes from '../shapes/cluster';
+import { shaped } from './shaped';
 import { toInstant, toSeconds } from './units';
 
 export function presentVolume(cluster: string, volume: VolumeAssessment): ApiVolume {
   const { totalBytes, freeBytes } = volume;
-  return {
+  return shaped(shapes.volume, {
+    ...volume,
     cluster,
-    broker: volume.broker,
-    path: volume.path,
-    totalBytes,
-    freeBytes,
     used: totalBytes && freeBytes !== null ? 1 - freeBytes / totalBytes : null,
-    logBytes: volume.logBytes,
-    growthBytesPerSecond: volume.growthBytesPerSecond,
     timeToFullSeconds: toSeconds(volume.timeToFullMs),
-    outlook: volume.outlook,
-    error: volume.error,
-    topics: volume.topics,
-  };
+  });
 }
 
 export function presentEvent(cluster: string, event: ClusterEvent): ApiEvent {

@@ -5,6 +5,8 @@ import {
   type TopicAssessment,
 } from '@tideline/core';
 import type { Report } from '../shapes/report';
+import * as shapes from '../shapes/report';
+import { shaped } from './shaped';
 import { presentLog } from './topic';
 import { toDecimal, toInstant, toSeconds } from './units';
 import { presentOutlook, presentVerdict } from './verdict';
@@ -19,14 +21,11 @@ export function presentReportCluster(
   summary: ClusterSummary,
   pollMs: number | null,
 ): Report['clusters'][number] {
-  return {
-    cluster: summary.cluster,
+  return shaped(shapes.reportCluster, {
+    ...summary,
     sampledAt: toInstant(summary.sampledAt),
     pollSeconds: toSeconds(pollMs),
-    error: summary.error,
-    simulated: summary.simulated,
-    problems: summary.problems,
-  };
+  });
 }
 
 function presentReportSubscription(

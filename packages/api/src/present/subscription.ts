@@ -5,6 +5,8 @@ import type {
   ApiSubscription,
   ApiSubscriptionPartition,
 } from '../shapes/subscription';
+import * as shapes from '../shapes/subscription';
+import { shaped } from './shaped';
 import { toDecimal, toInstant, toSeconds } from './units';
 import { presentOutlook, presentVerdict } from './verdict';
 
@@ -27,25 +29,15 @@ export function presentSubscription(
   subscription: Omit<SubscriptionAssessment, 'partitions'>,
 ): ApiSubscription {
   const { rule, commitExpiry } = subscription;
-  return {
+  return shaped(shapes.subscription, {
+    ...subscription,
     cluster,
-    group: subscription.group,
-    topic: subscription.topic,
     ...presentExposure(subscription),
-    members: subscription.members,
-    dormant: subscription.dormant,
-    retired: subscription.retired,
     firstSeenAt: toInstant(subscription.firstSeenAt),
     lastProgressAt: toInstant(subscription.lastProgressAt),
-    partitionsCovered: subscription.partitionsCovered,
-    sizeLimitChecked: subscription.sizeLimitChecked,
-    standing: subscription.standing,
-    doubt: subscription.doubt,
-    sizeLimitObserved: subscription.sizeLimitObserved,
     commitsExpireAt: toInstant(commitExpiry?.at ?? null),
     commitExpiryExact: commitExpiry?.exact ?? null,
     commitsGoneAt: toInstant(subscription.commitsGoneAt),
-    lossId: subscription.lossId,
     rule: {
       name: rule.name,
       labels: subscription.labels,
@@ -53,7 +45,7 @@ export function presentSubscription(
       warningSeconds: toSeconds(rule.warningMs),
       criticalSeconds: toSeconds(rule.criticalMs),
     },
-  };
+  });
 }
 
 export function presentSubscriptionPartition(

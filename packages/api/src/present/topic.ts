@@ -2,6 +2,8 @@ import type { TopicAssessment, TopicPartitionAssessment } from '@tideline/core';
 import type { z } from 'zod';
 import type { reportTopicPartition } from '../shapes/report';
 import type { ApiTopic, ApiTopicPartition } from '../shapes/topic';
+import * as shapes from '../shapes/topic';
+import { shaped } from './shaped';
 import { toDecimal, toInstant, toSeconds } from './units';
 
 export function presentTopic(
@@ -9,24 +11,12 @@ export function presentTopic(
   topic: Omit<TopicAssessment, 'partitions'>,
   partitionCount: number,
 ): ApiTopic {
-  return {
+  return shaped(shapes.topic, {
+    ...topic,
     cluster,
-    topic: topic.topic,
-    topicId: topic.topicId,
-    internal: topic.internal,
-    error: topic.error,
-    config: topic.config,
     partitionCount,
-    sizeBytes: topic.sizeBytes,
-    diskBytes: topic.diskBytes,
-    segments: topic.segments,
-    segmentsSource: topic.segmentsSource,
-    writeBytesPerSecond: topic.writeBytesPerSecond,
-    writeRecordsPerSecond: topic.writeRecordsPerSecond,
     oldestRecordAgeSeconds: toSeconds(topic.oldestRecordAgeMs),
-    readers: topic.readers,
-    findings: topic.findings,
-  };
+  });
 }
 
 export function presentLog(partition: TopicPartitionAssessment): z.infer<typeof reportTopicPartition> {
@@ -41,14 +31,10 @@ export function presentLog(partition: TopicPartitionAssessment): z.infer<typeof 
 }
 
 export function presentTopicPartition(partition: TopicPartitionAssessment): ApiTopicPartition {
-  return {
+  return shaped(shapes.topicPartition, {
+    ...partition,
     ...presentLog(partition),
-    leader: partition.leader,
-    error: partition.error,
-    replicas: partition.replicas,
-    writeBytesPerSecond: partition.writeBytesPerSecond,
-    writeRecordsPerSecond: partition.writeRecordsPerSecond,
     oldestRecordAt: toInstant(partition.oldestRecordAt),
     windowSeconds: toSeconds(partition.windowMs),
-  };
+  });
 }

@@ -1,14 +1,8 @@
+import { LOSS_CAUSES } from '@tideline/core';
 import { z } from 'zod';
 import { commit, instant, offset, subscriptionNames } from './scalars';
 
-const cause = z.enum([
-  'retention.ms',
-  'retention.bytes',
-  'records-deleted',
-  'topic-deleted',
-  'skipped-by-reset',
-  'unknown',
-]);
+const cause = z.enum(LOSS_CAUSES);
 const certainty = z.enum(['certain', 'possible']);
 
 const lossRange = z.object({

@@ -1,7 +1,7 @@
 type Known = number | null;
 type Figure<T> = (item: T) => Known;
 
-export function lesserKnown(a: Known, b: Known): Known {
+function lesserKnown(a: Known, b: Known): Known {
   return a === null || (b !== null && b < a) ? b : a;
 }
 
@@ -9,12 +9,12 @@ export function greaterKnown(a: Known, b: Known): Known {
   return a === null || (b !== null && b > a) ? b : a;
 }
 
-export function plusKnown(a: Known, b: Known): Known {
+function plusKnown(a: Known, b: Known): Known {
   return a === null || b === null ? (a ?? b) : a + b;
 }
 
 /** Null unless both are known, because a partial sum would read as a drop. */
-export function plusIfBothKnown(a: Known, b: Known): Known {
+function plusIfBothKnown(a: Known, b: Known): Known {
   return a === null || b === null ? null : a + b;
 }
 

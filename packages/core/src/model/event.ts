@@ -1,14 +1,16 @@
-export type ClusterEventKind =
-  | 'config-changed'
+export const EVENT_KINDS = [
+  'config-changed',
   /** A raised retention went back to its old value while a group still needed it. */
-  | 'raise-reverted'
-  | 'topic-deleted'
-  | 'topic-recreated'
-  | 'partitions-added'
-  | 'group-stopped'
-  | 'group-resumed'
-  | 'commit-rewound'
-  | 'commits-gone';
+  'raise-reverted',
+  'topic-deleted',
+  'topic-recreated',
+  'partitions-added',
+  'group-stopped',
+  'group-resumed',
+  'commit-rewound',
+  'commits-gone',
+] as const;
+export type ClusterEventKind = (typeof EVENT_KINDS)[number];
 
 export interface ClusterEvent {
   kind: ClusterEventKind;

@@ -1,14 +1,16 @@
 import type { Standing } from './subscription';
 
-export type LossCause =
-  | 'retention.ms'
-  | 'retention.bytes'
+export const LOSS_CAUSES = [
+  'retention.ms',
+  'retention.bytes',
   /** The log start moved although no limit was reached: DeleteRecords, or a new leader. */
-  | 'records-deleted'
-  | 'topic-deleted'
+  'records-deleted',
+  'topic-deleted',
   /** After a loss the commit jumped over records that were still there. */
-  | 'skipped-by-reset'
-  | 'unknown';
+  'skipped-by-reset',
+  'unknown',
+] as const;
+export type LossCause = (typeof LOSS_CAUSES)[number];
 
 /** `possible`: a live consumer may have read past its commit, or the gap may hold only transaction markers. */
 export type LossCertainty = 'certain' | 'possible';

@@ -133,3 +133,19 @@ export interface AssessmentPolicy {
   /** True for a single reading, which cannot wait for a group to show its pace. */
   once: boolean;
 }
+
+export interface HistorySettings {
+  /** Every poll's values. */
+  detailMs: number;
+  hourlyMs: number;
+  dailyMs: number;
+  /** Past this size the oldest history goes early, the finest first. Null for no cap. */
+  maxBytes: number | null;
+}
+
+export const DEFAULT_HISTORY_SETTINGS: HistorySettings = {
+  detailMs: 30 * DAY,
+  hourlyMs: 90 * DAY,
+  dailyMs: 730 * DAY,
+  maxBytes: null,
+};

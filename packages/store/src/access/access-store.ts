@@ -1,6 +1,6 @@
-import { UserError } from '@tideline/core';
 import type { Database } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
+import { readPageToken, toPage } from '../read/page-token';
 import type { Page, PageRequest } from '../types/common';
 
 export interface Session {
@@ -66,22 +66,12 @@ export class AccessStore {
 
   /** Newest first. */
   async changes({ limit, cursor: token }: PageRequest): Promise<Page<Change>> {
-    if (token !== undefined && !/^\d{1,9}$/.test(token))
-      throw new UserError('the cursor is not from this list');
-    const rows = await this.db.prisma.change.findMany({
-      where: token === undefined ? {} : { id: { lte: Number(token) } },
-      orderBy: { id: 'desc' },
-      take: limit + 1,
-    });
-    return {
-      items: rows.slice(0, limit).map(({ at, author, address, operation, subject }) => ({
-        at: Number(at),
-        author: fromStoredText(author),
-        address,
-        operation,
-        subject,
-      })),
-      nextCursor: rows[limit]?.id.toString() ?? null,
-    };
+    const where = { id: { lt: readPageToken(token)?.at } };
+    const rows = await this.db.prisma.change.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 });
+    return toPage(rows, limit, 'id', ({ id, at, author, ...change }) => ({
+      ...change,
+      at: Number(at),
+      author: fromStoredText(author),
+    }));
   }
 }

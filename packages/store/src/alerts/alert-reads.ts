@@ -18,12 +18,13 @@ import {
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Prisma } from '../generated/sqlite/client';
+import { newestFirst, toPage } from '../read/page-token';
 import { ALERT, TIMELINE_COMMITS } from '../records/alerts';
 import { readEach } from '../records/record';
 import type { Page, PageRequest, TimeRange } from '../types/common';
 import { findAlert, loadDecisions, OPEN_STATES } from './alert-state';
 import { deliveriesOfAlert } from './delivery-log';
-import { newestFirst, storedTime } from './rows';
+import { storedTime } from './rows';
 import { silencesDuring } from './silences';
 
 /** `from` and `to` take the alerts that were open at some time between them. */
@@ -98,7 +99,7 @@ async function withDecisions(sql: Sql, saved: TrackedAlert[]): Promise<Alert[]> 
 
 /** Newest first. */
 export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Alert>> {
-  const { after, orderBy, take, page } = newestFirst('activeAt', query);
+  const { after, orderBy, take } = newestFirst('activeAt', query);
   const { match } = query;
   const read = (skip: number, count: number) =>
     sql.prisma.alert.findMany({
@@ -117,9 +118,8 @@ export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Aler
     );
     if (scanned.length < ALERTS_PER_SCAN) break;
   }
-  const { items, nextCursor } = page(rows.slice(0, take));
-  const saved = readEach(items, ({ id, data }) => ALERT.read(data, id));
-  return { items: await withDecisions(sql, saved), nextCursor };
+  const { items, nextCursor } = toPage(rows, query.limit, 'activeAt', ({ id, data }) => ALERT.read(data, id));
+  return { items: await withDecisions(sql, items), nextCursor };
 }
 
 export async function countAlerts(sql: Sql, filter: AlertFilter): Promise<AlertCount[]> {

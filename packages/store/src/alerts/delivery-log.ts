@@ -10,8 +10,9 @@ import { insertRows } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Notification as NotificationRow } from '../generated/sqlite/client';
+import { newestFirst, toPage } from '../read/page-token';
 import type { Page, PageRequest } from '../types/common';
-import { newestFirst, newId, optionalTime } from './rows';
+import { newId, optionalTime } from './rows';
 import { notificationRow } from './save-batch';
 
 export interface DeliveryQuery extends PageRequest {
@@ -52,13 +53,11 @@ function toDelivery(row: Omit<NotificationRow, 'data'>): Delivery {
 
 /** Newest first. */
 export async function listDeliveries(sql: Sql, query: DeliveryQuery): Promise<Page<Delivery>> {
-  const { after, orderBy, take, page } = newestFirst('createdAt', query);
+  const { after, orderBy, take } = newestFirst('createdAt', query);
   const { channel, state, failing } = query;
   const where = { channel: channel && toStoredText(channel), state, AND: failing ? FAILING : [], OR: after };
-  const { items, nextCursor } = page(
-    await sql.prisma.notification.findMany({ where, omit: WITHOUT_BODY, orderBy, take }),
-  );
-  return { items: items.map(toDelivery), nextCursor };
+  const rows = await sql.prisma.notification.findMany({ where, omit: WITHOUT_BODY, orderBy, take });
+  return toPage(rows, query.limit, 'createdAt', toDelivery);
 }
 
 export async function readDelivery(sql: Sql, id: string): Promise<Delivery | null> {

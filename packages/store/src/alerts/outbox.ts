@@ -6,31 +6,12 @@ import { NOTIFICATION } from '../records/alerts';
 import { readEach } from '../records/record';
 import { storedTime } from './rows';
 
-export interface PendingDelivery {
+interface PendingDelivery {
   id: string;
   attempts: number;
   nextAttemptAt: number;
   /** A test, or the end of a forgotten cluster's alerts: no lease says who sends it. */
   forAnyAgent: boolean;
-}
-
-/** The agent's side of delivery. */
-export interface OutboxStore {
-  /** These clusters' messages and those for any agent, oldest first. */
-  pending(clusters: readonly string[]): Promise<PendingDelivery[]>;
-  /** A damaged one is left out, and ends as failed. */
-  notifications(ids: readonly string[]): Promise<Notification[]>;
-  /** Those that have no row, as after a failover to a replica that lacks them. */
-  missing(ids: readonly string[]): Promise<string[]>;
-  /**
-   * Takes the right to make the attempt after `attempts`, until a time. Of several agents that ask, one gets
-   * it; should that one die, the message falls due again at that time. Nobody else can have one that has no row.
-   */
-  claim(id: string, attempts: number, until: number): Promise<boolean>;
-  record(update: DeliveryUpdate): Promise<void>;
-  publishChannels(channels: readonly ChannelSummary[]): Promise<void>;
-  /** Removes older reminders and tests from the log. The other messages belong to their alerts' timelines. */
-  prune(before: number): Promise<void>;
 }
 
 export async function pendingIds(sql: Sql, cluster: string): Promise<Set<string>> {
@@ -70,80 +51,86 @@ export async function recordDelivery(sql: Sql, update: DeliveryUpdate): Promise<
 
 const FORGOTTEN_CLUSTERS = 'SELECT "name" FROM "Cluster" WHERE "state" IS NULL AND "leaseHolder" IS NULL';
 
-export function outboxStore(db: Database): OutboxStore {
-  return {
-    async pending(clusters) {
-      const names = clusters.map(toStoredText);
-      const rows = await db.query<Omit<PendingDelivery, 'forAnyAgent'> & { cluster: string | null }>(
-        `SELECT "id", "cluster", "attempts", "nextAttemptAt" FROM "Notification"
-         WHERE "state" = 'pending' AND ("cluster" IS NULL OR "cluster" IN ${placeholders(clusters)}
-           OR ("reason" = 'resolved' AND "cluster" IN (${FORGOTTEN_CLUSTERS})))
-         ORDER BY "number"`,
-        names,
+/** The agent's side of delivery. */
+export class OutboxStore {
+  constructor(private readonly db: Database) {}
+
+  /** These clusters' messages and those for any agent, oldest first. */
+  async pending(clusters: readonly string[]): Promise<PendingDelivery[]> {
+    const names = clusters.map(toStoredText);
+    const rows = await this.db.query<Omit<PendingDelivery, 'forAnyAgent'> & { cluster: string | null }>(
+      `SELECT "id", "cluster", "attempts", "nextAttemptAt" FROM "Notification"
+       WHERE "state" = 'pending' AND ("cluster" IS NULL OR "cluster" IN ${placeholders(clusters)}
+         OR ("reason" = 'resolved' AND "cluster" IN (${FORGOTTEN_CLUSTERS})))
+       ORDER BY "number"`,
+      names,
+    );
+    return rows.map(({ cluster, ...row }) => ({
+      ...row,
+      forAnyAgent: cluster === null || !names.includes(cluster),
+    }));
+  }
+
+  /** Those that have no row, as after a failover to a replica that lacks them. */
+  missing(ids: readonly string[]): Promise<string[]> {
+    return missingIds(this.db, ids);
+  }
+
+  /** A damaged one is left out, and ends as failed. */
+  async notifications(ids: readonly string[]): Promise<Notification[]> {
+    const found: Notification[] = [];
+    const damaged = new Map<string, string>();
+    for (const some of batches(ids)) {
+      const rows = await this.db.query<{ id: string; data: string }>(
+        `SELECT "id", "data" FROM "Notification" WHERE "data" IS NOT NULL AND "id" IN ${placeholders(some)}`,
+        some,
       );
-      return rows.map(({ cluster, ...row }) => ({
-        ...row,
-        forAnyAgent: cluster === null || !names.includes(cluster),
-      }));
-    },
+      const read = ({ id, data }: (typeof rows)[number]): Notification => NOTIFICATION.read(data, id);
+      found.push(...readEach(rows, read, ({ message }, { id }) => damaged.set(id, message)));
+    }
+    for (const [id, error] of damaged)
+      await this.record({ id, state: 'failed', attempts: 0, at: Date.now(), nextAttemptAt: null, error });
+    return found;
+  }
 
-    missing: (ids) => missingIds(db, ids),
+  /**
+   * Takes the right to make the attempt after `attempts`, until a time. Of several agents that ask, one gets
+   * it; should that one die, the message falls due again at that time. Nobody else can have one that has no row.
+   */
+  async claim(id: string, attempts: number, until: number): Promise<boolean> {
+    const changed = await this.db.execute(
+      `UPDATE "Notification" SET "attempts" = "attempts" + 1, "nextAttemptAt" = ?
+       WHERE "id" = ? AND "state" = 'pending' AND "attempts" = ?`,
+      [storedTime(until), id, attempts],
+    );
+    return changed === 1 || (await this.missing([id])).length > 0;
+  }
 
-    async notifications(ids) {
-      const found: Notification[] = [];
-      const damaged = new Map<string, string>();
-      for (const some of batches(ids)) {
-        const rows = await db.query<{ id: string; data: string }>(
-          `SELECT "id", "data" FROM "Notification" WHERE "data" IS NOT NULL AND "id" IN ${placeholders(some)}`,
-          some,
-        );
-        const read = ({ id, data }: (typeof rows)[number]): Notification => NOTIFICATION.read(data, id);
-        found.push(...readEach(rows, read, ({ message }, { id }) => damaged.set(id, message)));
-      }
-      for (const [id, error] of damaged)
-        await recordDelivery(db, {
-          id,
-          state: 'failed',
-          attempts: 0,
-          at: Date.now(),
-          nextAttemptAt: null,
-          error,
+  record(update: DeliveryUpdate): Promise<void> {
+    return recordDelivery(this.db, update);
+  }
+
+  publishChannels(channels: readonly ChannelSummary[]): Promise<void> {
+    return this.db.transaction(async ({ prisma }) => {
+      await prisma.channel.deleteMany({ where: { name: { notIn: channels.map(({ name }) => name) } } });
+      for (const { name, type, pager } of channels)
+        await prisma.channel.upsert({
+          where: { name },
+          create: { name, type, pager },
+          update: { type, pager },
         });
-      return found;
-    },
+    });
+  }
 
-    async claim(id, attempts, until) {
-      const changed = await db.execute(
-        `UPDATE "Notification" SET "attempts" = "attempts" + 1, "nextAttemptAt" = ?
-         WHERE "id" = ? AND "state" = 'pending' AND "attempts" = ?`,
-        [storedTime(until), id, attempts],
-      );
-      return changed === 1 || (await missingIds(db, [id])).length > 0;
-    },
-
-    record: (update) => recordDelivery(db, update),
-
-    publishChannels: (channels) =>
-      db.transaction(async ({ prisma }) => {
-        await prisma.channel.deleteMany({ where: { name: { notIn: channels.map(({ name }) => name) } } });
-        for (const { name, type, pager } of channels) {
-          await prisma.channel.upsert({
-            where: { name },
-            create: { name, type, pager },
-            update: { type, pager },
-          });
-        }
-      }),
-
-    async prune(before) {
-      await db.execute(
-        `DELETE FROM "NotificationAlert" WHERE "notificationId" IN (
-           SELECT "id" FROM "Notification" WHERE "createdAt" < ? AND "reason" = 'reminder')`,
-        [storedTime(before)],
-      );
-      await db.prisma.notification.deleteMany({
-        where: { createdAt: { lt: storedTime(before) }, reason: { in: ['reminder', 'test'] } },
-      });
-    },
-  };
+  /** Removes older reminders and tests from the log. The other messages belong to their alerts' timelines. */
+  async prune(before: number): Promise<void> {
+    await this.db.execute(
+      `DELETE FROM "NotificationAlert" WHERE "notificationId" IN (
+         SELECT "id" FROM "Notification" WHERE "createdAt" < ? AND "reason" = 'reminder')`,
+      [storedTime(before)],
+    );
+    await this.db.prisma.notification.deleteMany({
+      where: { createdAt: { lt: storedTime(before) }, reason: { in: ['reminder', 'test'] } },
+    });
+  }
 }

@@ -2,10 +2,11 @@ import { type AlertKind, DAY, type Silence, UserError } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Silence as SilenceRow } from '../generated/sqlite/client';
+import { newestFirst, toPage } from '../read/page-token';
 import { SILENCE_MATCH } from '../records/alerts';
 import { readEach } from '../records/record';
 import type { Page, PageRequest, TimeRange } from '../types/common';
-import { newestFirst, newId, optionalTime, storedTime } from './rows';
+import { newId, optionalTime, storedTime } from './rows';
 
 export type NewSilence = Omit<Silence, 'id' | 'expiredAt' | 'expiredBy'>;
 
@@ -83,11 +84,15 @@ function notEnded(now: number): { expiredAt: null; endsAt: { gt: bigint } } {
 }
 
 export async function listSilences(sql: Sql, query: SilenceQuery): Promise<Page<Silence>> {
-  const { after, orderBy, take, page } = newestFirst('createdAt', query);
+  const { after, orderBy, take } = newestFirst('createdAt', query);
   const state = query.ended ? { NOT: notEnded(query.now) } : notEnded(query.now);
   const where = { OR: after, ...(query.ended !== undefined && state) };
-  const { items, nextCursor } = page(await sql.prisma.silence.findMany({ where, orderBy, take }));
-  return { items: readEach(items, toSilence), nextCursor };
+  return toPage(
+    await sql.prisma.silence.findMany({ where, orderBy, take }),
+    query.limit,
+    'createdAt',
+    toSilence,
+  );
 }
 
 /** Those that were in force at some time in the range, oldest first. */

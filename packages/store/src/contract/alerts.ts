@@ -2,8 +2,8 @@ import { type AlertBatch, DAY, HOUR, type Notification, type TrackedAlert, UserE
 import { SAMPLE_TIME, sampleAlert, sampleNotification } from '@tideline/core/alert-samples';
 import { describe, expect, test } from 'vitest';
 import { type AlertFilter, type NewSilence, saveAlertBatch } from '../alerts';
+import type { Store } from '../open-store';
 import { type NewDatabase, openForTest } from '../testing/harness';
-import type { Store } from '../types/store';
 
 const AWKWARD = `a\0'"%_\n🌊\ud800${'x'.repeat(5000)}`;
 

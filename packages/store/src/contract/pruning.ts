@@ -1,8 +1,7 @@
-import { type ClusterEvent, DAY, HOUR, MINUTE } from '@tideline/core';
+import { type ClusterEvent, DAY, DEFAULT_HISTORY_SETTINGS, HOUR, MINUTE } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
 import { aLoss, aPartition, aSubscription, aTopic } from '../testing/assessments';
 import { BILLING, Harness, type NewDatabase, pollsBetween, T0 } from '../testing/harness';
-import { DEFAULT_HISTORY_SETTINGS } from '../types/writes';
 
 function anEvent(kind: ClusterEvent['kind'], group: string | null): ClusterEvent {
   return { kind, at: T0, topic: 'orders', group, message: `${kind} ${group}`, change: null };

@@ -113,9 +113,9 @@ export function describeReviews(newDatabase: NewDatabase): void {
         };
       });
       await harness.import(polls);
-      const { totals, topics, groups, nearMisses } = harness.store.trends;
+      const reads = harness.store.trends;
       const week = { now, days: 7 };
-      const trends = await totals(week);
+      const trends = await reads.totals(week);
       expect(trends.period).toMatchObject({
         from: T0 + 7 * DAY,
         daysWithHistory: 7,
@@ -125,15 +125,15 @@ export function describeReviews(newDatabase: NewDatabase): void {
       expect(trends.period).toMatchObject({ nearMisses: 1, losses: 1, lostOffsets: 90n });
       expect(trends.before).toMatchObject({ growthBytes: 675, nearMisses: 1, losses: 0 });
       expect(trends.days.map(({ losses }) => losses).join('')).toBe('00000000000010');
-      expect(await topics(week)).toMatchObject([
+      expect(await reads.topics(week)).toMatchObject([
         { topic: 'orders', growthBytes: 2700, growthBytesBefore: 675 },
         { topic: 'flat', growthBytes: 0 },
       ]);
-      expect(await groups(week)).toMatchObject([
+      expect(await reads.groups(week)).toMatchObject([
         { group: 'unlucky', leastHeadroomMs: 0, worstStatus: 'lost' },
         { group: 'close-call', leastHeadroomMs: 9750, leastHeadroomMsBefore: 2000, worstStatus: 'critical' },
       ]);
-      expect(await nearMisses(week)).toMatchObject([
+      expect(await reads.nearMisses(week)).toMatchObject([
         { group: 'close-call', from: T0 + 9 * DAY, leastHeadroomMs: 9750 },
       ]);
     });

@@ -2,9 +2,9 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Libsql from 'libsql';
+import { LRUCache } from 'lru-cache';
 
 const LOCK_WAIT_MS = 5000;
-const CACHED_STATEMENTS = 64;
 const SQLITE_BUSY = 5;
 /**
  * A poll of 10,000 partitions writes about 3 MB. At the default of 1,000 pages, every second one would copy the log
@@ -36,7 +36,10 @@ interface Prepared {
  */
 export class SqliteConnection {
   private open: Libsql.Database | null;
-  private readonly prepared = new Map<string, Prepared>();
+  private readonly prepared = new LRUCache<string, Prepared>({
+    max: 64,
+    memoMethod: (sql) => this.compile(sql),
+  });
 
   private constructor(path: string) {
     this.open = new Libsql(path, { timeout: 0 });
@@ -108,20 +111,11 @@ export class SqliteConnection {
   }
 
   private step(sql: string, values: unknown[]): SqliteResult {
-    const { statement, columns, columnTypes } = this.prepare(sql);
+    const { statement, columns, columnTypes } = this.prepared.memo(sql);
     if (columns.length === 0)
       return { columns, columnTypes, rows: [], rowsAffected: statement.run(values).changes };
     const rows = statement.all(values) as unknown[][];
     return { columns, columnTypes: withBlobs(columnTypes, rows), rows, rowsAffected: 0 };
-  }
-
-  private prepare(sql: string): Prepared {
-    const prepared = this.prepared.get(sql) ?? this.compile(sql);
-    this.prepared.delete(sql);
-    this.prepared.set(sql, prepared);
-    const [oldest] = this.prepared.keys();
-    if (oldest !== undefined && this.prepared.size > CACHED_STATEMENTS) this.prepared.delete(oldest);
-    return prepared;
   }
 
   private compile(sql: string): Prepared {

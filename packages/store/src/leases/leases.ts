@@ -3,7 +3,7 @@ import { CONNECTION_SILENCE_MS } from '../database/driver';
 import { LeaseLostError } from '../database/errors';
 import { fromStoredText, toStoredText } from '../database/text';
 import { keyOf } from '../series/keys';
-import type { Lease, LeaseState, Leases } from '../types/writes';
+import type { Lease, LeaseState } from '../types/writes';
 import { clearFence, endAbandonedSessions, markFence } from './fence';
 import { describeHolder, isDead, newHolder } from './holder';
 import { type LeaseRow, Tenure } from './tenure';
@@ -22,7 +22,7 @@ function hasExpired(row: LeaseRow): boolean {
   return row.leaseHolder === null || Math.abs(row.now - row.leaseRenewedAt) > row.leaseTtlMs;
 }
 
-export class ClusterLeases implements Leases {
+export class Leases {
   /** The clusters whose lease was put back into a database that had lost it, until their state is too. */
   readonly regained = new Set<string>();
   private readonly tenures = new Map<string, Tenure>();
@@ -41,6 +41,7 @@ export class ClusterLeases implements Leases {
     this.now = NOW[db.dialect];
   }
 
+  /** Takes or renews the lease; null while another live agent holds it. Every fenced write renews it too. */
   async acquire(cluster: string, ttlMs: number): Promise<Lease | null> {
     try {
       const askedAt = performance.now();
@@ -69,6 +70,7 @@ export class ClusterLeases implements Leases {
     );
   }
 
+  /** A transaction that commits only if the lease is still this holder's; else `LeaseLostError`. */
   async fenced<T>(lease: Lease, work: (tx: Sql) => Promise<T>): Promise<T> {
     try {
       return await this.whileHeld(lease, work);
@@ -80,6 +82,7 @@ export class ClusterLeases implements Leases {
     }
   }
 
+  /** Rises with each statement that the cluster's fenced transactions finish, which tells slow from hung. */
   progress({ clusterId }: Lease): number {
     return this.statements.get(clusterId) ?? 0;
   }

@@ -2,9 +2,10 @@ import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promis
 import { MINUTE } from '@tideline/core';
 import { abandonAlerts } from '../alerts/abandon';
 import type { Database, Sql } from '../database/database';
+import type { Leases } from '../leases/leases';
 import { keyOf } from '../series/keys';
 import { startOf } from '../series/time';
-import type { Lease, Leases, MaintenanceRequest, MaintenanceResult } from '../types/writes';
+import type { Lease, MaintenanceRequest, MaintenanceResult } from '../types/writes';
 import { pruneSteps, type Step } from './prune';
 import { findUnsealed, sealSome } from './seal';
 import { sizeCapSteps } from './size-cap';
@@ -22,6 +23,7 @@ export class Maintainer {
     private readonly leases: Leases,
   ) {}
 
+  /** Seals finished hours and prunes, in short transactions. Call it after each poll. */
   async maintain(lease: Lease, request: MaintenanceRequest): Promise<MaintenanceResult> {
     const startedAt = performance.now();
     let pausedAt = startedAt;
@@ -44,7 +46,11 @@ export class Maintainer {
     return { done: false, warnings };
   }
 
-  async forgetCluster(cluster: string, attemptMs: number): Promise<boolean> {
+  /**
+   * Drops the current state of a cluster that is no longer watched, and ends its alerts; its history stays. False
+   * while it is held. `attemptMs` is the longest that an attempt at a message can take.
+   */
+  async forgetCluster(cluster: string, attemptMs = 0): Promise<boolean> {
     if ((await this.db.prisma.cluster.count({ where: { key: keyOf.cluster(cluster) } })) === 0) return true;
     const lease = await this.leases.acquire(cluster, MINUTE);
     if (!lease) return false;

@@ -1,11 +1,11 @@
-import { type ClusterEventKind, HOUR } from '@tideline/core';
+import { type ClusterEventKind, type HistorySettings, HOUR } from '@tideline/core';
 import { batches, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { keyOf } from '../series/keys';
 import type { SeriesKind } from '../series/metrics';
 import { ROLLUP_TABLES, SERIES_KINDS } from '../series/rollup';
 import { startOf } from '../series/time';
-import type { HistorySettings, Lease } from '../types/writes';
+import type { Lease } from '../types/writes';
 
 /** One short transaction. It returns lines for the log. */
 export type Step = (tx: Sql) => Promise<string[] | undefined>;

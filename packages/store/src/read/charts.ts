@@ -3,7 +3,16 @@ import type { Sql } from '../database/database';
 import { keyOf } from '../series/keys';
 import { METRICS, type SeriesKind } from '../series/metrics';
 import { rollupColumn } from '../series/rollup';
-import type { Chart, ChartRange, ChartReads, PointOf, SubscriptionPoint } from '../types/charts';
+import type {
+  Chart,
+  ChartRange,
+  ClusterPoint,
+  PointOf,
+  SubscriptionPoint,
+  TopicPoint,
+  VolumePoint,
+} from '../types/charts';
+import type { SubscriptionKey, TopicKey, VolumeKey } from '../types/common';
 import { chartPoints, planChart } from './chart-points';
 import { readPartitionCharts } from './partition-charts';
 import { totalReadings, withNamedStates } from './readings';
@@ -25,15 +34,17 @@ async function readChart<Point = PointOf<string>>(
   return { ...plan, damaged: history.damaged, points: points as Point[] };
 }
 
-export function chartReads(sql: Sql): ChartReads {
-  return {
-    async subscription(key, range): Promise<Chart<SubscriptionPoint>> {
-      const chart = await readChart(sql, 'subscription', keyOf.subscription(key), range);
-      return { ...chart, points: chart.points.map(withNamedStates) };
-    },
-    topic: (key, range) => readChart(sql, 'topic', keyOf.topic(key), range),
-    partitions: (key, range, partitions) => readPartitionCharts(sql, key, range, partitions),
-    volume: (key, range) => readChart(sql, 'volume', keyOf.volume(key), range),
-    cluster: (cluster, range) => readChart(sql, 'cluster', keyOf.cluster(cluster), range),
-  };
-}
+/** By name, so history spans a re-created topic and outlives it. An unknown name gives no points. */
+export const CHART_READS = {
+  async subscription(sql: Sql, key: SubscriptionKey, range: ChartRange): Promise<Chart<SubscriptionPoint>> {
+    const chart = await readChart(sql, 'subscription', keyOf.subscription(key), range);
+    return { ...chart, points: chart.points.map(withNamedStates) };
+  },
+  topic: (sql: Sql, key: TopicKey, range: ChartRange): Promise<Chart<TopicPoint>> =>
+    readChart(sql, 'topic', keyOf.topic(key), range),
+  partitions: readPartitionCharts,
+  volume: (sql: Sql, key: VolumeKey, range: ChartRange): Promise<Chart<VolumePoint>> =>
+    readChart(sql, 'volume', keyOf.volume(key), range),
+  cluster: (sql: Sql, cluster: string, range: ChartRange): Promise<Chart<ClusterPoint>> =>
+    readChart(sql, 'cluster', keyOf.cluster(cluster), range),
+};

@@ -11,7 +11,7 @@ import { Filter } from './filter';
 const CLUSTER_NAME = '(SELECT "name" FROM "Cluster" WHERE "id" = s."clusterId")';
 const NAMES = new Set([CLUSTER_NAME, 's."groupName"', 's."topic"']);
 
-const SUBSCRIPTION_ORDER: Record<NonNullable<SubscriptionQuery['sort']>, string[]> = {
+export const SUBSCRIPTION_ORDER = {
   timeLeft: ['c."status"', 'c."headroomMs"'],
   status: ['c."status"'],
   headroom: ['c."headroomMs"'],
@@ -24,7 +24,7 @@ const SUBSCRIPTION_ORDER: Record<NonNullable<SubscriptionQuery['sort']>, string[
   timeToLoss: ['c."timeToLossMs"'],
 };
 
-const TOPIC_ORDER: Record<NonNullable<TopicQuery['sort']>, string[]> = {
+export const TOPIC_ORDER = {
   size: ['c."sizeBytes"'],
   disk: ['c."diskBytes"'],
   growth: ['c."growthBytesPerSecond"'],

@@ -116,6 +116,7 @@ function where(condition: string, ...values: string[]): Filter {
   return new Filter().add(condition, ...values);
 }
 
+/** By name; only those that have been polled. */
 export async function readClusters(sql: Sql): Promise<ClusterState[]> {
   const rows = await sql.prisma.cluster.findMany({ select: { id: true, state: true } });
   return readEach(rows, ({ id, state }) => (state ? CLUSTER.read(state, id) : []))
@@ -123,10 +124,11 @@ export async function readClusters(sql: Sql): Promise<ClusterState[]> {
     .sort((a, b) => compareNames(a.cluster, b.cluster));
 }
 
+/** Everything, from one consistent read. Without `partitions` it is far quicker, and their lists are empty. */
 export async function readReport(
   sql: Sql,
-  cluster: string | undefined,
-  partitions: boolean,
+  cluster?: string,
+  { partitions } = { partitions: true },
 ): Promise<ClusterReport[]> {
   const series = new Filter().cluster('s."clusterId"', cluster);
   const groups = new Filter().cluster('g."clusterId"', cluster);

@@ -13,7 +13,7 @@ import { readSeriesHistory } from './series-history';
 
 const WRITE_RATE = TOPIC_METRICS.filter(({ name }) => name === 'writeBytesPerSecond');
 
-/** Each hour's mean write rate, taken to hold for all of the hour that has passed. */
+/** Each hour's mean write rate, taken to hold for all of the hour that has passed. Hours without one are left out. */
 export async function readTraffic(sql: Sql, topic: TopicKey, range: TimeRange): Promise<TrafficSpan[]> {
   const rollupColumns = WRITE_RATE.map((metric) => rollupColumn(metric, 'mean'));
   const request = {
@@ -68,6 +68,7 @@ function readReaders(sql: Sql, topicKeys: readonly string[], range: TimeRange): 
   );
 }
 
+/** One answer for each topic, in order. */
 export async function readWorstLagAges(
   sql: Sql,
   topics: readonly TopicKey[],

@@ -7,6 +7,7 @@ import { clusterNames } from './cluster-names';
 import { Filter, wholeMs } from './filter';
 import { readPageToken, toPage } from './page-token';
 
+/** Newest first. */
 export async function listEvents(sql: Sql, query: EventQuery): Promise<Page<StoredEvent>> {
   const after = readPageToken(query.cursor);
   const clusters = await clusterNames(sql);
@@ -31,18 +32,14 @@ export async function listEvents(sql: Sql, query: EventQuery): Promise<Page<Stor
     `SELECT "id", "clusterId", "at", "data" FROM "Event" WHERE ${filter.sql} ORDER BY "at" DESC, "id" DESC LIMIT ?`,
     [...filter.values, query.limit + 1],
   );
-  return toPage(
-    rows,
-    query.limit,
-    ({ id, clusterId, data }) => ({
-      ...EVENT.read(data, id),
-      id,
-      cluster: clusters.get(clusterId) ?? '',
-    }),
-    ({ at, id }) => ({ at, id: String(id) }),
-  );
+  return toPage(rows, query.limit, 'at', ({ id, clusterId, data }) => ({
+    ...EVENT.read(data, id),
+    id,
+    cluster: clusters.get(clusterId) ?? '',
+  }));
 }
 
+/** Newest first, failed ones too. */
 export async function listPolls(sql: Sql, query: PollQuery): Promise<Page<StoredPoll>> {
   const filter = new Filter()
     .cluster('"clusterId"', query.cluster)
@@ -55,14 +52,9 @@ export async function listPolls(sql: Sql, query: PollQuery): Promise<Page<Stored
      WHERE ${filter.sql} ORDER BY "number" DESC LIMIT ?`,
     [...filter.values, query.limit + 1],
   );
-  return toPage(
-    rows,
-    query.limit,
-    ({ number, error, ...times }) => ({
-      cluster: query.cluster,
-      ...times,
-      error: error && fromStoredText(error),
-    }),
-    ({ number }) => ({ at: number, id: '' }),
-  );
+  return toPage(rows, query.limit, 'number', ({ number, error, ...times }) => ({
+    cluster: query.cluster,
+    ...times,
+    error: error && fromStoredText(error),
+  }));
 }

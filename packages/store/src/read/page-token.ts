@@ -1,15 +1,11 @@
 import { UserError } from '@tideline/core';
 import { readEach } from '../records/record';
-import type { Page } from '../types/common';
+import type { Page, PageRequest } from '../types/common';
 
 /** Where a page ends: a time or number, then what tells apart rows that share it. */
 interface Position {
   at: number;
   id: string;
-}
-
-function pageTokenAt({ at, id }: Position): string {
-  return Buffer.from(`${at} ${id}`).toString('base64url');
 }
 
 export function readPageToken(token: string | undefined): Position | undefined {
@@ -20,16 +16,30 @@ export function readPageToken(token: string | undefined): Position | undefined {
   return { at: Number(match[1]), id: match[2] ?? '' };
 }
 
-/** `rows` holds one more than `limit` if there is another page. */
-export function toPage<Row, Item>(
+/** The condition and order of a Prisma query for a page. Rows added meanwhile neither repeat nor hide others. */
+export function newestFirst<Column extends string>(
+  column: Column,
+  { limit, cursor: token }: PageRequest,
+): { after: object[] | undefined; orderBy: Partial<Record<Column | 'id', 'desc'>>[]; take: number } {
+  const last = readPageToken(token);
+  return {
+    after: last && [{ [column]: { lt: last.at } }, { [column]: last.at, id: { lt: last.id } }],
+    orderBy: [{ [column]: 'desc' }, { id: 'desc' }] as Partial<Record<Column | 'id', 'desc'>>[],
+    take: limit + 1,
+  };
+}
+
+/** `rows` are sorted by `column`, then by any id, and hold one more than `limit` if there is another page. */
+export function toPage<Column extends string, Row extends Record<Column, number | bigint>, Item>(
   rows: readonly Row[],
   limit: number,
+  column: Column,
   toItem: (row: Row) => Item,
-  positionOf: (row: Row) => Position,
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const position = last && `${last[column]} ${'id' in last ? last.id : ''}`;
   return {
     items: readEach(rows.slice(0, limit), toItem),
-    nextCursor: last ? pageTokenAt(positionOf(last)) : null,
+    nextCursor: position ? Buffer.from(position).toString('base64url') : null,
   };
 }

@@ -52,6 +52,7 @@ function fillRates(readings: Reading[]): Reading[] {
   return readings;
 }
 
+/** By default of the ten largest. */
 export async function readPartitionCharts(
   sql: Sql,
   key: TopicKey,

@@ -13,6 +13,7 @@ import { readSeriesHistory } from './series-history';
 const LAST_VALUES = SUBSCRIPTION_METRICS.map(({ name }) => name);
 const READ_AT_ONCE_MS = 2 * DAY;
 
+/** Those with history in the range, gone ones too. */
 export async function subscriptionsSeen(
   sql: Sql,
   range: TimeRange,
@@ -45,6 +46,7 @@ async function lifetime(sql: Sql, key: string, range: TimeRange): Promise<TimeRa
   };
 }
 
+/** Every poll, oldest first. Where detail has been pruned, each hour's last poll. Damaged ones are skipped. */
 export async function* subscriptionSamples(
   sql: Sql,
   subscription: SubscriptionKey,

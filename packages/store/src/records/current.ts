@@ -1,6 +1,8 @@
 import {
   ACTIVITIES,
+  FINDING_KINDS,
   type GroupAssessment,
+  PROBLEM_INPUTS,
   PROBLEM_KINDS,
   STATUSES,
   type SubscriptionAssessment,
@@ -130,15 +132,7 @@ export const topicConfig = z.object({
 });
 
 const finding = z.object({
-  kind: z.enum([
-    'unlimited-growth',
-    'future-timestamps',
-    'outlives-retention',
-    'no-committed-readers',
-    'window-too-short',
-    'skewed-partitions',
-    'raise-reverted',
-  ]),
+  kind: z.enum(FINDING_KINDS),
   severity: z.enum(['info', 'warning']),
   message: text,
 });
@@ -195,17 +189,7 @@ const group = z.toZod<GroupAssessment>()(
 
 const problem = z.object({
   kind: z.enum(PROBLEM_KINDS),
-  input: z.enum([
-    'broker',
-    'topics',
-    'groups',
-    'sizes',
-    'volumes',
-    'topic-config',
-    'broker-config',
-    'segments',
-    'timestamps',
-  ]),
+  input: z.enum(PROBLEM_INPUTS),
   message: text,
   readers: z.object({ topic: text, groups: z.array(text) }).optional(),
 });

@@ -1,6 +1,7 @@
 import type { ClusterEvent, LossIncident } from '@tideline/core';
+import { EVENT_KINDS, LOSS_CAUSES } from '@tideline/core';
 import { z } from 'zod';
-import { flag, limit, number, numberOrNull, offset, packed, text, textOrNull } from './record';
+import { flag, number, numberOrNull, offset, packed, text, textOrNull } from './record';
 
 export const certainty = z.enum(['certain', 'possible']);
 
@@ -22,7 +23,7 @@ export const loss = z.toZod<LossIncident>()(
         partition: number,
         from: offset,
         to: offset,
-        cause: z.enum([...limit.options, 'records-deleted', 'topic-deleted', 'skipped-by-reset', 'unknown']),
+        cause: z.enum(LOSS_CAUSES),
         certainty,
         detectedAt: number,
         recordsFrom: numberOrNull,
@@ -35,17 +36,7 @@ export const loss = z.toZod<LossIncident>()(
 
 const event = z.toZod<ClusterEvent>()(
   z.object({
-    kind: z.enum([
-      'config-changed',
-      'raise-reverted',
-      'topic-deleted',
-      'topic-recreated',
-      'partitions-added',
-      'group-stopped',
-      'group-resumed',
-      'commit-rewound',
-      'commits-gone',
-    ]),
+    kind: z.enum(EVENT_KINDS),
     at: number,
     topic: text,
     group: textOrNull,

@@ -1,9 +1,13 @@
 import {
   ACTIVITIES,
   type ClusterAssessment,
+  leastKnown,
+  mostKnown,
   STATUSES,
   type Status,
   type SubscriptionAssessment,
+  sumIfAllKnown,
+  sumKnown,
   type TopicAssessment,
   type Unlimited,
   type VolumeAssessment,
@@ -30,31 +34,16 @@ export interface MetricOf<Subject> extends Metric {
 
 const RATE = { worst: 'max', also: 'mean', scale: 100 } as const;
 
-function fold(
-  values: readonly (number | bigint | null)[],
-  combine: (a: number, b: number) => number,
-): number | null {
-  let result: number | null = null;
-  for (const value of values) {
-    if (value !== null) result = result === null ? Number(value) : combine(result, Number(value));
-  }
-  return result;
-}
-
-function plus(a: number, b: number): number {
-  return a + b;
-}
-
-function sum(values: readonly (number | bigint | null)[]): number | null {
-  return fold(values, plus);
-}
-
 function limit(value: number | Unlimited | undefined): number | null {
   return typeof value === 'number' ? value : null;
 }
 
 export const SUBSCRIPTION_METRICS: readonly MetricOf<SubscriptionAssessment>[] = [
-  { name: 'committed', worst: 'last', read: (s) => sum(s.partitions.map((p) => p.committed)) },
+  {
+    name: 'committed',
+    worst: 'last',
+    read: (s) => sumKnown(s.partitions, (p) => (p.committed === null ? null : Number(p.committed))),
+  },
   { name: 'lag', worst: 'max', read: (s) => s.lag },
   { name: 'lost', worst: 'max', read: (s) => s.lost },
   { name: 'lagAgeMs', worst: 'max', read: (s) => s.lagAgeMs },
@@ -73,7 +62,7 @@ export const SUBSCRIPTION_METRICS: readonly MetricOf<SubscriptionAssessment>[] =
 export const TOPIC_METRICS: readonly MetricOf<TopicAssessment>[] = [
   { name: 'sizeBytes', worst: 'max', also: 'first', read: (t) => t.sizeBytes },
   { name: 'diskBytes', worst: 'max', read: (t) => t.diskBytes },
-  { name: 'largestPartitionBytes', worst: 'max', read: largestPartitionBytes },
+  { name: 'largestPartitionBytes', worst: 'max', read: (t) => mostKnown(t.partitions, (p) => p.sizeBytes) },
   { name: 'segments', worst: 'max', read: (t) => t.segments },
   { name: 'writeBytesPerSecond', ...RATE, scale: 1, read: (t) => t.writeBytesPerSecond },
   { name: 'writeRecordsPerSecond', ...RATE, read: (t) => t.writeRecordsPerSecond },
@@ -82,11 +71,6 @@ export const TOPIC_METRICS: readonly MetricOf<TopicAssessment>[] = [
   { name: 'retentionBytes', worst: 'last', read: (t) => limit(t.config?.retentionBytes) },
   { name: 'partitionCount', worst: 'last', read: (t) => t.partitions.length || null },
 ];
-
-function largestPartitionBytes(topic: TopicAssessment): number | null {
-  const sizes = topic.partitions.map((partition) => partition.sizeBytes);
-  return fold(sizes, Math.max);
-}
 
 export const VOLUME_METRICS: readonly MetricOf<VolumeAssessment>[] = [
   { name: 'totalBytes', worst: 'last', read: (v) => v.totalBytes },
@@ -108,7 +92,7 @@ export const CLUSTER_METRICS: readonly MetricOf<TimedAssessment>[] = [
   { name: 'sizeBytes', worst: 'max', also: 'first', read: (c) => topicSum(c, 'sizeBytes') },
   { name: 'diskBytes', worst: 'max', read: (c) => topicSum(c, 'diskBytes') },
   { name: 'writeBytesPerSecond', ...RATE, scale: 1, read: (c) => topicSum(c, 'writeBytesPerSecond') },
-  { name: 'partitionCount', worst: 'last', read: (c) => sum(c.topics.map((t) => t.partitions.length)) },
+  { name: 'partitionCount', worst: 'last', read: (c) => sumKnown(c.topics, (t) => t.partitions.length) },
   { name: 'leastHeadroomMs', worst: 'min', read: leastHeadroomMs },
   { name: 'lostCount', worst: 'max', read: (c) => statusCount(c, 'lost') },
   { name: 'criticalCount', worst: 'max', read: (c) => statusCount(c, 'critical') },
@@ -121,21 +105,19 @@ function topicSum(
   cluster: ClusterAssessment,
   field: 'sizeBytes' | 'diskBytes' | 'writeBytesPerSecond',
 ): number | null {
-  const values = cluster.topics.map((topic) => topic[field]);
   const outage = cluster.problems.some((problem) => problem.kind === 'unreachable');
-  return cluster.error !== null || (outage && values.includes(null)) ? null : sum(values);
+  return cluster.error === null
+    ? (outage ? sumIfAllKnown : sumKnown)(cluster.topics, (topic) => topic[field])
+    : null;
 }
 
 function leastHeadroomMs(cluster: ClusterAssessment): number | null {
-  const headrooms = cluster.subscriptions.map((s) => (s.retired || s.dormant ? null : s.headroomMs));
-  return fold(headrooms, Math.min);
+  return leastKnown(cluster.subscriptions, (s) => (s.retired || s.dormant ? null : s.headroomMs));
 }
 
 function statusCount(cluster: ClusterAssessment, status: Status): number | null {
   if (cluster.error !== null && status !== 'unknown') return null;
-  let count = 0;
-  for (const each of cluster.subscriptions) if (!each.retired && each.status === status) count++;
-  return count;
+  return cluster.subscriptions.filter((each) => !each.retired && each.status === status).length;
 }
 
 export const METRICS: Record<SeriesKind, readonly Metric[]> = {

@@ -4,15 +4,15 @@
  * poll until it reads a line. With `stall-migration` it stops just short of committing the migrations, and with
  * `stall-sealing` just short of committing its first chunks.
  */
+
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
-import { HOUR, MINUTE } from '@tideline/core';
+import { DEFAULT_HISTORY_SETTINGS, HOUR, MINUTE } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { SqliteConnection } from '../database/sqlite-connection';
 import { migrateSqlite } from '../migrations/migrate';
+import type { Store } from '../open-store';
 import { openStore } from '../open-store';
-import type { Store } from '../types/store';
-import { DEFAULT_HISTORY_SETTINGS } from '../types/writes';
 import { anAssessment, aSubscription } from './assessments';
 
 const [url = '', firstAt, mode] = process.argv.slice(2);

@@ -1,11 +1,17 @@
 import { join } from 'node:path';
-import { type ClusterAssessment, HOUR, MINUTE } from '@tideline/core';
+import {
+  type ClusterAssessment,
+  DEFAULT_HISTORY_SETTINGS,
+  type HistorySettings,
+  HOUR,
+  MINUTE,
+} from '@tideline/core';
 // biome-ignore lint/style/noRestrictedImports: only tests load this file
 import { temporaryFolder } from '@tideline/testing';
 import { onTestFinished } from 'vitest';
+import type { Store } from '../open-store';
 import { openStore } from '../open-store';
-import type { Store } from '../types/store';
-import { DEFAULT_HISTORY_SETTINGS, type HistorySettings, type Lease, type PollRecord } from '../types/writes';
+import type { Lease, PollRecord } from '../types/writes';
 import { anAssessment } from './assessments';
 
 /** Midnight, UTC. */

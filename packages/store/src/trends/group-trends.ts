@@ -1,7 +1,7 @@
-import { DAY, STATUSES } from '@tideline/core';
+import { DAY, leastKnown, mostKnown, STATUSES } from '@tideline/core';
 import { fromStoredText } from '../database/text';
 import type { GroupTrend } from '../types/trends';
-import { attendedSubscriptions, compareKnown, groupsOf, least, most, type TrendScope } from './periods';
+import { attendedSubscriptions, compareKnown, groupsOf, type TrendScope } from './periods';
 import { type FinishedDays, readWorst, type Worst } from './worst-days';
 
 /** With the figures of the latest poll, which stands in for the hour in progress. */
@@ -15,9 +15,9 @@ interface SubscriptionRow extends Worst {
 
 function worstOf(all: readonly (Worst | undefined)[]): Worst {
   return {
-    headroomMs: least(all.map((worst) => worst?.headroomMs)),
-    retentionUsed: most(all.map((worst) => worst?.retentionUsed)),
-    status: least(all.map((worst) => worst?.status)),
+    headroomMs: leastKnown(all, (worst) => worst?.headroomMs ?? null),
+    retentionUsed: mostKnown(all, (worst) => worst?.retentionUsed ?? null),
+    status: leastKnown(all, (worst) => worst?.status ?? null),
   };
 }
 

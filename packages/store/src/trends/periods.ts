@@ -42,23 +42,6 @@ export function attendedSubscriptions(scope: TrendScope): Filter {
 
 type Known = number | null | undefined;
 
-function fold(values: readonly Known[], join: (a: number, b: number) => number): number | null {
-  const numbers = values.filter((value) => typeof value === 'number');
-  return numbers.length === 0 ? null : numbers.reduce((a, b) => join(a, b));
-}
-
-export function least(values: readonly Known[]): number | null {
-  return fold(values, Math.min);
-}
-
-export function most(values: readonly Known[]): number | null {
-  return fold(values, Math.max);
-}
-
-export function total(values: readonly Known[]): number | null {
-  return fold(values, (a, b) => a + b);
-}
-
 export function difference(last: Known, first: Known): number | null {
   return typeof last === 'number' && typeof first === 'number' ? last - first : null;
 }

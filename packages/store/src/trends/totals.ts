@@ -1,3 +1,4 @@
+import { leastKnown, sumKnown } from '@tideline/core';
 import { orNull } from '../codec/frame';
 import { Filter } from '../read/filter';
 import { totalReadings } from '../read/readings';
@@ -7,7 +8,7 @@ import { startOf } from '../series/time';
 import type { TimeRange } from '../types/common';
 import type { NearMiss, PeriodTotals, TrendDay, TrendTotals } from '../types/trends';
 import { nearMisses } from './near-misses';
-import { difference, groupsOf, least, seriesInScope, type TrendScope, total } from './periods';
+import { difference, groupsOf, seriesInScope, type TrendScope } from './periods';
 
 const COLUMNS = ['sizeBytesFirst', 'sizeBytes', 'diskBytes', 'leastHeadroomMsMin'];
 const METRICS = COLUMNS.flatMap((column) => CLUSTER_METRICS.filter(({ name }) => column.startsWith(name)));
@@ -79,7 +80,7 @@ function byCluster(
 }
 
 function totalAtEnd(readings: readonly ClusterReading[], field: 'sizeBytes' | 'diskBytes'): number | null {
-  return total(byCluster(readings, field).map((values) => values.at(-1)));
+  return sumKnown(byCluster(readings, field), (values) => values.at(-1) ?? null);
 }
 
 function toDay(readings: [ClusterReading, ...ClusterReading[]], losses: readonly LossRow[]): TrendDay {
@@ -88,7 +89,7 @@ function toDay(readings: [ClusterReading, ...ClusterReading[]], losses: readonly
     day,
     sizeBytes: totalAtEnd(readings, 'sizeBytes'),
     diskBytes: totalAtEnd(readings, 'diskBytes'),
-    leastHeadroomMs: least(readings.map((reading) => reading.leastHeadroomMs)),
+    leastHeadroomMs: leastKnown(readings, (reading) => reading.leastHeadroomMs),
     losses: losses.filter(({ openedAt }) => startOf('day', openedAt) === day).length,
   };
 }
@@ -107,7 +108,7 @@ function toTotals(
     sizeBytes,
     growthBytes: difference(
       sizeBytes,
-      total(byCluster(readings, 'firstSizeBytes').map((values) => values[0])),
+      sumKnown(byCluster(readings, 'firstSizeBytes'), (values) => values[0] ?? null),
     ),
     nearMisses: all.misses.filter(({ to }) => within(to)).length,
     losses: losses.length,

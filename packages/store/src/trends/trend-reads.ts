@@ -1,5 +1,5 @@
 import type { Sql } from '../database/database';
-import type { NearMiss, TrendReads } from '../types/trends';
+import type { GroupTrend, NearMiss, TopicTrend, TrendQuery, TrendTotals } from '../types/trends';
 import { groupTrends } from './group-trends';
 import { nearMisses } from './near-misses';
 import { trendScope } from './periods';
@@ -7,15 +7,30 @@ import { topicTrends } from './topic-trends';
 import { trendTotals } from './totals';
 import { FinishedDays } from './worst-days';
 
-export function trendReads(sql: Sql): TrendReads {
-  const finished = new FinishedDays(sql);
-  return {
-    totals: async (query) => trendTotals(await trendScope(sql, query), query.now),
-    topics: async (query) => topicTrends(await trendScope(sql, query)),
-    groups: async (query) => groupTrends(await trendScope(sql, query), finished),
-    async nearMisses(query): Promise<NearMiss[]> {
-      const scope = await trendScope(sql, query);
-      return (await nearMisses(scope)).filter(({ to }) => to >= scope.from);
-    },
-  };
+export class TrendReads {
+  private readonly finished: FinishedDays;
+
+  constructor(private readonly sql: Sql) {
+    this.finished = new FinishedDays(sql);
+  }
+
+  async totals(query: TrendQuery): Promise<TrendTotals> {
+    return trendTotals(await trendScope(this.sql, query), query.now);
+  }
+
+  /** The most growth first. */
+  async topics(query: TrendQuery): Promise<TopicTrend[]> {
+    return topicTrends(await trendScope(this.sql, query));
+  }
+
+  /** The least time left first; dormant and retired subscriptions do not count. */
+  async groups(query: TrendQuery): Promise<GroupTrend[]> {
+    return groupTrends(await trendScope(this.sql, query), this.finished);
+  }
+
+  /** In the period, the least time left first. */
+  async nearMisses(query: TrendQuery): Promise<NearMiss[]> {
+    const scope = await trendScope(this.sql, query);
+    return (await nearMisses(scope)).filter(({ to }) => to >= scope.from);
+  }
 }

@@ -1,15 +1,5 @@
 import type { Activity, Status } from '@tideline/core';
-import type { SubscriptionKey, TimeRange, TopicKey, VolumeKey } from './common';
-
-/** By name, so history spans a re-created topic and outlives it. An unknown name gives no points. */
-export interface ChartReads {
-  subscription(key: SubscriptionKey, range: ChartRange): Promise<Chart<SubscriptionPoint>>;
-  topic(key: TopicKey, range: ChartRange): Promise<Chart<TopicPoint>>;
-  /** At most `MAX_CHART_PARTITIONS`; by default the ten largest. */
-  partitions(key: TopicKey, range: ChartRange, partitions?: readonly number[]): Promise<PartitionCharts>;
-  volume(key: VolumeKey, range: ChartRange): Promise<Chart<VolumePoint>>;
-  cluster(cluster: string, range: ChartRange): Promise<Chart<ClusterPoint>>;
-}
+import type { TimeRange } from './common';
 
 export const MAX_CHART_PARTITIONS = 32;
 

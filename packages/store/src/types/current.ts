@@ -9,20 +9,8 @@ import type {
   SubscriptionInContext,
   TopicAssessment,
 } from '@tideline/core';
-import type { Counted, GroupKey, Slice, SubscriptionKey, TopicKey } from './common';
-
-/** What each cluster's latest poll concluded. */
-export interface CurrentReads {
-  /** By name; only those that have been polled. */
-  clusters(): Promise<ClusterState[]>;
-  /** Everything, from one consistent read. Without `partitions` it is far quicker, and their lists are empty. */
-  report(cluster?: string, options?: { partitions: boolean }): Promise<ClusterReport[]>;
-  subscriptions(query: SubscriptionQuery): Promise<SubscriptionList>;
-  subscription(key: SubscriptionKey): Promise<SubscriptionDetail | null>;
-  group(key: GroupKey): Promise<GroupDetail | null>;
-  topics(query: TopicQuery): Promise<Counted<TopicRow>>;
-  topic(key: TopicKey): Promise<TopicDetail | null>;
-}
+import type { SUBSCRIPTION_ORDER, TOPIC_ORDER } from '../read/current-lists';
+import type { Counted, Slice } from './common';
 
 export interface ClusterState extends ClusterSummary {
   /** Read, assess and save. */
@@ -41,19 +29,6 @@ export interface ClusterReport extends ClusterState {
   subscriptions: SubscriptionAssessment[];
 }
 
-export const SUBSCRIPTION_SORTS = [
-  'timeLeft',
-  'status',
-  'headroom',
-  'group',
-  'topic',
-  'cluster',
-  'lag',
-  'lagAge',
-  'retentionUsed',
-  'timeToLoss',
-] as const;
-
 export interface SubscriptionQuery extends Slice {
   cluster?: string | undefined;
   group?: string | undefined;
@@ -68,7 +43,7 @@ export interface SubscriptionQuery extends Slice {
   retired?: boolean | undefined;
   internal?: boolean | undefined;
   /** `timeLeft` by default: the worst status, then the least headroom. Unknown values come last either way. */
-  sort?: (typeof SUBSCRIPTION_SORTS)[number] | undefined;
+  sort?: keyof typeof SUBSCRIPTION_ORDER | undefined;
   descending?: boolean | undefined;
 }
 
@@ -107,25 +82,13 @@ export interface TopicDetail {
   subscriptions: SubscriptionAssessment[];
 }
 
-export const TOPIC_SORTS = [
-  'size',
-  'disk',
-  'growth',
-  'writeRate',
-  'segments',
-  'partitions',
-  'readers',
-  'findings',
-  'topic',
-] as const;
-
 export interface TopicQuery extends Slice {
   cluster?: string | undefined;
   search?: string | undefined;
   internal?: boolean | undefined;
   withFindings?: boolean | undefined;
   /** `size` by default. */
-  sort?: (typeof TOPIC_SORTS)[number] | undefined;
+  sort?: keyof typeof TOPIC_ORDER | undefined;
   /** By default true, except for `topic`. */
   descending?: boolean | undefined;
 }

@@ -1,25 +1,6 @@
-import type { ClusterEvent, ClusterEventKind, LossIncident, TrafficSpan } from '@tideline/core';
+import type { ClusterEvent, ClusterEventKind } from '@tideline/core';
 import type { SubscriptionPoint } from './charts';
-import type { Page, PageRequest, SubscriptionKey, TimeRange, TopicKey } from './common';
-
-export interface HistoryReads {
-  /** Newest first. */
-  events(query: EventQuery): Promise<Page<StoredEvent>>;
-  /** Newest first, failed ones too. */
-  polls(query: PollQuery): Promise<Page<StoredPoll>>;
-  /** By the hour, oldest first; hours without a write rate are left out. */
-  traffic(key: TopicKey, range: TimeRange): Promise<TrafficSpan[]>;
-  /** One answer for each topic, in order. */
-  worstLagAges(topics: readonly TopicKey[], range: TimeRange): Promise<WorstLagAge[]>;
-  /** Those with history in the range, gone ones too. */
-  subscriptionsSeen(range: TimeRange, cluster?: string): Promise<SubscriptionKey[]>;
-  /** Every poll, oldest first. Where detail has been pruned, each hour's last poll. Damaged ones are skipped. */
-  subscriptionSamples(
-    key: SubscriptionKey,
-    range: TimeRange,
-    onDamage?: () => void,
-  ): AsyncIterable<SubscriptionSample>;
-}
+import type { PageRequest, TimeRange, TopicKey } from './common';
 
 export interface EventQuery extends PageRequest, Partial<TimeRange> {
   cluster?: string | undefined;
@@ -57,13 +38,6 @@ export interface WorstLagAge extends TopicKey {
 
 export interface SubscriptionSample extends SubscriptionPoint {
   intervalMs: number;
-}
-
-/** Losses are kept for good, and listed newest first. */
-export interface LossReads {
-  incident(id: string): Promise<LossIncident | null>;
-  incidents(query: LossQuery): Promise<Page<LossIncident>>;
-  count(filter: LossFilter): Promise<number>;
 }
 
 /** `from` and `to` take the incidents that were open at some time between them. */

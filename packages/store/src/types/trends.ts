@@ -2,16 +2,6 @@ import type { Status } from '@tideline/core';
 import type { GroupKey, SubscriptionKey, TimeRange, TopicKey } from './common';
 
 /** The last `days` UTC days, today included, against as many before them. */
-export interface TrendReads {
-  totals(query: TrendQuery): Promise<TrendTotals>;
-  /** The most growth first. */
-  topics(query: TrendQuery): Promise<TopicTrend[]>;
-  /** The least headroom first; dormant and retired subscriptions do not count. */
-  groups(query: TrendQuery): Promise<GroupTrend[]>;
-  /** In the period, the least headroom first. */
-  nearMisses(query: TrendQuery): Promise<NearMiss[]>;
-}
-
 export interface TrendQuery {
   now: number;
   days: number;

@@ -1,12 +1,12 @@
-import {
-  type ClusterAssessment,
-  type ClusterEvent,
-  DAY,
-  type DeliveryUpdate,
-  type LossIncident,
-  type OutboxEntry,
-  type TimelineEntry,
-  type TrackedAlert,
+import type {
+  ClusterAssessment,
+  ClusterEvent,
+  DeliveryUpdate,
+  HistorySettings,
+  LossIncident,
+  OutboxEntry,
+  TimelineEntry,
+  TrackedAlert,
 } from '@tideline/core';
 import type { Sql } from '../database/database';
 
@@ -24,17 +24,6 @@ export interface LeaseState {
   holder: string | null;
   renewedAt: number;
   expired: boolean;
-}
-
-export interface Leases {
-  /** Takes or renews the lease; null while another live agent holds it. Every fenced write renews it too. */
-  acquire(cluster: string, ttlMs: number): Promise<Lease | null>;
-  release(lease: Lease): Promise<void>;
-  /** A transaction that commits only if the lease is still this holder's; else `LeaseLostError`. */
-  fenced<T>(lease: Lease, work: (tx: Sql) => Promise<T>): Promise<T>;
-  /** Rises with each statement that the cluster's fenced transactions finish, which tells slow from hung. */
-  progress(lease: Lease): number;
-  list(): Promise<LeaseState[]>;
 }
 
 /** A piece of what the forecast has learnt about a cluster, as `Checkpoints` gives it. */
@@ -81,22 +70,6 @@ export interface SavedPoll {
   /** Read, assess and save. */
   durationMs: number;
 }
-
-export interface HistorySettings {
-  /** Every poll's values. */
-  detailMs: number;
-  hourlyMs: number;
-  dailyMs: number;
-  /** Past this size the oldest history goes early, the finest first. Null for no cap. */
-  maxBytes: number | null;
-}
-
-export const DEFAULT_HISTORY_SETTINGS: HistorySettings = {
-  detailMs: 30 * DAY,
-  hourlyMs: 90 * DAY,
-  dailyMs: 730 * DAY,
-  maxBytes: null,
-};
 
 export interface MaintenanceRequest {
   now: number;

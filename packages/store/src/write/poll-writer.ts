@@ -1,6 +1,6 @@
 import type { Sql } from '../database/database';
 import { WentBackError } from '../database/errors';
-import type { ClusterLeases } from '../leases/leases';
+import type { Leases } from '../leases/leases';
 import type { HeldState, Lease, PollRecord, SavedPoll } from '../types/writes';
 import { ClusterWriter } from './cluster-writer';
 import { importPolls } from './import-polls';
@@ -14,6 +14,7 @@ function sizeOf({ assessment: { topics, subscriptions } }: PollRecord): number {
   return [...topics, ...subscriptions].reduce((size, { partitions }) => size + 1 + partitions.length, 1);
 }
 
+/** The number of the cluster's latest poll; 0 before the first. */
 export async function readLastPoll(sql: Sql, { clusterId }: Lease): Promise<number> {
   const [row] = await sql.query<{ lastPoll: number }>('SELECT "lastPoll" FROM "Cluster" WHERE "id" = ?', [
     clusterId,
@@ -24,8 +25,9 @@ export async function readLastPoll(sql: Sql, { clusterId }: Lease): Promise<numb
 export class PollWriter {
   private readonly writers = new Map<number, ClusterWriter>();
 
-  constructor(private readonly leases: ClusterLeases) {}
+  constructor(private readonly leases: Leases) {}
 
+  /** All or nothing. Throws `LeaseLostError` once another agent has taken the cluster. */
   async save(lease: Lease, poll: PollRecord): Promise<SavedPoll> {
     const startedAt = performance.now();
     const { held, follows } = poll;
@@ -40,6 +42,7 @@ export class PollWriter {
     return saved;
   }
 
+  /** Writes `held()` if the database lacks poll `follows`, and says whether it did. */
   rewriteIfBehind(lease: Lease, follows: number, held: () => HeldState): Promise<boolean> {
     return this.leases.fenced(lease, async (tx) => {
       const isBehind = this.isBehind(lease, await readLastPoll(tx, lease), follows);
@@ -48,6 +51,10 @@ export class PollWriter {
     });
   }
 
+  /**
+   * Saves a long run of past polls, oldest first, far faster than one by one. Only the last becomes the current
+   * state. It is for filling a new database: a crash leaves it part-filled.
+   */
   async import(lease: Lease, polls: AsyncIterable<PollRecord> | Iterable<PollRecord>): Promise<void> {
     const waiting: PollRecord[] = [];
     let size = 0;
