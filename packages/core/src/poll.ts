@@ -13,7 +13,6 @@ import { PartitionLookups } from './log/lookups/partition-lookups';
 import { lookUpInRounds } from './log/lookups/rounds';
 import type { ClusterAssessment } from './model/assessment';
 import type { News, Poll } from './model/poll';
-import type { ReaderSource } from './model/reader';
 import type { AssessmentPolicy } from './model/settings';
 import type { ClusterSource } from './model/source';
 import { assessSubscription } from './reader/assess-subscription';
@@ -46,7 +45,6 @@ export async function pollCluster(
   memory: ClusterMemory,
   policy: AssessmentPolicy,
   clock: PollClock,
-  readerSources: readonly ReaderSource[] = [],
 ): Promise<ClusterAssessment> {
   const now = (): number => clock.now();
   const endsAt = now() + clock.timeoutMs;
@@ -55,12 +53,13 @@ export async function pollCluster(
 
   // Read. Positions come before the ends of the logs, so that none can seem to lie beyond its end.
   const otherReaders = await Promise.all(
-    readerSources.map((each) => each.read(timeFor(OTHER_READERS_SHARE))),
+    policy.cluster.readers.map((each) => each.read(timeFor(OTHER_READERS_SHARE))),
   );
+  const elsewhere = new Set(otherReaders.flatMap(({ readers }) => readers.map(({ name }) => name)));
   const snapshot = await source.read({
     timeoutMs: timeFor(READ_SHARE),
     knownTopics: [...memory.topics.keys()],
-    knownGroups: knownReaders(memory),
+    knownGroups: knownReaders(memory).filter((name) => !elsewhere.has(name)),
   });
   const timeoutMs = timeFor(RECHECK_SHARE);
   const [clockBehindMs] = await Promise.all([

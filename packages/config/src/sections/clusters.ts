@@ -81,6 +81,7 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
       { path: ['brokers'], error: 'is missing' },
     )
     .transform((given) => ({
+      ...DEFAULTS,
       ...given,
       commandConfig: given.commandConfig ?? null,
       namespace: given.namespace ?? null,

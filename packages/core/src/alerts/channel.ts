@@ -24,6 +24,12 @@ export const CHANNEL_TRAITS = {
 
 export type ChannelType = keyof typeof CHANNEL_TRAITS;
 
+/** Planning treats types that take the same alike, so any of them stands in for a channel whose type is not known. */
+export function typeThatTakes(takes: ChannelTraits['takes']): ChannelType {
+  const types = Object.keys(CHANNEL_TRAITS) as ChannelType[];
+  return types.find((type) => CHANNEL_TRAITS[type].takes === takes) ?? 'webhook';
+}
+
 /** The part of a channel's settings that holds no secret. */
 export interface ChannelSummary {
   name: string;

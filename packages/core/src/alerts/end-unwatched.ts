@@ -1,5 +1,5 @@
 import type { TrackedAlert } from './alert';
-import type { ChannelSummary } from './channel';
+import { type ChannelSummary, typeThatTakes } from './channel';
 import { evaluateObservations } from './evaluate';
 import type { AlertBatch } from './notification';
 import type { Observation } from './observation';
@@ -12,7 +12,7 @@ function channelsTold(open: readonly TrackedAlert[], known: readonly ChannelSumm
     ([name, { incidents }]) =>
       known.find((channel) => channel.name === name) ?? {
         name,
-        type: incidents.length > 0 ? 'pagerduty' : 'webhook',
+        type: typeThatTakes(incidents.length > 0 ? 'incidents' : 'messages'),
         pager: false,
       },
   );

@@ -116,16 +116,14 @@ export interface TopicPartitionAssessment {
   windowMs: number | null;
 }
 
-export const FINDING_KINDS = [
-  'unlimited-growth',
-  'future-timestamps',
-  'outlives-retention',
-  'no-committed-readers',
-  'window-too-short',
-  'skewed-partitions',
-  'raise-reverted',
-] as const;
-export type FindingKind = (typeof FINDING_KINDS)[number];
+export type FindingKind =
+  | 'unlimited-growth'
+  | 'future-timestamps'
+  | 'outlives-retention'
+  | 'no-committed-readers'
+  | 'window-too-short'
+  | 'skewed-partitions'
+  | 'raise-reverted';
 
 export interface Finding {
   kind: FindingKind;

@@ -1,16 +1,14 @@
-export const EVENT_KINDS = [
-  'config-changed',
+export type ClusterEventKind =
+  | 'config-changed'
   /** A raised retention went back to its old value while a group still needed it. */
-  'raise-reverted',
-  'topic-deleted',
-  'topic-recreated',
-  'partitions-added',
-  'group-stopped',
-  'group-resumed',
-  'commit-rewound',
-  'commits-gone',
-] as const;
-export type ClusterEventKind = (typeof EVENT_KINDS)[number];
+  | 'raise-reverted'
+  | 'topic-deleted'
+  | 'topic-recreated'
+  | 'partitions-added'
+  | 'group-stopped'
+  | 'group-resumed'
+  | 'commit-rewound'
+  | 'commits-gone';
 
 export interface ClusterEvent {
   kind: ClusterEventKind;

@@ -1,6 +1,7 @@
 import { DAY, HOUR, MINUTE } from '../text/duration';
 import type { NameFilter } from '../text/pattern';
 import type { Labels, Matcher } from './labels';
+import type { ReaderSource } from './reader';
 import type { Unlimited } from './snapshot';
 
 export type ManagedBy = 'kafka-configs' | 'rpk' | 'strimzi';
@@ -16,6 +17,8 @@ export interface ClusterSettings {
   topics: NameFilter;
   groups: NameFilter;
   maxGroups: number;
+  /** The config makes one of each reader that keeps its positions outside Kafka. */
+  readers: ReaderSource[];
   logDirs: string[];
   probes: { broker: number; url: string; token: string }[];
   jmxExporters: { broker: number; url: string }[];
@@ -35,6 +38,7 @@ export function defaultClusterSettings(name: string, brokers: string[]): Cluster
     topics: { include: [], exclude: [] },
     groups: { include: [], exclude: ['console-consumer-*'] },
     maxGroups: 20_000,
+    readers: [],
     logDirs: [],
     probes: [],
     jmxExporters: [],

@@ -168,18 +168,16 @@ export function mayHideReaders(kind: ProblemKind): boolean {
   return kind === 'unreachable' || kind === 'forbidden' || kind === 'cap';
 }
 
-export const PROBLEM_INPUTS = [
-  'broker',
-  'topics',
-  'groups',
-  'sizes',
-  'volumes',
-  'topic-config',
-  'broker-config',
-  'segments',
-  'timestamps',
-] as const;
-export type ProblemInput = (typeof PROBLEM_INPUTS)[number];
+export type ProblemInput =
+  | 'broker'
+  | 'topics'
+  | 'groups'
+  | 'sizes'
+  | 'volumes'
+  | 'topic-config'
+  | 'broker-config'
+  | 'segments'
+  | 'timestamps';
 
 export interface Problem {
   kind: ProblemKind;

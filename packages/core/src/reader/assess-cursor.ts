@@ -168,7 +168,8 @@ function followProgress({ view, cursor, end }: CursorInput, deadline: Deadline):
     cursor.progress.waitingSince = cursor.movedAt;
   }
   const before = cursor.previous?.commit ?? cursor.commit;
-  if (cursor.commit < before) cursor.progress = afterRewind(cursor.progress, now, cursor.alarm.dip !== null);
+  if (cursor.alarm.dip === null) cursor.progress.rewinds = 0;
+  if (cursor.commit < before) cursor.progress = afterRewind(cursor.progress, now);
   // A rewind is the first point of the new pace, so that the next poll can tell a replay from a stop.
   if (
     cursor.commit !== before &&

@@ -40,8 +40,8 @@ export function startProgress(at: number): Progress {
 }
 
 /** A rewind starts a new pace. For a reader that keeps going back, the old pace goes on, and shows that it gains nothing. */
-export function afterRewind(progress: Progress, at: number, wasInDanger: boolean): Progress {
-  const rewinds = wasInDanger ? progress.rewinds + 1 : 1;
+export function afterRewind(progress: Progress, at: number): Progress {
+  const rewinds = progress.rewinds + 1;
   return rewinds > FRESH_STARTS ? { ...progress, rewinds } : { ...startProgress(at), rewoundAt: at, rewinds };
 }
 

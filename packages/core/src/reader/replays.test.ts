@@ -70,6 +70,22 @@ test.each([2, 10])(
   },
 );
 
+test('a replay through small segments that no poll saw is paged first, after a raise of their size', async () => {
+  const { watch, orders, billing } = stage(
+    { retentionMs: 4 * HOUR, segmentMs: 5 * MINUTE },
+    { readRate: 15 },
+  );
+  watch.skip(10 * MINUTE);
+  await watch.run(2 * MINUTE);
+  watch.skip(6 * HOUR);
+  orders.set({ segmentMs: 2 * HOUR });
+  await watch.run(MINUTE);
+  billing.set({ readRate: 30 });
+  billing.seek('earliest');
+  await watch.run(20 * MINUTE);
+  expect(watch.pages[0]!.createdAt).toBeLessThan(watch.cluster.losses[0]!.at);
+});
+
 describe('on a log with segments of an hour', () => {
   const HOURLY = { retentionMs: 4 * HOUR, segmentMs: HOUR };
 
@@ -80,6 +96,34 @@ describe('on a log with segments of an hour', () => {
       await watch.run(minutes * MINUTE);
       billing.seek('earliest');
     }
+    await watch.run(35 * MINUTE);
+    expect(watch.pages).toEqual([]);
+  });
+
+  test('a safe replay pages nobody for having been started again on an earlier day', async () => {
+    const { watch, billing } = stage(HOURLY, { readRate: 100 });
+    watch.skip(6 * HOUR + 5 * MINUTE);
+    for (const minutes of [10, 4]) {
+      await watch.run(minutes * MINUTE);
+      billing.seek('earliest');
+    }
+    await watch.run(81 * MINUTE);
+    billing.halt(0);
+    await watch.run(145 * MINUTE);
+    billing.seek('earliest');
+    billing.set({ readRate: 100, members: 1 });
+    await watch.run(35 * MINUTE);
+    expect(watch.cluster.losses).toEqual([]);
+    expect(watch.pages).toEqual([]);
+  });
+
+  test('a safe replay pages nobody after a raise of the setting that rolls no segment', async () => {
+    const { watch, orders, billing } = stage({ ...HOURLY, segmentBytes: 1e9 }, { readRate: 100 });
+    watch.skip(6 * HOUR + 5 * MINUTE);
+    await watch.run(5 * MINUTE);
+    orders.set({ segmentBytes: 2e9 });
+    await watch.run(5 * MINUTE);
+    billing.seek('earliest');
     await watch.run(35 * MINUTE);
     expect(watch.pages).toEqual([]);
   });

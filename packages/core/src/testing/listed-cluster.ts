@@ -40,7 +40,7 @@ export class ListedCluster implements ClusterSource {
     readonly commits: number[],
   ) {}
 
-  poll(memory: ClusterMemory, readerSources: ReaderSource[] = []): Promise<ClusterAssessment> {
+  poll(memory: ClusterMemory, readers: ReaderSource[] = []): Promise<ClusterAssessment> {
     const cluster = defaultClusterSettings('default', this.bootstrap);
     const policy = {
       cluster,
@@ -51,7 +51,12 @@ export class ListedCluster implements ClusterSource {
       once: false,
     };
     this.now += MINUTE;
-    return pollCluster(this, memory, policy, { now: () => this.now, timeoutMs: MINUTE }, readerSources);
+    return pollCluster(
+      this,
+      memory,
+      { ...policy, cluster: { ...policy.cluster, readers } },
+      { now: () => this.now, timeoutMs: MINUTE },
+    );
   }
 
   async read(): Promise<ClusterSnapshot> {

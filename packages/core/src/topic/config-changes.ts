@@ -42,13 +42,14 @@ export interface ConfigChanges {
   /** An event for each changed setting. */
   news: News[];
   limitsChanged: boolean;
-  segmentsGrew: boolean;
+  /** The settings before a raise of `segment.ms` or `segment.bytes`. */
+  smallerSegments: TopicConfig | null;
   reversals: Reversal[];
 }
 
 /** Compares the settings with those remembered, and remembers the new ones. */
 export function followConfig(memory: TopicMemory, config: TopicConfig | null, poll: Poll): ConfigChanges {
-  const changes: ConfigChanges = { news: [], limitsChanged: false, segmentsGrew: false, reversals: [] };
+  const changes: ConfigChanges = { news: [], limitsChanged: false, smallerSegments: null, reversals: [] };
   const before = memory.config;
   memory.config = config ?? before;
   if (!before || !config || before === config) return changes;
@@ -60,7 +61,8 @@ export function followConfig(memory: TopicMemory, config: TopicConfig | null, po
     const change = { setting, from: rawSetting(from), to: rawSetting(to) };
     changes.news.push(eventAt(poll.now, 'config-changed', memory, message, change));
   }
-  changes.segmentsGrew = config.segmentMs > before.segmentMs || config.segmentBytes > before.segmentBytes;
+  if (config.segmentMs > before.segmentMs || config.segmentBytes > before.segmentBytes)
+    changes.smallerSegments = before;
   followLimit(memory, 'retention.ms', [before.retentionMs, config.retentionMs], poll.now, changes);
   followLimit(memory, 'retention.bytes', [before.retentionBytes, config.retentionBytes], poll.now, changes);
   return changes;

@@ -1,9 +1,9 @@
-import { mayLimitSize } from '../log/limits';
+import { mayLimitSize, msToWrite } from '../log/limits';
 import { leaderSize, observeLog, type PartitionLog, positionOf } from '../log/partition-log';
 import { PartitionView } from '../log/partition-view';
 import { retentionChecks, type SeenDeletion } from '../log/retention-checks';
 import { eventAt, type News, type Poll } from '../model/poll';
-import type { PartitionSnapshot, TopicSnapshot } from '../model/snapshot';
+import type { PartitionSnapshot, TopicConfig, TopicSnapshot } from '../model/snapshot';
 import { followConfig } from './config-changes';
 import { type Trim, trimOf } from './observed-limit';
 import type { TopicMemory } from './topic-memory';
@@ -31,7 +31,6 @@ export function followLogs(
       eventAt(now, 'partitions-added', memory, `The topic grew from ${before} to ${count} partitions.`),
     );
   while (memory.logs.length < count) memory.logs.push(null);
-  if (configChanges.segmentsGrew) for (const log of memory.logs) if (log) log.segmentsGrewFrom = log.end;
 
   const trims = new Map<number, Trim>();
   const views: PartitionView[] = [];
@@ -52,7 +51,26 @@ export function followLogs(
     const checks = retentionChecks(config, broker, leader === null ? undefined : deletions.get(leader));
     views.push(new PartitionView(name, partition, config, log, checks, policy.forecast));
   }
-  return { topic: new TopicView(memory, snapshot, views, configChanges, poll), trims, news };
+  const topic = new TopicView(memory, snapshot, views, configChanges, poll);
+  const { smallerSegments } = configChanges;
+  for (const [partition, log] of memory.logs.entries()) {
+    if (!log || !smallerSegments) continue;
+    const view = topic.viewOf(partition);
+    if (!view || rollsLater(view, smallerSegments)) log.segmentsGrewFrom = log.end;
+  }
+  return { topic, trims, news };
+}
+
+/** A raise of the setting that never rolled a segment changes nothing. */
+function rollsLater(
+  { config, peakBytesPerSecond, bytesPerSecond }: PartitionView,
+  before: TopicConfig,
+): boolean {
+  return [peakBytesPerSecond, bytesPerSecond].some((rate) => {
+    if (!config || config.tiered || rate === null) return true;
+    const spanMs = (of: TopicConfig): number => Math.min(of.segmentMs, msToWrite(of.segmentBytes, rate));
+    return spanMs(config) > spanMs(before);
+  });
 }
 
 /** A retention check moves the start and frees bytes at once; DeleteRecords does only the first. */

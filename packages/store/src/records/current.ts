@@ -1,8 +1,6 @@
 import {
   ACTIVITIES,
-  FINDING_KINDS,
   type GroupAssessment,
-  PROBLEM_INPUTS,
   PROBLEM_KINDS,
   STATUSES,
   type SubscriptionAssessment,
@@ -132,7 +130,15 @@ export const topicConfig = z.object({
 });
 
 const finding = z.object({
-  kind: z.enum(FINDING_KINDS),
+  kind: z.enum([
+    'unlimited-growth',
+    'future-timestamps',
+    'outlives-retention',
+    'no-committed-readers',
+    'window-too-short',
+    'skewed-partitions',
+    'raise-reverted',
+  ]),
   severity: z.enum(['info', 'warning']),
   message: text,
 });
@@ -189,7 +195,17 @@ const group = z.toZod<GroupAssessment>()(
 
 const problem = z.object({
   kind: z.enum(PROBLEM_KINDS),
-  input: z.enum(PROBLEM_INPUTS),
+  input: z.enum([
+    'broker',
+    'topics',
+    'groups',
+    'sizes',
+    'volumes',
+    'topic-config',
+    'broker-config',
+    'segments',
+    'timestamps',
+  ]),
   message: text,
   readers: z.object({ topic: text, groups: z.array(text) }).optional(),
 });

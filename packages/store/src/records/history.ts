@@ -1,7 +1,6 @@
 import type { ClusterEvent, LossIncident } from '@tideline/core';
-import { EVENT_KINDS, LOSS_CAUSES } from '@tideline/core';
 import { z } from 'zod';
-import { flag, number, numberOrNull, offset, packed, text, textOrNull } from './record';
+import { flag, limit, number, numberOrNull, offset, packed, text, textOrNull } from './record';
 
 export const certainty = z.enum(['certain', 'possible']);
 
@@ -23,7 +22,7 @@ export const loss = z.toZod<LossIncident>()(
         partition: number,
         from: offset,
         to: offset,
-        cause: z.enum(LOSS_CAUSES),
+        cause: z.enum([...limit.options, 'records-deleted', 'topic-deleted', 'skipped-by-reset', 'unknown']),
         certainty,
         detectedAt: number,
         recordsFrom: numberOrNull,
@@ -36,7 +35,17 @@ export const loss = z.toZod<LossIncident>()(
 
 const event = z.toZod<ClusterEvent>()(
   z.object({
-    kind: z.enum(EVENT_KINDS),
+    kind: z.enum([
+      'config-changed',
+      'raise-reverted',
+      'topic-deleted',
+      'topic-recreated',
+      'partitions-added',
+      'group-stopped',
+      'group-resumed',
+      'commit-rewound',
+      'commits-gone',
+    ]),
     at: number,
     topic: text,
     group: textOrNull,
