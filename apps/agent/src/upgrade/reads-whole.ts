@@ -7,9 +7,10 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { readBack } from './read-back';
 import { UPGRADE_AT } from './story';
 
-const FIXTURE = join(import.meta.dirname, 'fixtures/0.1.0');
+export const FIXTURES = ['0.1.0', '0.1.0-every-kind'];
+const FOLDER = join(import.meta.dirname, 'fixtures');
 /** What 0.1.0 kept for its own use, and nothing asks for now. */
-const DROPPED = ['pageable'];
+const DROPPED = ['pageable', 'lastKnown'];
 const DROPPED_FROM_MEMORY = ['readRecordsPerSecond', 'earliestLossAt'];
 
 export async function openForTest(url: string): Promise<Store> {
@@ -18,9 +19,9 @@ export async function openForTest(url: string): Promise<Store> {
   return store;
 }
 
-export function openFixture(): Promise<Store> {
+export function openFixture(fixture: string): Promise<Store> {
   const path = join(temporaryFolder(), 'tideline.db');
-  copyFileSync(`${FIXTURE}.db`, path);
+  copyFileSync(join(FOLDER, `${fixture}.db`), path);
   return openForTest(`file:${path}`);
 }
 
@@ -44,15 +45,15 @@ function parseWithout(dropped: string[], json: string): object {
 }
 
 /** Every value that 0.1.0 read from its database is still read, and every value of its forecast's memory. */
-export async function expectReadsWhole(store: Store): Promise<void> {
+export async function expectReadsWhole(store: Store, fixture: string): Promise<void> {
   const clock = vi.spyOn(Date, 'now').mockReturnValue(UPGRADE_AT);
   onTestFinished(() => clock.mockRestore());
-  const readByRelease = gunzipSync(readFileSync(`${FIXTURE}.json.gz`)).toString();
+  const readByRelease = gunzipSync(readFileSync(join(FOLDER, `${fixture}.json.gz`))).toString();
   expect(JSON.parse(await readBack(store))).toMatchObject(parseWithout(DROPPED, readByRelease));
 
   const records = await store.loadMemory('default');
   const rewritten = new Map(new Checkpoints(records).take('all').map(({ key, data }) => [key, data]));
-  expect(records).toHaveLength(15);
+  expect(records).toHaveLength(await store.db.prisma.memory.count());
   for (const { key, data } of records) {
     const [before, after] = [data, rewritten.get(key)].map((text) => text?.replace(/^\d+ \w+ /, '') ?? '');
     expect(data).toMatch(/^2 /);

@@ -3,7 +3,7 @@ import { type Alert, HOUR } from '@tideline/core';
 import { pagerDutyService, type Receiver } from '@tideline/notify/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Rig, receiving } from '../alerting/testing/rig';
-import { expectReadsWhole, openFixture, tablesOf } from './reads-whole';
+import { expectReadsWhole, FIXTURES, openFixture, tablesOf } from './reads-whole';
 import { configFor, INTERVAL_MS, START_AT, stageStory, UPGRADE_AT } from './story';
 
 /** Starts this version's agent on what release 0.1.0 had stored by the end of the story. */
@@ -34,14 +34,26 @@ const byGroup = (alerts: Alert[]) => Object.fromEntries(alerts.map((alert) => [a
 
 describe('what release 0.1.0 stored', () => {
   test('has a row in every table', async () => {
-    const store = await openFixture();
+    const store = await openFixture('0.1.0');
     const tables = await tablesOf(store);
     expect(tables).toContain('Memory');
     for (const table of tables)
       expect(await store.db.query(`SELECT 1 FROM "${table}"`), table).not.toEqual([]);
   });
 
-  test('is read back whole', async () => expectReadsWhole(await openFixture()));
+  test('has every kind of alert and event, and every cause of loss that can be named', async () => {
+    const { alerts, history, losses } = await openFixture('0.1.0-every-kind');
+    const page = { limit: 100 };
+    const kindsOf = ({ items }: { items: { kind: string }[] }) => new Set(items.map(({ kind }) => kind));
+    expect(kindsOf(await alerts.list(page)).size).toBe(5);
+    expect(kindsOf(await history.events(page)).size).toBe(9);
+    const ranges = (await losses.incidents(page)).items.flatMap(({ ranges }) => ranges);
+    expect(new Set(ranges.map(({ cause }) => cause)).size).toBe(5);
+  });
+
+  test.each(FIXTURES)('is read back whole from %s', async (fixture) =>
+    expectReadsWhole(await openFixture(fixture), fixture),
+  );
 
   test('shows its subscriptions whole before the first poll', async () => {
     const { rig, subscription } = await upgrade();

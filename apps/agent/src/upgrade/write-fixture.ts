@@ -1,7 +1,7 @@
 /**
  * Writes fixtures/VERSION.db: what this version's agent has stored by the end of the story. VERSION.json.gz is what
  * this version reads back from it. For an earlier release, copy this folder into a checkout of it and run the script
- * there, with the names that the release had.
+ * there, with the names that the release had. `--every-kind` writes the second story instead.
  */
 
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -17,11 +17,13 @@ import { openStore } from '@tideline/store';
 import { pino } from 'pino';
 import { startAlertingFor } from '../poll/agent';
 import { ClusterPoller } from '../poll/cluster-poller';
+import { EVERY_KIND_CLUSTER, stageEveryKind } from './every-kind';
 import { readBack } from './read-back';
 import { configFor, FIRST_POLL_AT, INTERVAL_MS, START_AT, stageStory, UPGRADE_AT } from './story';
 
-const source = new SimulatedCluster({ startAt: START_AT });
-stageStory(source);
+const isEveryKind = process.argv.includes('--every-kind');
+const source = new SimulatedCluster({ startAt: START_AT, ...(isEveryKind && EVERY_KIND_CLUSTER) });
+(isEveryKind ? stageEveryKind : stageStory)(source);
 Date.now = () => source.now;
 
 const [hook, pager] = await Promise.all([startReceiver(), startReceiver(pagerDutyService())]);
@@ -37,7 +39,8 @@ const cluster = defaultClusterSettings('default', ['simulated:9092']);
 
 async function decide(at: number): Promise<void> {
   const { items } = await store.alerts.list({ limit: 100 });
-  const alertId = items.find(({ group }) => group === 'losing-acknowledged')?.id ?? '';
+  const alertId =
+    items.find(({ group }) => group === (isEveryKind ? 'by-size' : 'losing-acknowledged'))?.id ?? '';
   await store.alerts.acknowledge({ alertId, author: 'on-call', note: 'Replaying.', at });
   await store.alerts.addSilence({
     match: { group: 'losing-silenced' },
@@ -86,7 +89,7 @@ await alerting.stop();
 await store.leases.release(lease);
 
 const { version } = JSON.parse(readFileSync(join(import.meta.dirname, '../../../../package.json'), 'utf8'));
-const target = join(import.meta.dirname, 'fixtures', `${version}.db`);
+const target = join(import.meta.dirname, 'fixtures', `${version}${isEveryKind ? '-every-kind' : ''}.db`);
 mkdirSync(join(target, '..'), { recursive: true });
 await store.db.execute('VACUUM INTO ?', [target]);
 writeFileSync(target.replace(/db$/, 'json.gz'), gzipSync(await readBack(store)));
