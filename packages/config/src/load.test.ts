@@ -120,6 +120,7 @@ describe('the file', () => {
           { topic: 'logs', retentionMs: 'unlimited', retentionBytes: 2 ** 30 },
         ],
         managedBy: 'strimzi',
+        readers: [],
         namespace: 'kafka',
       },
     ]);
