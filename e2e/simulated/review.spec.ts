@@ -176,3 +176,13 @@ test('a silence that cannot mute a subscription does not mark it as silenced', a
   await expect(row('ledger-writer on payments')).not.toContainText('Silenced');
   for (const id of ids) await request.delete(`/api/v1/silences/${id}`);
 });
+
+test('the demo has a hold from start to release, which lost nothing', async ({ page }) => {
+  const steps = (await (await page.request.get('/api/v1/changes')).json()).changes.map(
+    ({ operation }: { operation: string }) => operation,
+  );
+  expect(steps).toEqual(expect.arrayContaining(['holdApplied', 'holdExtended', 'holdReleased']));
+  expect((await (await page.request.get('/api/v1/losses?topic=invoices')).json()).losses).toEqual([]);
+  await page.goto('/storage?past=true');
+  await expect(panel(page, 'Raises').getByRole('row', { name: /invoices/ })).toContainText('invoice-mailer');
+});

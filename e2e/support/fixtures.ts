@@ -79,15 +79,9 @@ const withServers = strictTest.extend<object, Servers>({
   ],
   tideline: [
     ({ kafka, webhook }, use) => {
-      const flags = [
-        '--brokers',
-        kafka.brokers.join(),
-        '--log-dirs',
-        kafka.logDirs.join(),
-        '--webhook',
-        webhook.url,
-      ];
-      return running(startTideline(['start', ...flags], { config: QUICK_CONFIG }), use);
+      const flags = ['--log-dirs', kafka.logDirs.join(), '--webhook', webhook.url];
+      const clusters = [{ brokers: kafka.brokers, holds: { topics: ['invoices'], maxDiskUsed: '100%' } }];
+      return running(startTideline(['start', ...flags], { config: { ...QUICK_CONFIG, clusters } }), use);
     },
     STARTING,
   ],

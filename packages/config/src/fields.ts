@@ -103,3 +103,8 @@ export const matcher = z.strictObject({
   topic: z.string().min(1).optional(),
   group: z.string().min(1).optional(),
 });
+
+export const percentage = z
+  .string({ error: 'must be a percentage, such as 90%' })
+  .regex(/^(100|[1-9]\d?(\.\d{1,6})?) ?%$/, 'must be a percentage, such as 90%')
+  .transform((text) => Number.parseFloat(text) / 100);

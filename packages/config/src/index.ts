@@ -8,6 +8,8 @@ export { configJsonSchema } from './file/schema';
 export { readTextFile } from './file/text-file';
 export { FLAGS, type FlagHelp, type FlagName, type FlagValues, variableOf } from './flags';
 export * from './load';
+export type { PlannedTopic } from './plans/planned-topic';
+export { readPlan } from './plans/read-plan';
 export { type AuthSettings, type Principal, ROLES } from './sections/auth';
 export type { LogSettings } from './sections/general';
 export type { Audience, OidcSettings } from './sections/oidc';

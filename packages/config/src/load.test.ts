@@ -121,6 +121,7 @@ describe('the file', () => {
         ],
         managedBy: 'strimzi',
         readers: [],
+        holds: null,
         namespace: 'kafka',
       },
     ]);

@@ -1,15 +1,21 @@
 export { compareDiskCosts } from './advice/disk-cost';
+export type { HoldStep } from './advice/holds/hold-turn';
+export { newHold, whyNoHold } from './advice/holds/new-hold';
+export { afterSend } from './advice/holds/reconcile';
 export {
   notCheckedClause,
   notCheckedIn,
   readersNotChecked,
+  shortList,
   type UnguardedReaders,
   unguardedReaders,
 } from './advice/not-checked';
+export { type Prevention, prevent } from './advice/prevent';
+export { keptSummary } from './advice/raises/follow-raise';
 export { remedyFor } from './advice/remedy';
 export { safeRetentionCut, suggestRetention } from './advice/retention-cut';
 export { summarizeSubscription } from './advice/summary';
-export { whatIfRetention } from './advice/what-if-retention';
+export { whatIfRetention, worstVerdict } from './advice/what-if-retention';
 export { whatIfStopped } from './advice/what-if-stopped';
 export * from './alerts';
 export {
@@ -27,6 +33,7 @@ export * from './model/assessment';
 export * from './model/event';
 export * from './model/labels';
 export * from './model/loss';
+export * from './model/raise';
 export * from './model/reader';
 export * from './model/settings';
 export * from './model/snapshot';
@@ -45,7 +52,9 @@ export * from './text/duration';
 export * from './text/instant';
 export * from './text/pattern';
 export * from './text/printable';
+export * from './text/read-speed';
 export * from './text/retention';
 export * from './text/shell';
+export * from './topic/limit-settings';
 export type { TopicMemory } from './topic/topic-memory';
 export * from './user-error';

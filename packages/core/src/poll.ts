@@ -103,6 +103,7 @@ export async function pollCluster(
     losses: allNews.flatMap((item) => ('loss' in item ? item.loss : [])),
     events: allNews.flatMap((item) => ('event' in item ? item.event : [])),
     notices: allNews.flatMap((item) => ('notice' in item ? item.notice : [])),
+    limitChanges: allNews.flatMap((item) => ('limitChange' in item ? item.limitChange : [])),
   };
 }
 

@@ -2,3 +2,6 @@
 export class UserError extends Error {
   override readonly name = 'UserError';
 }
+
+/** The request is sound, but the present state forbids it. */
+export class ConflictError extends UserError {}

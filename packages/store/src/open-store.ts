@@ -9,12 +9,16 @@ import { openDatabase } from './database/open-database';
 import { Leases } from './leases/leases';
 import { Maintainer } from './maintenance/maintainer';
 import { bytesOnDisk } from './maintenance/size-cap';
+import { loadOpenRaises } from './raises/agent-side';
+import { askRelease, markPermanent, requestHold } from './raises/decisions';
+import { listHolds, listRaises, readHold } from './raises/lists';
 import { CHART_READS } from './read/charts';
 import { listSubscriptions, listTopics } from './read/current-lists';
 import { readClusters, readGroup, readReport, readSubscription, readTopic } from './read/current-state';
 import { readTraffic, readWorstLagAges } from './read/evidence';
 import { listEvents, listPolls } from './read/logs';
 import * as losses from './read/losses';
+import { retentionQuestion, stopQuestion } from './read/questions';
 import { subscriptionSamples, subscriptionsSeen } from './read/replay';
 import { TrendReads } from './trends/trend-reads';
 import type { Lease, MemoryRecord } from './types/writes';
@@ -38,9 +42,22 @@ const HISTORY_READS = {
   events: listEvents,
   polls: listPolls,
   traffic: readTraffic,
+  stopQuestion,
+  retentionQuestion,
   worstLagAges: readWorstLagAges,
   subscriptionsSeen,
   subscriptionSamples,
+};
+
+/** A lookup by an id that does not exist gives null. A decision that the present state forbids is a `ConflictError`. */
+const RAISE_OPERATIONS = {
+  list: listRaises,
+  holds: listHolds,
+  hold: readHold,
+  markPermanent,
+  requestHold,
+  askRelease,
+  loadOpen: loadOpenRaises,
 };
 
 /** What an agent needs when it takes a cluster. */
@@ -58,6 +75,7 @@ export interface Store extends Bound<typeof AGENT_READS>, Pick<Maintainer, 'main
   charts: Bound<typeof CHART_READS>;
   history: Bound<typeof HISTORY_READS>;
   losses: Bound<typeof losses>;
+  raises: Bound<typeof RAISE_OPERATIONS>;
   trends: TrendReads;
   alerts: AlertStore;
   access: AccessStore;
@@ -92,6 +110,7 @@ export function storeOn(db: Database): Store {
     charts: bound(db, CHART_READS),
     history: bound(db, HISTORY_READS),
     losses: bound(db, losses),
+    raises: bound(db, RAISE_OPERATIONS),
     trends: new TrendReads(db),
     alerts: alertStore(db),
     access: new AccessStore(db),

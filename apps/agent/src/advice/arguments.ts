@@ -1,4 +1,11 @@
-import { parseDuration, parseRetentionBytes, parseRetentionMs, type Unlimited } from '@tideline/core';
+import {
+  parseDuration,
+  parseReadSpeed,
+  parseRetentionBytes,
+  parseRetentionMs,
+  READ_SPEED_FORM,
+  type Unlimited,
+} from '@tideline/core';
 import { InvalidArgumentError } from 'commander';
 
 function refuse(advice: string): never {
@@ -10,10 +17,7 @@ export function durationArgument(text: string): number {
 }
 
 export function speedArgument(text: string): number {
-  const speed = Number(text.replace(/x$/i, ''));
-  return speed > 1 && speed <= 1000
-    ? speed
-    : refuse('Write a multiple of the write rate above 1, such as 3.');
+  return parseReadSpeed(text) ?? refuse(`Write ${READ_SPEED_FORM}.`);
 }
 
 export function retentionMsArgument(text: string): number | Unlimited {

@@ -1,3 +1,4 @@
+import type { ApiRetentionAnswer } from '@tideline/api';
 import {
   type DiskCost,
   formatBytes,
@@ -5,18 +6,18 @@ import {
   formatInstant,
   printable,
   type Remedy,
-  type RetentionAnswer,
+  SECOND,
   type StopAnswer,
   type StopTopicAnswer,
 } from '@tideline/core';
 import { type Column, formatTable, known } from '../cli/terminal';
 
-function paragraphs(...parts: (string | null | false)[]): string {
+export function paragraphs(...parts: (string | null | false)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
 /** Not indented: a command may hold a here-document, which must be copied as it is. */
-function command(text: string): string {
+export function commandText(text: string): string {
   return text.split('\n').map(printable).join('\n');
 }
 
@@ -31,11 +32,15 @@ export function formatRemedy(topic: string, remedy: Remedy): string {
   const settings = remedy.changes.map(({ setting }) => setting).join(' and ');
   return paragraphs(
     printable(`To buy ${formatDuration(remedy.buysMs)} on ${topic}, raise ${settings}:`),
-    command(remedy.command),
+    commandText(remedy.command),
+    known(
+      remedy.repositoryLines,
+      (lines) => `Change these lines in the repository too:\n\n${commandText(lines)}`,
+    ),
     remedy.diskCost ? formatTable(DISK_COLUMNS, remedy.diskCost) : 'The disk cost is not known.',
     remedy.notes.map(printable).join('\n'),
     printable(remedy.undo.safeWhen),
-    command(remedy.undo.command),
+    commandText(remedy.undo.command),
   );
 }
 
@@ -67,17 +72,22 @@ export function formatStopAnswer(from: number, to: number, answer: StopAnswer): 
   );
 }
 
-const READER_COLUMNS: Column<RetentionAnswer['groups'][number]>[] = [
+export const READER_COLUMNS: Column<ApiRetentionAnswer['groups'][number]>[] = [
   { title: 'GROUP', cell: ({ group }) => group },
   { title: 'VERDICT', cell: ({ verdict }) => verdict },
-  { title: 'TIME LEFT', align: 'right', cell: ({ headroomMs }) => known(headroomMs, formatDuration) },
-  { title: 'RECORDS LOST', align: 'right', cell: ({ recordsLost }) => known(recordsLost, String) },
+  {
+    title: 'TIME LEFT',
+    align: 'right',
+    cell: ({ headroomSeconds }) => known(headroomSeconds, (seconds) => formatDuration(seconds * SECOND)),
+  },
+  { title: 'RECORDS LOST', align: 'right', cell: ({ recordsLost }) => recordsLost },
+  { title: 'WHY', cell: ({ reason }) => reason },
 ];
 
-export function formatRetentionAnswer(answer: RetentionAnswer): string {
+export function formatRetentionAnswer(answer: ApiRetentionAnswer): string {
   return paragraphs(
     printable(answer.summary),
     answer.groups.length > 0 && formatTable(READER_COLUMNS, answer.groups),
-    known(answer.command, command),
+    known(answer.command, commandText),
   );
 }

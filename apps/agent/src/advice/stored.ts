@@ -4,14 +4,20 @@ import { printFailure } from '../cli/terminal';
 
 const STALE_AFTER_POLLS = 3;
 
-/** The named cluster, or the only one. Warns if the answer will rest on an old sample. */
-export async function storedCluster(store: Store, name: string | undefined): Promise<ClusterState> {
-  const clusters = await store.current.clusters();
+/** The named cluster, or the only one. */
+export function chooseCluster<Cluster extends { cluster: string }>(
+  clusters: readonly Cluster[],
+  name: string | undefined,
+): Cluster {
   if (clusters.length === 0) throw new UserError('the database holds no poll yet; is an agent running?');
   const [cluster, another] = clusters.filter((one) => name === undefined || one.cluster === name);
-  if (!cluster || another) {
-    throw new UserError(`choose a cluster with --cluster: ${clusters.map((one) => one.cluster).join(', ')}`);
-  }
+  if (cluster && !another) return cluster;
+  throw new UserError(`choose a cluster with --cluster: ${clusters.map((one) => one.cluster).join(', ')}`);
+}
+
+/** Warns if the answer will rest on an old sample. */
+export async function storedCluster(store: Store, name: string | undefined): Promise<ClusterState> {
+  const cluster = chooseCluster(await store.current.clusters(), name);
   const ageMs = Date.now() - (cluster.lastSuccessAt ?? cluster.sampledAt);
   if (ageMs > STALE_AFTER_POLLS * cluster.intervalMs + cluster.durationMs) {
     printFailure(`warning: the last good poll of ${cluster.cluster} was ${formatDuration(ageMs)} ago`);

@@ -1,14 +1,8 @@
+import type { ApiRetentionAnswer } from '@tideline/api';
 import { presentRetentionAnswer, presentStopAnswer } from '@tideline/api';
-import {
-  type RetentionAnswer,
-  type Rule,
-  type Unlimited,
-  UserError,
-  WEEK,
-  whatIfRetention,
-  whatIfStopped,
-} from '@tideline/core';
-import type { Store } from '@tideline/store';
+import type { RetentionProposal, RetentionVerdict } from '@tideline/core';
+import { type Rule, type Unlimited, UserError, whatIfRetention, whatIfStopped } from '@tideline/core';
+import type { Store, TopicDetail } from '@tideline/store';
 import { exitCodeOf } from '../check/verdict';
 import { print, printJson } from '../cli/terminal';
 import { formatRetentionAnswer, formatStopAnswer } from './format-advice';
@@ -44,16 +38,12 @@ function stopSpan(options: StopOptions, now: number): { from: number; to: number
 export async function answerStop(store: Store, options: StopOptions): Promise<number> {
   const now = Date.now();
   const span = stopSpan(options, now);
-  const { cluster, subscriptions } = await storedGroup(store, options);
-  const past = { from: now - 2 * WEEK, to: now };
-  const withTraffic = await Promise.all(
-    subscriptions.map(async (one) => ({
-      ...one,
-      traffic: await store.history.traffic({ cluster: cluster.cluster, topic: one.topic.topic }, past),
-    })),
+  const group = await storedGroup(store, options);
+  const { cluster } = group;
+  const answer = whatIfStopped(
+    await store.history.stopQuestion(group, { ...span, now, readSpeed: options.readSpeed ?? null }),
   );
-  const readSpeed = options.readSpeed ?? null;
-  const answer = whatIfStopped({ cluster, subscriptions: withTraffic, ...span, readSpeed });
+
   if (options.json)
     printJson(presentStopAnswer({ cluster: cluster.cluster, group: options.group, ...span }, answer));
   else print(formatStopAnswer(span.from, span.to, answer));
@@ -72,16 +62,23 @@ export async function answerRetention(
   const { cluster } = await storedCluster(store, options.cluster);
   const found = await store.current.topic({ cluster, topic });
   if (!found) throw new UserError(`there is no watched topic "${topic}" in cluster ${cluster}`);
-  const question = { ...found, rules, retentionMs, retentionBytes };
-  const answer = whatIfRetention(question);
-  if (options.json) printJson(presentRetentionAnswer(question, answer));
+  const answer = await askRetention(store, found, { rules, retentionMs, retentionBytes, deletes: null });
+  if (options.json) printJson(answer);
   else print(formatRetentionAnswer(answer));
-  return retentionExitCode(answer);
+  return retentionExitCode(answer.verdict);
 }
 
-function retentionExitCode({ groups }: RetentionAnswer): number {
-  const verdicts = new Set(groups.map(({ verdict }) => verdict));
-  if (verdicts.has('loses-data')) return exitCodeOf('critical');
-  if (verdicts.has('at-risk')) return exitCodeOf('warning');
-  return exitCodeOf(verdicts.has('unknown') ? 'unknown' : 'ok');
+export async function askRetention(
+  store: Store,
+  topic: TopicDetail,
+  proposal: RetentionProposal & { rules: readonly Rule[] },
+): Promise<ApiRetentionAnswer> {
+  const question = await store.history.retentionQuestion(topic, proposal, Date.now());
+  return presentRetentionAnswer(question, whatIfRetention(question));
+}
+
+export function retentionExitCode(verdict: RetentionVerdict): number {
+  return exitCodeOf(
+    ({ 'loses-data': 'critical', 'at-risk': 'warning', unknown: 'unknown', safe: 'ok' } as const)[verdict],
+  );
 }

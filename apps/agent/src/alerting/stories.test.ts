@@ -89,8 +89,11 @@ test('a group that was dead with a loss reaches no pager, and an idle one headin
 
 test('a filling volume names its topic, and a cut that deletes no unread data', async () => {
   const { rig, hook, pager, pollFor } = await watch({}, 200e9);
-  rig.cluster.addTopic({ name: 'clicks', writeRate: 1000, retentionMs: 'unlimited', segmentMs: HOUR });
+  const clicks = rig.cluster.addTopic({ name: 'clicks', retentionMs: 'unlimited', segmentMs: HOUR });
   rig.cluster.addGroup({ id: 'reader', topics: ['clicks'] });
+  await rig.poll();
+  await rig.poll(6 * DAY);
+  clicks.set({ writeRate: 1000 });
   rig.cluster.advanceTo(rig.cluster.now + DAY + 12 * HOUR);
   await pollFor(3 * HOUR);
   expect(bodies(hook)[0].data.alerts[0]).toMatchObject({

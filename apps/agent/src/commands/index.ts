@@ -13,7 +13,9 @@ import { addConfigCommand } from './config';
 import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addForgetCommand } from './forget';
+import { addHoldCommand } from './hold';
 import { addProbeCommand } from './probe';
+import { addRaisesCommand } from './raises';
 import { addRemedyCommand } from './remedy';
 import { addStartCommand } from './start';
 import { addWebCommand } from './web';
@@ -36,6 +38,9 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addRemedyCommand,
   addWhatIfCommand,
   addCommitsCommand,
+  // Prevent
+  addRaisesCommand,
+  addHoldCommand,
 
   // Alert
   addAlertsCommand,

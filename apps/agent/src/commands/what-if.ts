@@ -5,9 +5,12 @@ import {
   retentionMsArgument,
   speedArgument,
 } from '../advice/arguments';
+import type { PlanOptions } from '../advice/plan/answer-plan';
 import type { RetentionOptions, StopOptions } from '../advice/what-if';
 import { configOf, DATABASE_FLAGS, withSettings } from '../cli/settings';
 import { withStore } from '../cli/with-store';
+
+const RETENTION_EXITS = '\nExit: 0 safe, 1 a group is at risk, 2 a group loses data, 3 unknown or failed.';
 
 function addStopQuestion(whatIf: Command): void {
   const stop = whatIf
@@ -43,7 +46,7 @@ function addRetentionQuestion(whatIf: Command): void {
     )
     .option('--cluster <NAME>', 'needed when there are several')
     .option('--json', 'print JSON')
-    .addHelpText('after', '\nExit: 0 safe, 1 a group is at risk, 2 a group loses data, 3 unknown or failed.');
+    .addHelpText('after', RETENTION_EXITS);
   withSettings(retention, DATABASE_FLAGS).action(async (options: RetentionOptions) => {
     const { answerRetention } = await import('../advice/what-if');
     const config = configOf(retention);
@@ -51,8 +54,30 @@ function addRetentionQuestion(whatIf: Command): void {
   });
 }
 
+function addPlanQuestion(whatIf: Command): void {
+  const plan = whatIf
+    .command('plan')
+    .description('whom would a Terraform plan or a KafkaTopic manifest hurt?')
+    .argument(
+      '<PATH>',
+      'the output of `terraform show -json PLANFILE`, or a file or folder of KafkaTopic YAML',
+    )
+    .addOption(new Option('--url <URL>', 'ask a running Tideline, not its database').env('TIDELINE_URL'))
+    .addOption(new Option('--token <TOKEN>', "a viewer's API token").env('TIDELINE_TOKEN'))
+    .option('--cluster <NAME>', 'needed when there are several')
+    .option('--json', 'print JSON')
+    .addHelpText('after', RETENTION_EXITS);
+  withSettings(plan, DATABASE_FLAGS).action(async (path: string, options: PlanOptions) => {
+    const { answerPlan } = await import('../advice/plan/answer-plan');
+    process.exitCode = await answerPlan(path, options, () => configOf(plan));
+  });
+}
+
 export function addWhatIfCommand(program: Command): void {
-  const whatIf = program.command('what-if').description('ask about a planned stop or a new retention');
+  const whatIf = program
+    .command('what-if')
+    .description('ask about a planned stop, a new retention, or a change to topics as code');
   addStopQuestion(whatIf);
   addRetentionQuestion(whatIf);
+  addPlanQuestion(whatIf);
 }

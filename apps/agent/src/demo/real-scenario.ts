@@ -1,6 +1,6 @@
 import { defaultClusterSettings, shellWord } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
-import { realKafkaProblem, startRealDemo } from '@tideline/lab';
+import { DEMO_HOLDS, realKafkaProblem, startRealDemo } from '@tideline/lab';
 import type { Scenario } from './scenario';
 
 /** Null, once it has said why, where a real Kafka cannot start. */
@@ -11,7 +11,11 @@ export async function realScenario(say: (message: string) => void): Promise<Scen
     return null;
   }
   const demo = await startRealDemo({ onProgress: say });
-  const cluster = { ...defaultClusterSettings('default', demo.brokers), logDirs: demo.logDirs };
+  const cluster = {
+    ...defaultClusterSettings('default', demo.brokers),
+    logDirs: demo.logDirs,
+    holds: DEMO_HOLDS,
+  };
   return {
     settings: { clusters: [cluster], intervalMs: demo.intervalMs, forecast: demo.forecast, rules: [] },
     openSource: openClusterSource,
@@ -21,6 +25,7 @@ export async function realScenario(say: (message: string) => void): Promise<Scen
       '  session-analytics  falls behind a size limit',
       '  billing-export     stops under a time limit, is alerted on, and loses data in about 4 minutes',
       '  search-indexer     catches up',
+      '  invoice-mailer     hangs; Tideline holds its topic after about a minute, and releases it after four',
       `To run a remedy: export PATH=${shellWord(demo.toolsDirectory)}:"$PATH"`,
     ],
     stop: () => demo.stop(),

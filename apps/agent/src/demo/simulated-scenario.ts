@@ -7,7 +7,7 @@ import {
   MINUTE,
   type TrackedAlert,
 } from '@tideline/core';
-import { type DemoCluster, simulatedDemo } from '@tideline/lab/simulated-demo';
+import { DEMO_HOLDS, type DemoCluster, simulatedDemo } from '@tideline/lab/simulated-demo';
 import type { Store } from '@tideline/store';
 import { startAlerting } from '../alerting';
 import type { Logger } from '../log';
@@ -21,7 +21,10 @@ export interface SimulatedOptions {
 }
 
 function settingsOf({ name }: DemoCluster): Config['clusters'][number] {
-  return defaultClusterSettings(name, [`${name}.example:9092`]);
+  return {
+    ...defaultClusterSettings(name, [`${name}.example:9092`]),
+    holds: name === 'production' ? DEMO_HOLDS : null,
+  };
 }
 
 function* pastPolls(cluster: DemoCluster, config: Config): Generator<PollRequest> {
@@ -74,6 +77,7 @@ function inRealTime({ source }: DemoCluster): ClusterSource {
     },
     findOffsets: (queries) => source.findOffsets(queries),
     rereadCommits: (groups) => source.rereadCommits(groups),
+    changeLimits: (request) => source.changeLimits(request),
     close: () => source.close(),
   };
 }
@@ -88,6 +92,9 @@ export function simulatedScenario({ days, scale = false }: SimulatedOptions): Sc
       return inRealTime(cluster);
     },
     seed: (store, config, log) => seed(clusters, store, config, log),
-    guide: [`Its clusters are simulated, with ${days} days of history: no Kafka is running.`],
+    guide: [
+      `Its clusters are simulated, with ${days} days of history: no Kafka is running.`,
+      'A hold saved invoice-mailer on invoices some hours ago: see that topic, and Alerts.',
+    ],
   };
 }

@@ -9,6 +9,7 @@ import {
   pollCluster,
   SECOND,
 } from '@tideline/core';
+import type { OpenRaises } from '@tideline/store';
 import {
   Checkpoints,
   dropRepeatedEvents,
@@ -19,12 +20,14 @@ import {
   type SavedPoll,
   type Store,
   saveAlertBatch,
+  saveRaiseBatch,
   WentBackError,
 } from '@tideline/store';
 import type { Alerting, ClusterAlerts } from '../alerting';
 import { describeError } from '../cli/errors';
 import { HangGuard, OverdueError } from './hang-guard';
 import { Journal } from './journal';
+import { RaiseKeeper } from './raise-keeper';
 import { UnsavedChanges } from './unsaved-changes';
 import { without } from './without';
 
@@ -50,6 +53,8 @@ export interface PollOutcome {
   saveError: string | null;
   /** The database had lost earlier polls, and what the agent held was written again with this one. */
   rewritten: boolean;
+  /** A hold has sent a change, whose outcome the next poll shows. */
+  awaitsChange: boolean;
 }
 
 interface Assessed {
@@ -71,6 +76,7 @@ export class ClusterPoller {
     private readonly store: Store,
     private readonly checkpoints: Checkpoints,
     private readonly alerts: ClusterAlerts,
+    private readonly raises: RaiseKeeper,
     private readonly journal: Journal,
     private lastPoll: number,
   ) {
@@ -82,10 +88,20 @@ export class ClusterPoller {
     const lastPoll = await store.lastPoll(lease);
     const checkpoints = new Checkpoints(await store.loadMemory(cluster));
     const journal = new Journal(await store.loadOpenLosses(lease));
-    return new ClusterPoller(lease, store, checkpoints, await alerting.take(cluster), journal, lastPoll);
+    const readRaises = (): Promise<OpenRaises> => store.raises.loadOpen(cluster);
+    const raises = new RaiseKeeper(await readRaises(), readRaises);
+    return new ClusterPoller(
+      lease,
+      store,
+      checkpoints,
+      await alerting.take(cluster),
+      raises,
+      journal,
+      lastPoll,
+    );
   }
 
-  /** Reads, assesses, evaluates alerts and saves all three together. Throws if the lease is lost. */
+  /** Reads, assesses, evaluates alerts and saves all three together, then sends what holds intend. Throws if the lease is lost. */
   async poll(request: PollRequest): Promise<PollOutcome> {
     const { record, batch } = await this.assess(request);
     const { assessment } = record;
@@ -94,16 +110,33 @@ export class ClusterPoller {
       this.alerts.savedLate(batch);
       await request.afterLateSave?.();
     };
+    let saved: SavedPoll & { rewritten: boolean };
     try {
-      const { durationMs, rewritten } = await this.saveOrRewrite(record, ifLate);
+      saved = await this.saveOrRewrite(record, ifLate);
       this.confirmSaved();
-      return { assessment, pollMs: durationMs, saveError: null, rewritten };
     } catch (error) {
       if (error instanceof LeaseLostError) throw error;
       this.checkpoints.failed();
       this.alerts.saveFailed();
-      return { assessment, pollMs: record.elapsedMs, saveError: describeError(error), rewritten: false };
+      return {
+        assessment,
+        pollMs: record.elapsedMs,
+        saveError: describeError(error),
+        rewritten: false,
+        awaitsChange: false,
+      };
     }
+    // A standby may have taken over since the save.
+    const renewLease = (): Promise<void> =>
+      this.writes.run(() => this.store.leases.fenced(this.lease, async () => {}));
+    const awaitsChange = await this.sendHolds(request, assessment, renewLease);
+    return {
+      assessment,
+      pollMs: saved.durationMs,
+      saveError: null,
+      rewritten: saved.rewritten,
+      awaitsChange,
+    };
   }
 
   /** Work between polls. If it hangs, it is left to go on, and the next poll reports the fault. */
@@ -137,22 +170,34 @@ export class ClusterPoller {
 
   private async *assessEach(requests: Iterable<PollRequest>): AsyncGenerator<PollRecord> {
     for (const request of requests) {
-      yield (await this.assess(request)).record;
+      const { record } = await this.assess(request);
+      yield record;
       this.confirmSaved();
+      await this.sendHolds(request, record.assessment, async () => {});
       // Ctrl-C would otherwise not be seen during an import.
       await nextTurn();
     }
   }
 
+  private sendHolds(
+    { source, config, signal }: PollRequest,
+    { clusterId }: ClusterAssessment,
+    confirm: () => Promise<void>,
+  ): Promise<boolean> {
+    const beforeSend = (): Promise<void> => confirm().then(() => signal?.throwIfAborted());
+    return this.raises.send(source, { clusterId, timeoutMs: config.timeoutMs, beforeSend });
+  }
+
   private async assess({ source, cluster, config, now, signal }: PollRequest): Promise<Assessed> {
     const startedAt = performance.now();
-    const retirements = await this.alerts.retirements();
+    const [retirements, openRaises] = await Promise.all([this.alerts.retirements(), this.raises.stored()]);
     const { forecast, rules, intervalMs } = config;
     const policy = { cluster, forecast, rules, retirements, intervalMs, once: false };
     this.inStep = false;
     const { memory } = this.checkpoints;
-    const assessment = await pollCluster(source, memory, policy, { now, timeoutMs: config.timeoutMs });
+    const polled = await pollCluster(source, memory, policy, { now, timeoutMs: config.timeoutMs });
     signal?.throwIfAborted();
+    const { assessment, batch: raises } = this.raises.follow(polled, openRaises, policy, this.alerts.open);
     const withUnsaved = this.unsaved.add(assessment);
     const { batch, named } = await this.alerts.evaluate(assessment);
     noteNamedReaders(memory, named);
@@ -165,6 +210,7 @@ export class ClusterPoller {
       elapsedMs: performance.now() - startedAt,
       alsoWrite: async (tx) => {
         await saveAlertBatch(tx, batch);
+        await saveRaiseBatch(tx, raises);
         await dropRepeatedEvents(tx, this.lease, earlierEvents);
       },
     };
@@ -220,6 +266,7 @@ export class ClusterPoller {
   private confirmSaved(): void {
     this.inStep = true;
     this.unsaved.clear();
+    this.raises.saved();
     this.alerts.saved();
   }
 }

@@ -14,6 +14,8 @@ import { PollLog } from './poll-log';
 
 /** Between polls that overrun their interval, and the least that sealing gets, so that it never starves. */
 const SHORTEST_PAUSE_MS = 100;
+/** Time for a hold's change to reach every broker. */
+const CHANGE_SHOWS_MS = SECOND;
 const FINISH_POLL_MS = 3 * SECOND;
 /** A lease that cannot be released runs out. */
 const RELEASE_LEASE_MS = 3 * SECOND;
@@ -88,9 +90,10 @@ export class ClusterWatch {
     while (!this.stopping) {
       const startedAt = performance.now();
       const { lease } = this.keeper;
+      let awaitsChange = false;
       try {
         if (lease?.epoch !== this.poller?.lease.epoch) await this.letGo();
-        if (lease) await this.pollAndMaintain(lease, startedAt);
+        if (lease) ({ awaitsChange } = await this.pollAndMaintain(lease, startedAt));
         this.fault.report(null);
       } catch (error) {
         this.onFailure(error, lease);
@@ -98,7 +101,8 @@ export class ClusterWatch {
       const tookLease = this.keeper.lease !== null && this.keeper.lease.epoch !== lease?.epoch;
       if (this.stopping || tookLease) continue;
       const woken = new Promise<void>((wake) => (this.wake = wake));
-      await waitAtMost(Math.max(this.timeLeftMs(startedAt), SHORTEST_PAUSE_MS), woken);
+      const pauseMs = Math.min(this.timeLeftMs(startedAt), awaitsChange ? CHANGE_SHOWS_MS : Infinity);
+      await waitAtMost(Math.max(pauseMs, SHORTEST_PAUSE_MS), woken);
     }
   }
 
@@ -106,7 +110,7 @@ export class ClusterWatch {
     return pollStartedAt + this.context.config().intervalMs - performance.now();
   }
 
-  private async pollAndMaintain(lease: Lease, startedAt: number): Promise<void> {
+  private async pollAndMaintain(lease: Lease, startedAt: number): Promise<PollOutcome> {
     const { store, alerting } = this.context;
     const config = this.context.config();
     const timeoutMs = this.poller ? config.timeoutMs : Math.max(config.timeoutMs, FIRST_POLL_TIMEOUT_MS);
@@ -124,6 +128,7 @@ export class ClusterWatch {
     this.latest = withoutPartitions(outcome);
     this.pollLog.record(outcome);
     if (outcome.saveError === null) await poller.keepUp(maintain);
+    return outcome;
   }
 
   private async maintain(lease: Lease, startedAt: number): Promise<void> {

@@ -33,9 +33,9 @@ const bodies = (receiver: Receiver) => receiver.accepted().map(({ body }) => JSO
 const byGroup = (alerts: Alert[]) => Object.fromEntries(alerts.map((alert) => [alert.group, alert]));
 
 describe('what release 0.1.0 stored', () => {
-  test('has a row in every table', async () => {
+  test('has a row in every table of that release', async () => {
     const store = await openFixture('0.1.0');
-    const tables = await tablesOf(store);
+    const tables = (await tablesOf(store)).filter((table) => !['Raise', 'Hold'].includes(table));
     expect(tables).toContain('Memory');
     for (const table of tables)
       expect(await store.db.query(`SELECT 1 FROM "${table}"`), table).not.toEqual([]);

@@ -17,12 +17,7 @@ const match = z
 
 const reason = z.string().trim().min(1, 'must not be empty').max(1000);
 const note = z.string().trim().max(1000).default('');
-const author = z
-  .string()
-  .trim()
-  .max(200)
-  .optional()
-  .describe('Counts only where there is no sign-in; otherwise the signed-in name is recorded');
+const { author } = by;
 
 export const decisionEndpoints = {
   acknowledgeAlert: {
@@ -100,7 +95,7 @@ export const decisionEndpoints = {
   },
   listChanges: {
     path: '/changes',
-    summary: 'Who changed what through this API, newest first',
+    summary: 'Who changed what through this API, and each step of a hold, newest first',
     access: 'operator',
     query: z.strictObject(by.paging),
     ...listOf('changes', change, { nextCursor }),

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { decisionEndpoints } from './decisions';
 import { episodeEndpoints } from './episodes';
 import { historyEndpoints } from './history';
+import { raiseEndpoints } from './raises';
 import { serviceEndpoints } from './service';
 import { stateEndpoints } from './state';
 import { whatIfEndpoints } from './what-if';
@@ -14,6 +15,7 @@ export const endpoints = {
   ...whatIfEndpoints,
   ...episodeEndpoints,
   ...decisionEndpoints,
+  ...raiseEndpoints,
   ...serviceEndpoints,
 };
 

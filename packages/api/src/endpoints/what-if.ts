@@ -14,10 +14,7 @@ export const whatIfEndpoints = {
       topic: by.name.optional().describe("All of the group's topics by default"),
       from: by.time.prefault('now'),
       to: by.time,
-      readSpeed: z.coerce
-        .number<string | number>()
-        .gt(1)
-        .max(1000)
+      readSpeed: by.readSpeed
         .optional()
         .describe('How many times the write rate the group can read; what has been seen by default, else 2'),
     }),
@@ -34,8 +31,9 @@ export const whatIfEndpoints = {
           .optional()
           .describe('Milliseconds, a duration such as `3d`, or `unlimited`'),
         retentionBytes: by.retentionSize.optional().describe('Bytes, a size such as `10GiB`, or `unlimited`'),
+        deletes: by.flag.optional().describe('Whether `cleanup.policy` will include `delete`'),
       })
-      .refine((query) => query.retentionMs !== undefined || query.retentionBytes !== undefined, {
+      .refine((query) => (query.retentionMs ?? query.retentionBytes ?? query.deletes) !== undefined, {
         error: 'give retentionMs, retentionBytes or both',
       }),
     response: retentionAnswer,

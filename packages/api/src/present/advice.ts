@@ -41,9 +41,9 @@ export function presentRetentionAnswer(
     cluster: question.cluster.cluster,
     topic: question.topic.topic,
     ...answer,
-    groups: answer.groups.map(({ group, verdict, headroomMs, recordsLost }) => ({
-      group,
-      verdict,
+    groups: answer.groups.map(({ headroomMs, recordsLost, lookedBackTo, ...group }) => ({
+      ...group,
+      lookedBackTo: toInstant(lookedBackTo),
       headroomSeconds: toSeconds(headroomMs),
       recordsLost: toDecimal(recordsLost),
     })),

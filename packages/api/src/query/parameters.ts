@@ -2,8 +2,10 @@ import {
   formatDuration,
   type Matcher,
   parseDuration,
+  parseReadSpeed,
   parseRetentionBytes,
   parseRetentionMs,
+  READ_SPEED_FORM,
 } from '@tideline/core';
 import { z } from 'zod';
 import { LIMITS } from '../limits';
@@ -99,3 +101,12 @@ export const chart = {
 
 export const topic = { cluster, topic: name };
 export const subscription = { cluster, group: name, topic: name };
+
+export const author = z
+  .string()
+  .trim()
+  .max(200)
+  .optional()
+  .describe('Counts only where there is no sign-in; otherwise the signed-in name is recorded');
+
+export const readSpeed = readAs(READ_SPEED_FORM, parseReadSpeed);

@@ -1,3 +1,4 @@
+import { RETENTION_VERDICTS } from '@tideline/core';
 import { z } from 'zod';
 import { figure, instant, offset, optionalText, orUnlimited, retentionLimit } from './scalars';
 
@@ -8,6 +9,7 @@ export const remedy = z
       .array(z.object({ setting: retentionLimit, from: orUnlimited, to: z.number() }))
       .describe("In the setting's own unit: milliseconds or bytes"),
     command: z.string(),
+    repositoryLines: optionalText.describe('For a topic that is managed as code: the lines to change there'),
     diskCost: z
       .array(
         z.object({
@@ -58,14 +60,20 @@ export const stopAnswer = z.object({
 export const retentionAnswer = z.object({
   cluster: z.string(),
   topic: z.string(),
+  verdict: z
+    .enum(RETENTION_VERDICTS)
+    .describe('The worst of its groups; `unknown` for a cut whose readers are not all known'),
   summary: z.string(),
   bytesSaved: figure.describe('Across all replicas; an estimate'),
   groups: z.array(
     z.object({
       group: z.string(),
-      verdict: z.enum(['loses-data', 'at-risk', 'safe', 'unknown']),
+      verdict: z.enum(RETENTION_VERDICTS),
+      reason: z.string(),
+      lookedBackTo: instant.describe('The start of the history that was looked at'),
+      lossDays: z.array(z.iso.date()).describe('The UTC days on which it would have lost data'),
       headroomSeconds: figure,
-      recordsLost: offset.nullable().describe('An estimate'),
+      recordsLost: offset.nullable().describe('An estimate, at its present or its worst past lag'),
     }),
   ),
   command: optionalText,

@@ -56,6 +56,7 @@ export const alert = z
     runbookUrl: optionalText,
     remedy: remedy.or(z.null()),
     cuts: z.array(retentionCut).describe('For a volume: shorter retentions that delete no unread data'),
+    undoCommand: optionalText.describe('For a raise that was safe to undo when this was sent'),
     lossIds: z.array(z.string()),
     acknowledgement: z.object({ author: z.string(), note: z.string(), at: instant }).nullable(),
     silenceId: optionalText.describe('The silence that mutes it now'),

@@ -34,11 +34,13 @@ export const retirement = z.object(decision).meta({ id: 'Retirement' });
 export const change = z.object({
   at: instant,
   author: z.string(),
-  address: z.string().describe("The client's"),
+  address: z.string().describe("The client's; `agent` for a step of a hold"),
   operation: z.string().describe('Its `operationId`, such as `addSilence`'),
   subject: z
     .string()
-    .describe('The id of what was made or changed; for an acknowledgement by pattern, the pattern as JSON'),
+    .describe(
+      'The id of what was made or changed; for an acknowledgement by pattern, the pattern as JSON. A step of a hold adds what happened.',
+    ),
 });
 
 export type ApiSilence = z.infer<typeof silence>;

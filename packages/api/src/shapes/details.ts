@@ -18,6 +18,7 @@ export const subscriptionDetail = z.object({
   partitions: z.array(subscriptionPartition).describe('Worst first'),
   segmentMaps: z.array(segmentMap).describe('Of the three most endangered partitions'),
   remedy: remedy.or(z.null()),
+  mayHold: z.boolean().describe("The agent's config lets Tideline apply the remedy"),
   alerts: z.array(alert).describe('The open ones'),
   silences: z.array(silence).describe('Those that match it and have not ended'),
   retirementId: optionalText,

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { retentionCut } from './advice';
 import { reportTopicPartition } from './report';
-import { figure, instant, optionalText, orUnlimited, segmentSource } from './scalars';
+import { figure, instant, optionalText, orUnlimited, retentionLimit, segmentSource } from './scalars';
 
 const topicConfig = z
   .object({
     retentionMs: orUnlimited,
     retentionBytes: orUnlimited.describe('For each partition'),
+    inherited: z.array(retentionLimit).describe('The limits that the topic takes from its broker'),
     segmentBytes: z.number(),
     segmentMs: z.number(),
     deletes: z.boolean(),

@@ -1,11 +1,6 @@
 import { type AlertSettings, DEFAULT_ALERT_SETTINGS as DEFAULTS, SECOND } from '@tideline/core';
 import { z } from 'zod';
-import { duration } from '../fields';
-
-const percentage = z
-  .string({ error: 'must be a percentage, such as 90%' })
-  .regex(/^(100|[1-9]\d?(\.\d{1,6})?) ?%$/, 'must be a percentage, such as 90%')
-  .transform((text) => Number.parseFloat(text) / 100);
+import { duration, percentage } from '../fields';
 
 export const alertsSection: z.ZodType<AlertSettings> = z
   .strictObject({

@@ -10,10 +10,10 @@ const READ_FAILURES: Record<string, string> = {
   EISDIR: 'it is a folder',
 };
 
-export function readTextFile(path: string): string {
-  const content = readUpTo(path, MAX_FILE_BYTES + 1);
-  if (content.length > MAX_FILE_BYTES) {
-    throw new UserError(`${path} is larger than the limit of ${formatBytes(MAX_FILE_BYTES)}`);
+export function readTextFile(path: string, maxBytes = MAX_FILE_BYTES): string {
+  const content = readUpTo(path, maxBytes + 1);
+  if (content.length > maxBytes) {
+    throw new UserError(`${path} is larger than the limit of ${formatBytes(maxBytes)}`);
   }
   const text = decodeText(content);
   if (text === null) throw new UserError(`${path} is not UTF-8 text; save it as UTF-8`);

@@ -11,6 +11,7 @@ import {
   refuseRepeatedNames,
   secret,
 } from '../fields';
+import { holdsSection } from './holds';
 
 const DEFAULTS = defaultClusterSettings('', []);
 
@@ -66,7 +67,7 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
         .default([])
         .describe("Used where the broker withholds a topic's settings; the first match wins"),
       managedBy: z
-        .enum(['kafka-configs', 'rpk', 'strimzi'])
+        .enum(['kafka-configs', 'rpk', 'strimzi', 'terraform'])
         .default(DEFAULTS.managedBy)
         .describe('The tool for which remedies are written'),
       namespace: z
@@ -74,17 +75,25 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
         .min(1)
         .optional()
         .describe('The Kubernetes namespace of the KafkaTopic resources'),
+      holds: holdsSection(where)
+        .optional()
+        .describe('Lets Tideline raise retention; without it, it only reads'),
     })
     .refine(
       ({ brokers, commandConfig, properties }) =>
         brokers.length > 0 || commandConfig !== undefined || 'bootstrap.servers' in properties,
       { path: ['brokers'], error: 'is missing' },
     )
+    .refine(({ holds, managedBy }) => !holds || managedBy !== 'strimzi', {
+      path: ['holds'],
+      error: 'cannot work under Strimzi, whose operator would revert them; remove this section',
+    })
     .transform((given) => ({
       ...DEFAULTS,
       ...given,
       commandConfig: given.commandConfig ?? null,
       namespace: given.namespace ?? null,
+      holds: given.holds ?? null,
     }));
 }
 

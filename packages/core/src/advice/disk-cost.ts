@@ -1,7 +1,9 @@
-import { sizeLimitBytes, timeLimitMs } from '../log/limits';
+import { limitValue, sizeLimitBytes, timeLimitMs } from '../log/limits';
 import { sumIfAllKnown } from '../math/aggregate';
+import { wholeOrNull } from '../math/numbers';
 import type { DiskCost } from '../model/advice';
 import type { ClusterSummary, TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
+import type { LimitSettings } from '../model/raise';
 import { SECOND } from '../text/duration';
 
 export interface Limits {
@@ -17,6 +19,24 @@ export interface VolumeCost {
 
 export function limitsOf({ config }: Pick<TopicAssessment, 'config'>): Limits {
   return { timeMs: timeLimitMs(config), sizeBytes: sizeLimitBytes(config) };
+}
+
+export function limitsIn({ retentionMs, retentionBytes }: LimitSettings): Limits {
+  return { timeMs: limitValue(retentionMs), sizeBytes: limitValue(retentionBytes) };
+}
+
+/** What lower limits would free across all replicas, taking records as spread evenly over each log's time span. */
+export function bytesSavedUnder(topic: TopicAssessment, lowered: Limits, now: number): number | null {
+  if (topic.config?.tiered) return null;
+  const savedIn = ({ sizeBytes, oldestRecordAt, replicas }: TopicPartitionAssessment): number | null => {
+    if (sizeBytes === 0) return 0;
+    if (sizeBytes === null || oldestRecordAt === null) return null;
+    const ageMs = Math.max(now - oldestRecordAt, 1);
+    const kept = (limits: Limits): number =>
+      Math.min(sizeBytes * Math.min(1, limits.timeMs / ageMs), limits.sizeBytes);
+    return Math.max(0, kept(limitsOf(topic)) - kept(lowered)) * replicas.length;
+  };
+  return wholeOrNull(sumIfAllKnown(topic.partitions, savedIn));
 }
 
 /** The recent rate, or the log's own mean if that is higher: a quiet minute says little about the next day. */

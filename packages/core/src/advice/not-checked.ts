@@ -1,6 +1,6 @@
 import { listGroups } from '../cluster/unguarded';
 import type { ClusterSummary } from '../model/assessment';
-import { mayHideReaders, type Problem } from '../model/snapshot';
+import { mayHideReaders } from '../model/snapshot';
 import type { SubscriptionAssessment } from '../model/subscription';
 import { formatCount } from '../text/count';
 
@@ -25,7 +25,7 @@ export function unguardedReaders({ problems }: Problems): UnguardedReaders[] {
     }));
 }
 
-function shortList(items: readonly string[], noun: string): string {
+export function shortList(items: readonly string[], noun: string): string {
   const more = items.length - MOST_NAMED;
   return (
     items.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${formatCount(more, `more ${noun}`)}` : '')
@@ -46,8 +46,10 @@ export function sizeLimitsNotChecked(subscriptions: readonly Sized[]): string[] 
   return [`the size ${topics.length === 1 ? 'limit' : 'limits'} of ${shortList(topics, 'topic')}`];
 }
 
-function hidesGroups({ kind, input }: Problem): boolean {
-  return mayHideReaders(kind) && (input === 'groups' || input === 'broker');
+export function mayHideGroups({ problems }: Problems): boolean {
+  return problems.some(
+    ({ kind, input }) => mayHideReaders(kind) && (input === 'groups' || input === 'broker'),
+  );
 }
 
 /** Those who may read a topic without Tideline knowing how far they are. */
@@ -56,7 +58,7 @@ export function readersNotChecked(cluster: Problems, topic: string): string[] {
   const here = all.filter((readers) => readers.topic === topic);
   return [
     ...unguardedPhrase(here.length > 0 ? here : all.filter((readers) => readers.topic === null)),
-    ...(cluster.problems.some(hidesGroups) ? ['groups that Tideline could not read'] : []),
+    ...(mayHideGroups(cluster) ? ['groups that Tideline could not read'] : []),
   ];
 }
 

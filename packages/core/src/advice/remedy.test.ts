@@ -59,6 +59,40 @@ describe('remedies', () => {
     expect(undo.safeWhen).toContain('less than 5h behind');
   });
 
+  test.each([
+    ['kafka-configs', '--entity-name orders --delete-config retention.ms'],
+    ['rpk', '--delete retention.ms orders'],
+    ['strimzi', `--patch '{"spec":{"config":{"retention.ms":null}}}'`],
+  ] as const)(
+    'for %s, are undone by taking the value away where it was inherited',
+    async (managedBy, ending) => {
+      const { watch } = await stageStopped({}, HOUR);
+      watch.policy.cluster.managedBy = managedBy;
+      await watch.run(MINUTE);
+      expect(remedyFor(watch.context('billing'), DAY)!.undo.command.slice(-ending.length)).toBe(ending);
+    },
+  );
+
+  test.each([
+    ['strimzi', 'spec:\n  config:\n    retention.ms: "122400000"'],
+    ['terraform', '"retention.ms" = "122400000"\n# Or for aiven_kafka_topic\nretention_ms = "122400000"'],
+  ] as const)('for %s, give the lines to change in the repository', async (managedBy, lines) => {
+    const { watch } = await stageStopped({ retentionMs: 10 * HOUR }, HOUR);
+    watch.policy.cluster.managedBy = managedBy;
+    await watch.run(MINUTE);
+    expect(remedyFor(watch.context('billing'), DAY)!.repositoryLines).toContain(lines);
+  });
+
+  test("name an administrator's file where Kafka's tools cannot use Tideline's login", async () => {
+    const { watch } = await stageStopped({ retentionMs: 10 * HOUR }, HOUR);
+    watch.policy.cluster.commandConfig = '/etc/kcat.conf';
+    watch.tamper((snapshot) => Object.assign(snapshot, { toolsNeedOwnFile: true }));
+    await watch.run(MINUTE);
+    const { command, notes } = remedyFor(watch.context('billing'), DAY)!;
+    expect(command).toContain('--command-config admin.properties --alter');
+    expect(notes).toContainEqual(expect.stringContaining("an administrator's Java client file"));
+  });
+
   test('do not exist where nothing is ever deleted', async () => {
     const { watch } = await stageStopped({ retentionMs: 'unlimited' }, HOUR);
     expect(remedyFor(watch.context('billing'), DAY)).toBeNull();

@@ -1,27 +1,27 @@
+import { limitValue } from '../log/limits';
 import { mostKnown } from '../math/aggregate';
 import type { Remedy, SettingChange, SubscriptionInContext } from '../model/advice';
+import type { LimitSettings } from '../model/raise';
 import { WARNING_RELEASE } from '../reader/alarm';
-import { formatBytes } from '../text/bytes';
 import { formatDuration, SECOND } from '../text/duration';
-import { alterCommand, toolingNotes } from './commands';
+import {
+  formatSetting,
+  raisedLimits,
+  settingOf,
+  settingsOf,
+  valuesToSet,
+  withSetting,
+} from '../topic/limit-settings';
+import { alterCommand, repositoryLines, toolingNotes } from './commands';
 import { costPerBroker, type Limits, limitsOf, volumeCosts } from './disk-cost';
 import { roundUpBytes, roundUpMs } from './rounding';
 
 /** The raise that moves the earliest loss out by `buysMs`. Null where there is no deadline to move. */
 export function remedyFor(context: SubscriptionInContext, buysMs: number): Remedy | null {
-  const { topic, subscription } = context;
+  const { subscription } = context;
   if (subscription.headroomMs === null) return null;
   const horizonMs = subscription.headroomMs + buysMs;
-  const sizeBytes = mostKnown(subscription.partitions, ({ partition, unreadBytes }) => {
-    const peakBytesPerSecond = topic.partitions[partition]?.peakBytesPerSecond ?? 0;
-    return unreadBytes === null ? null : unreadBytes + (peakBytesPerSecond * horizonMs) / SECOND;
-  });
-  // One byte more than is unread, because the broker deletes when the newer segments hold exactly the limit.
-  const needed = {
-    timeMs: (subscription.lagAgeMs ?? 0) + horizonMs,
-    sizeBytes: sizeBytes === null ? 0 : sizeBytes + 1,
-  };
-  const remedy = raiseTo(context, needed, { buysMs, horizonMs });
+  const remedy = raiseTo(context, limitsToLast(context, horizonMs), { buysMs, horizonMs });
   const { risk, rule } = subscription;
   if (remedy && (risk === 'warning' || risk === 'critical') && rule.warningMs !== null) {
     const clearsAtMs = WARNING_RELEASE * rule.warningMs;
@@ -33,6 +33,22 @@ export function remedyFor(context: SubscriptionInContext, buysMs: number): Remed
     }
   }
   return remedy;
+}
+
+/** The least limits under which a group that reads nothing more keeps its records for that long, at the peak write rate. */
+export function limitsToLast(
+  { topic, subscription }: Omit<SubscriptionInContext, 'cluster'>,
+  horizonMs: number,
+): Limits {
+  const sizeBytes = mostKnown(subscription.partitions, ({ partition, unreadBytes }) => {
+    const peakBytesPerSecond = topic.partitions[partition]?.peakBytesPerSecond ?? 0;
+    return unreadBytes === null ? null : unreadBytes + (peakBytesPerSecond * horizonMs) / SECOND;
+  });
+  // One byte more than is unread, because the broker deletes when the newer segments hold exactly the limit.
+  return {
+    timeMs: (subscription.lagAgeMs ?? 0) + horizonMs,
+    sizeBytes: sizeBytes === null ? 0 : sizeBytes + 1,
+  };
 }
 
 /** The limits that a topic would have after a remedy. */
@@ -60,36 +76,39 @@ export function raiseTo(
   if (needed.sizeBytes > present.sizeBytes) {
     changes.push({ setting: 'retention.bytes', from: present.sizeBytes, to: roundUpBytes(needed.sizeBytes) });
   }
-  if (changes.length === 0) return null;
+  if (changes.length === 0 || !topic.config) return null;
 
   const costs = volumeCosts(topic, limitsAfter(present, changes), horizonMs, cluster.sampledAt);
-  const commandFor = (side: 'from' | 'to'): string =>
-    alterCommand(
-      cluster.tooling,
-      topic.topic,
-      changes.map((change) => ({ setting: change.setting, value: change[side] })),
-    );
+  const before = settingsOf(topic.config);
+  const raised = changes.reduce((settings, { setting, to }) => withSetting(settings, setting, to), before);
+  const original = topic.raisedFrom ?? before;
   return {
     buysMs,
     changes,
-    command: commandFor('to'),
+    command: alterCommand(cluster.tooling, topic.topic, valuesToSet(before, raised)),
+    repositoryLines: repositoryLines(cluster.tooling, topic.topic, changes),
     diskCost: costs && costPerBroker(cluster, costs),
-    undo: { command: commandFor('from'), safeWhen: whenUndoIsSafe(changes, present) },
+    undo: {
+      command: alterCommand(cluster.tooling, topic.topic, valuesToSet(raised, original)),
+      safeWhen: whenUndoIsSafe(original, raised),
+    },
     notes: notesFor(context),
   };
 }
 
-function whenUndoIsSafe(changes: readonly SettingChange[], present: Limits): string {
-  const conditions = changes.map(({ setting }) =>
-    setting === 'retention.ms'
-      ? `less than ${formatDuration(present.timeMs / 2)} behind`
-      : `less than ${formatBytes(present.sizeBytes / 2)} behind in each partition`,
-  );
+function whenUndoIsSafe(original: LimitSettings, raised: LimitSettings): string {
+  const conditions = raisedLimits(original, raised).map((limit) => {
+    const half = formatSetting(limit, limitValue(settingOf(original, limit)) / 2);
+    return `less than ${half} behind${limit === 'retention.bytes' ? ' in each partition' : ''}`;
+  });
   return `Undo it once every group on the topic is ${conditions.join(' and ')}. Any earlier, the undo itself can delete the backlog.`;
 }
 
 function notesFor({ cluster, topic, subscription }: SubscriptionInContext): string[] {
-  const notes = toolingNotes(cluster.tooling, topic.topic);
+  const reverts = topic.findings
+    .filter(({ kind }) => kind === 'raise-reverted')
+    .map(({ message }) => message);
+  const notes = [...reverts, ...toolingNotes(cluster.tooling, topic.topic)];
   if (subscription.status === 'lost')
     notes.push('This saves what is left. Deleted records do not come back.');
   if (!subscription.sizeLimitChecked)

@@ -3,7 +3,7 @@ import { mostKnown } from '../math/aggregate';
 import type { RetentionCut } from '../model/advice';
 import type { ClusterSummary, TopicAssessment } from '../model/assessment';
 import type { SubscriptionAssessment } from '../model/subscription';
-import { HOUR } from '../text/duration';
+import { HOUR, WEEK } from '../text/duration';
 import { alterCommand } from './commands';
 import { readersNotChecked } from './not-checked';
 import { roundUpMs } from './rounding';
@@ -14,7 +14,7 @@ const CUT_ALLOWANCE_MS = 6 * HOUR;
 /** Leaves the slowest reader clear of the default warning line, which is half the window. */
 const CUT_LAG_FACTOR = 2.5;
 
-/** For a volume that is filling. Null unless every reader's lag is known and the cut frees something. */
+/** For a volume that is filling. Null unless every reader's lag is known, a week has been seen, and the cut frees something. */
 export function safeRetentionCut(input: {
   cluster: ClusterSummary;
   topic: TopicTotals;
@@ -27,20 +27,24 @@ export function safeRetentionCut(input: {
       lagAgeMs === null || status === 'unknown' || partitionsCovered < partitions.length,
   );
   const lagAgeMs = mostKnown(subscriptions, (subscription) => subscription.worstLagAgeMs);
-  if (doubtful || lagAgeMs === null) return null;
+  const watchedMs = mostKnown(subscriptions, ({ firstSeenAt }) => cluster.sampledAt - firstSeenAt) ?? 0;
+  if (doubtful || lagAgeMs === null || watchedMs < WEEK) return null;
   const cut = cutTo(cluster, topic, Math.max(lagAgeMs * CUT_LAG_FACTOR, lagAgeMs + CUT_ALLOWANCE_MS));
   return cut?.bytesSaved && cut.retentionMs < timeLimitMs(topic.config) ? cut : null;
 }
 
-/** The worst lag age seen plus an outage. It may be longer than the present retention. */
+/** The worst lag age seen plus an outage. It may be longer than the present retention, and is shorter only once a weekly job would have shown. */
 export function suggestRetention(input: {
   cluster: ClusterSummary;
   topic: TopicTotals;
   worstLagAgeMs: number | null;
   outageAllowanceMs: number;
+  /** How long its readers have been watched. */
+  evidenceMs: number;
 }): RetentionCut | null {
   const { cluster, topic, worstLagAgeMs, outageAllowanceMs } = input;
-  return worstLagAgeMs === null ? null : cutTo(cluster, topic, worstLagAgeMs + outageAllowanceMs);
+  const cut = worstLagAgeMs === null ? null : cutTo(cluster, topic, worstLagAgeMs + outageAllowanceMs);
+  return cut && (input.evidenceMs >= WEEK || cut.retentionMs >= timeLimitMs(topic.config)) ? cut : null;
 }
 
 /** None for a topic without committed readers, which may be read all the same, nor for a table of keys. */

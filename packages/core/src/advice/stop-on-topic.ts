@@ -1,13 +1,14 @@
 import { mostKnown, sumKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
-import type { StopQuestion, StopTopicAnswer } from '../model/advice';
+import type { StopQuestion, StopSubject, StopTopicAnswer } from '../model/advice';
 import type { TopicAssessment } from '../model/assessment';
 import type { SubscriptionAssessment } from '../model/subscription';
-import { isStandingStill } from '../reader/cursor';
 import { formatInstant, SECOND } from '../text/duration';
 import { lastingBytesPerMs, limitsOf } from './disk-cost';
-import { raiseTo } from './remedy';
+import { limitsToLast, raiseTo } from './remedy';
 import { runStop, type StopPlan, type StopRun } from './stop-run';
+import type { StopStart } from './stop-start';
+import { stopStart } from './stop-start';
 import { type TrafficModel, trafficModel } from './traffic-model';
 
 const ASSUMED_READ_SPEED = 2;
@@ -15,10 +16,6 @@ const ASSUMED_READ_SPEED = 2;
 const TELLING_READ_SPEED = 1.2;
 /** A raise for planned work allows for it running a fifth over. */
 const OVERRUN_FACTOR = 1.2;
-
-export function stopTime({ cluster, from }: StopQuestion, subscription: SubscriptionAssessment): number {
-  return isStandingStill(subscription.activity) ? cluster.sampledAt : Math.max(from, cluster.sampledAt);
-}
 
 function seenReadSpeed({
   readRecordsPerSecond,
@@ -34,10 +31,7 @@ function seenReadSpeed({
 }
 
 /** What a stop means for one of the group's topics. */
-export function answerForTopic(
-  question: StopQuestion,
-  entry: StopQuestion['subscriptions'][number],
-): StopTopicAnswer {
+export function answerForTopic(question: StopQuestion, entry: StopSubject): StopTopicAnswer {
   const { cluster, from, to } = question;
   const { topic, subscription } = entry;
   const traffic = trafficModel(topic, entry.traffic, { now: cluster.sampledAt, from, to });
@@ -55,12 +49,13 @@ export function answerForTopic(
   if (unread || subscription.status === 'unknown' || !topic.config) {
     return { ...unknown, reason: (unread ?? subscription).reason ?? 'The retention settings are not known.' };
   }
-  const plan = planFor(question, entry, traffic, readSpeed);
+  const start = stopStart(question, entry);
+  const plan = planFor(question, entry, start, traffic, readSpeed);
   if (traffic.basis === 'none' && plan.limits.sizeBytes < Infinity) {
     return { ...unknown, reason: 'The topic has a size limit, and its write rate is not known yet.' };
   }
 
-  const run = runStop(plan);
+  const run = start.isNow ? byDeadline(runStop(plan), plan, entry) : runStop(plan);
   if (run.lossAt === null && outlastsObservedLimit(plan, subscription)) {
     return {
       ...unknown,
@@ -85,11 +80,29 @@ export function answerForTopic(
     reason: explain(run, plan, subscription),
     lossAt: run.lossAt,
     limit: run.limit,
-    marginMs: run.lossAt === null ? wholeOrNull(marginOnReturn(plan, run)) : 0,
+    marginMs:
+      run.lossAt === null
+        ? wholeOrNull(marginOnReturn(plan, run, start.isNow ? subscription.earliestLossAt : null))
+        : 0,
     backlogBytes: traffic.basis === 'none' ? null : Math.round(run.backlogBytes),
     caughtUpAt: run.caughtUpAt,
     remedy,
   };
+}
+
+/** The played stop adds only the catch-up to the subscription's own deadline, so that one loss has one time. */
+function byDeadline(run: StopRun, { stopsAt, resumesAt }: StopPlan, entry: StopSubject): StopRun {
+  const { earliestLossAt: deadlineAt, limit } = entry.subscription;
+  if (deadlineAt === null) return run;
+  if (deadlineAt > resumesAt) {
+    const isClear = run.lossAt === null || (run.caughtUpAt ?? Infinity) < deadlineAt;
+    return isClear
+      ? { ...run, lossAt: null, limit: null }
+      : { ...run, lossAt: Math.max(run.lossAt ?? 0, deadlineAt) };
+  }
+  const atPeak = limitsToLast(entry, resumesAt - stopsAt);
+  const worst = { ...run.worst, sizeBytes: Math.max(run.worst.sizeBytes, atPeak.sizeBytes) };
+  return { ...run, lossAt: deadlineAt, limit, worst };
 }
 
 /** An observed limit is counted in records, which the plan's bytes do not show. */
@@ -102,7 +115,8 @@ function outlastsObservedLimit(
 
 function planFor(
   question: StopQuestion,
-  { topic, subscription }: StopQuestion['subscriptions'][number],
+  { topic, subscription }: StopSubject,
+  { at: stopsAt, lagAgeMs }: StopStart,
   known: TrafficModel,
   readSpeed: number,
 ): StopPlan {
@@ -111,13 +125,15 @@ function planFor(
     known.basis === 'none'
       ? { ...known, meanBytesPerMs: 1, bytesBetween: (a: number, b: number) => b - a }
       : known;
-  const stopsAt = stopTime(question, subscription);
-  const lagAgeMs = subscription.lagAgeMs ?? 0;
   const busiestShare = busiestShareOf(topic, question.cluster.sampledAt);
   const worstUnreadBytes =
-    known.basis === 'none' ? null : mostKnown(subscription.partitions, (part) => part.unreadBytes);
+    known.basis === 'none' || lagAgeMs !== (subscription.lagAgeMs ?? 0)
+      ? null
+      : mostKnown(subscription.partitions, (part) => part.unreadBytes);
   const unreadBytes =
-    worstUnreadBytes === null ? traffic.meanBytesPerMs * lagAgeMs : worstUnreadBytes / busiestShare;
+    worstUnreadBytes === null
+      ? traffic.bytesBetween(stopsAt - lagAgeMs, stopsAt)
+      : worstUnreadBytes / busiestShare;
   const limits = limitsOf(topic);
   return {
     traffic,
@@ -139,7 +155,8 @@ function busiestShareOf({ partitions }: TopicAssessment, now: number): number {
   return total && busiest ? busiest / total : 1;
 }
 
-function marginOnReturn(plan: StopPlan, run: StopRun): number {
+function marginOnReturn(plan: StopPlan, run: StopRun, deadlineAt: number | null): number {
+  if (deadlineAt !== null) return deadlineAt - plan.resumesAt;
   const byTime = plan.limits.timeMs - (plan.resumesAt - plan.stopsAt + plan.lagAgeMs);
   const roomBytes = plan.limits.sizeBytes - run.backlogBytes * plan.busiestShare;
   const bytesPerMs = plan.traffic.meanBytesPerMs * plan.busiestShare;

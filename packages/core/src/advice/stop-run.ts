@@ -1,6 +1,6 @@
 import { interpolate } from '../math/numbers';
 import { type Column, interpolateFrom, lastRowAtMost, type Rows, rowCount } from '../math/rows';
-import type { Limit } from '../model/subscription';
+import type { Limit } from '../model/snapshot';
 import { DAY } from '../text/duration';
 import type { Limits } from './disk-cost';
 import type { TrafficModel } from './traffic-model';

@@ -2,7 +2,7 @@ import type { SubscriptionInContext } from '../model/advice';
 import type { Activity } from '../model/subscription';
 import { formatCount } from '../text/count';
 import { formatDuration, formatInstant } from '../text/duration';
-import { formatSetting } from '../topic/config-changes';
+import { formatSetting } from '../topic/limit-settings';
 
 const DOING: Record<Activity, string> = {
   stopped: 'has stopped',

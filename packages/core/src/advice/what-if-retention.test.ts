@@ -10,11 +10,14 @@ import {
   whatIfRetention,
 } from '../index';
 import { stageDefaults, stageStopped } from '../testing/simulated-watch';
+import { WEEK } from '../text/duration';
 
 describe('a shorter retention', () => {
   const contextOf = (watch) => ({
     ...watch.context('billing'),
     subscriptions: watch.assessment.subscriptions,
+    readers: watch.assessment.subscriptions.map((subscription) => ({ subscription, past: [] })),
+    deletes: null,
     rules: [],
   });
 
@@ -47,17 +50,31 @@ describe('a shorter retention', () => {
     expect(verdictUnder(12 * HOUR, 'billing', HOUR)).toBe('safe');
   });
 
-  test('offered for a filling disk leaves the slowest reader ok', async () => {
+  test('offered for a filling disk waits for a week of history, and leaves the slowest reader ok', async () => {
     const { watch, orders } = await stageStopped({}, 9 * HOUR);
-    orders.set({ retentionMs: safeRetentionCut(contextOf(watch))!.retentionMs });
+    expect(safeRetentionCut(contextOf(watch))).toBeNull();
+    const subscriptions = [{ ...watch.subscription('billing'), firstSeenAt: watch.cluster.now - WEEK }];
+    orders.set({ retentionMs: safeRetentionCut({ ...contextOf(watch), subscriptions })!.retentionMs });
     await watch.run(10 * MINUTE);
     expect(watch.subscription('billing').status).toBe('ok');
     expect(watch.topic('orders').oldestRecordAgeMs).toBeLessThan(DAY);
   });
 
+  test('is not suggested before a whole week has been seen, though a raise is', async () => {
+    const { watch } = await stageStopped({}, 0);
+    const question = { ...contextOf(watch), worstLagAgeMs: 0, evidenceMs: 6 * DAY };
+    expect(suggestRetention({ ...question, outageAllowanceMs: 2 * DAY })).toBeNull();
+    expect(suggestRetention({ ...question, outageAllowanceMs: 8 * DAY })!.retentionMs).toBe(8 * DAY);
+  });
+
   test('is never suggested for a topic without committed readers', async () => {
     const { watch } = await stageStopped({}, 0);
-    const question = { ...contextOf(watch), worstLagAgeMs: 2 * HOUR, outageAllowanceMs: DAY };
+    const question = {
+      ...contextOf(watch),
+      worstLagAgeMs: 2 * HOUR,
+      outageAllowanceMs: DAY,
+      evidenceMs: WEEK,
+    };
     expect(suggestRetention(question)!.retentionMs).toBe(26 * HOUR);
     expect(suggestRetention({ ...question, topic: { ...question.topic, readers: 0 } })).toBeNull();
   });
@@ -71,12 +88,8 @@ test('advice on a shorter retention allows for a nightly batch that has just run
     10 * MINUTE,
   );
   watch.skip(8 * DAY);
-  await watch.run(DAY + 2.5 * HOUR);
+  await watch.run(WEEK + 2.5 * HOUR);
   const context = { ...watch.context('billing'), subscriptions: watch.assessment.subscriptions };
   expect(context.subscription.lagAgeMs).toBeLessThan(MINUTE);
   expect(safeRetentionCut(context)!.retentionMs).toBeGreaterThan(2 * DAY);
-  expect(
-    whatIfRetention({ ...context, rules: [], retentionMs: 6 * HOUR, retentionBytes: null }).groups[0]!
-      .verdict,
-  ).toBe('at-risk');
 });

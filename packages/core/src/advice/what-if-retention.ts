@@ -1,57 +1,59 @@
-import { limitValue, msToWrite } from '../log/limits';
-import { leastKnown, sumIfAllKnown } from '../math/aggregate';
-import { wholeOrNull } from '../math/numbers';
-import type { RetentionAnswer, RetentionQuestion } from '../model/advice';
-import type { TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
-import type { Rule } from '../model/settings';
-import type { SubscriptionAssessment, SubscriptionPartitionAssessment } from '../model/subscription';
-import { linesFor, ruleFor } from '../reader/lines';
+import { leastKnown } from '../math/aggregate';
+import type { RetentionAnswer, RetentionQuestion, RetentionVerdict } from '../model/advice';
+import { RETENTION_VERDICTS } from '../model/advice';
 import { formatBytes } from '../text/bytes';
-import { formatCount } from '../text/count';
-import { alterCommand, type NewValue } from './commands';
-import { type Limits, limitsOf } from './disk-cost';
-import { notCheckedClause, readersNotChecked, sizeLimitsNotChecked } from './not-checked';
+import { formatDuration } from '../text/duration';
+import { LIMIT_NAMES, settingOf } from '../topic/limit-settings';
+import { alterCommand } from './commands';
+import { bytesSavedUnder, limitsIn, limitsOf } from './disk-cost';
+import { notCheckedClause, readersNotChecked, shortList, sizeLimitsNotChecked } from './not-checked';
+import { answerForReader } from './retention-on-reader';
+import { loweredOf } from './under-limits';
 
 type GroupAnswer = RetentionAnswer['groups'][number];
 
-const WORST_FIRST: readonly GroupAnswer['verdict'][] = ['loses-data', 'at-risk', 'unknown', 'safe'];
+export function worstVerdict(verdicts: readonly RetentionVerdict[]): RetentionVerdict {
+  return RETENTION_VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? 'safe';
+}
 
-/** Who loses data, and how many bytes are saved, if a topic's retention changes. Segments are left out of it. */
+/** Who loses data, now or as they have lagged before, and how many bytes are saved, if a topic's retention changes. */
 export function whatIfRetention(question: RetentionQuestion): RetentionAnswer {
-  const { cluster, topic, retentionMs, retentionBytes } = question;
-  const present = limitsOf(topic);
-  const applies = topic.config?.deletes !== false;
-  const proposed: Limits = {
-    timeMs: applies && retentionMs !== null ? limitValue(retentionMs) : present.timeMs,
-    sizeBytes: applies && retentionBytes !== null ? limitValue(retentionBytes) : present.sizeBytes,
+  const { cluster, topic } = question;
+  const deletes = question.deletes ?? topic.config?.deletes ?? true;
+  const settings = {
+    retentionMs: question.retentionMs ?? topic.config?.retentionMs ?? 'unlimited',
+    retentionBytes: question.retentionBytes ?? topic.config?.retentionBytes ?? 'unlimited',
+    inherited: [],
   };
-  const values: NewValue[] = [];
-  if (retentionMs !== null && proposed.timeMs !== present.timeMs)
-    values.push({ setting: 'retention.ms', value: retentionMs });
-  if (retentionBytes !== null && proposed.sizeBytes !== present.sizeBytes) {
-    values.push({ setting: 'retention.bytes', value: retentionBytes });
-  }
+  const proposed = deletes ? limitsIn(settings) : { timeMs: Infinity, sizeBytes: Infinity };
+  const lowered = loweredOf(proposed, limitsOf(topic));
+  const lowers = lowered.timeMs < Infinity || lowered.sizeBytes < Infinity;
+  const values = LIMIT_NAMES.map((setting) => ({ setting, value: settingOf(settings, setting) })).filter(
+    ({ setting, value }) =>
+      deletes && value !== (topic.config ? settingOf(topic.config, setting) : 'unlimited'),
+  );
 
-  const groups = question.subscriptions
-    .map((subscription) => {
-      const subject = { cluster: cluster.cluster, topic: topic.topic, group: subscription.group };
-      return answerFor(subscription, topic, proposed, ruleFor(question.rules, subject));
-    })
-    .sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
-  const bytesSaved = topic.config?.tiered
-    ? null
-    : wholeOrNull(
-        sumIfAllKnown(topic.partitions, (partition) =>
-          savedIn(partition, present, proposed, cluster.sampledAt),
-        ),
-      );
+  const readers = question.readers.filter(({ subscription }) => !subscription.retired);
+  const groups = readers
+    .map((reader) => answerForReader(question, reader, { proposed, lowered }))
+    .sort((a, b) => RETENTION_VERDICTS.indexOf(a.verdict) - RETENTION_VERDICTS.indexOf(b.verdict));
   const notChecked = [
     ...readersNotChecked(cluster, topic.topic),
-    ...(proposed.sizeBytes < Infinity ? sizeLimitsNotChecked(question.subscriptions) : []),
+    ...(proposed.sizeBytes < Infinity
+      ? sizeLimitsNotChecked(readers.map(({ subscription }) => subscription))
+      : []),
+  ];
+  const mayHurtOthers = lowers && (groups.length === 0 || readersNotChecked(cluster, topic.topic).length > 0);
+  const bytesSaved = bytesSavedUnder(topic, proposed, cluster.sampledAt);
+  const sentences = [
+    `${effectsOn(groups, notChecked)}${notCheckedClause(notChecked)}.`,
+    ...coverage(groups, question),
+    describeSaving(bytesSaved),
   ];
   return {
-    summary: applies
-      ? summarize(groups, bytesSaved, notChecked)
+    verdict: worstVerdict([...groups.map(({ verdict }) => verdict), mayHurtOthers ? 'unknown' : 'safe']),
+    summary: deletes
+      ? sentences.join(' ')
       : `The cleanup.policy of ${topic.topic} has no delete, so retention has no effect.`,
     bytesSaved,
     groups,
@@ -59,96 +61,36 @@ export function whatIfRetention(question: RetentionQuestion): RetentionAnswer {
   };
 }
 
-function savedIn(
-  partition: TopicPartitionAssessment,
-  present: Limits,
-  proposed: Limits,
-  now: number,
-): number | null {
-  const { sizeBytes, oldestRecordAt, replicas } = partition;
-  if (sizeBytes === 0) return 0;
-  if (sizeBytes === null || oldestRecordAt === null) return null;
-  const ageMs = Math.max(now - oldestRecordAt, 1);
-  const kept = (limits: Limits): number =>
-    Math.min(sizeBytes * Math.min(1, limits.timeMs / ageMs), limits.sizeBytes);
-  return Math.max(0, kept(present) - kept(proposed)) * replicas.length;
-}
-
-interface PartitionAnswer {
-  headroomMs: number;
-  atRisk: boolean;
-  recordsLost: number;
-}
-
-function partitionAnswer(
-  { lag, lagAgeMs, unreadBytes }: SubscriptionPartitionAssessment,
-  peakBytesPerSecond: number | null,
-  { timeMs, sizeBytes }: Limits,
-  rule: Rule,
-): PartitionAnswer | null {
-  if (
-    lag === null ||
-    (lagAgeMs === null && timeMs < Infinity) ||
-    (unreadBytes === null && sizeBytes < Infinity)
-  )
-    return null;
-  const windowMs = Math.min(timeMs, msToWrite(sizeBytes, peakBytesPerSecond));
-  const headroomMs = Math.min(
-    timeMs - (lagAgeMs ?? 0),
-    msToWrite(sizeBytes - (unreadBytes ?? 0), peakBytesPerSecond),
-  );
-  const keptShare = Math.min(1, lagAgeMs ? timeMs / lagAgeMs : 1, unreadBytes ? sizeBytes / unreadBytes : 1);
-  return {
-    headroomMs: Math.max(0, headroomMs),
-    atRisk: headroomMs <= linesFor(rule, windowMs).warningMs,
-    recordsLost: Math.ceil(Number(lag) * (1 - keptShare)),
+function effectsOn(groups: readonly GroupAnswer[], notChecked: readonly string[]): string {
+  if (groups.length === 0) return 'No group commits here, so its readers could not be checked';
+  const effects = {
+    'loses-data': 'would lose data',
+    'at-risk': 'would be at risk',
+    unknown: 'could not be checked',
   };
+  const found = Object.entries(effects).flatMap(([verdict, effect]) => {
+    const names = groups.filter((one) => one.verdict === verdict).map(({ group }) => group);
+    return names.length > 0 ? `${shortList(names, 'group')} ${effect}` : [];
+  });
+  return found.join('; ') || `No ${notChecked.length > 0 ? 'checked ' : ''}group would lose data`;
 }
 
-function answerFor(
-  subscription: SubscriptionAssessment,
-  topic: TopicAssessment,
-  proposed: Limits,
-  rule: Rule,
-): GroupAnswer {
-  const answers = subscription.partitions.map((part) =>
-    partitionAnswer(part, topic.partitions[part.partition]?.peakBytesPerSecond ?? null, proposed, rule),
+function coverage(groups: readonly GroupAnswer[], { cluster, readers }: RetentionQuestion): string[] {
+  const since = leastKnown(groups, ({ lookedBackTo }) => lookedBackTo);
+  const retired = readers.flatMap(({ subscription }) => (subscription.retired ? subscription.group : []));
+  const names = shortList(
+    groups.map(({ group }) => group),
+    'group',
   );
-  const known = answers.filter((answer) => answer !== null);
-  const recordsLost = known.reduce((sum, answer) => sum + answer.recordsLost, 0);
-  // A batch job has no lag just after its run, so its worst recent lag counts too.
-  const { timeMs } = proposed;
-  const wasAtRisk = timeMs - (subscription.worstLagAgeMs ?? 0) < linesFor(rule, timeMs).warningMs;
-  let verdict: GroupAnswer['verdict'] = 'safe';
-  if (recordsLost > 0) verdict = 'loses-data';
-  else if (known.length === 0 || known.length < answers.length || !topic.config) verdict = 'unknown';
-  else if (known.some((answer) => answer.atRisk) || wasAtRisk) verdict = 'at-risk';
-  return {
-    group: subscription.group,
-    verdict,
-    headroomMs: verdict === 'unknown' ? null : wholeOrNull(leastKnown(known, (answer) => answer.headroomMs)),
-    recordsLost: verdict === 'unknown' ? null : BigInt(recordsLost),
-  };
+  return [
+    ...(since === null
+      ? []
+      : [`This covers ${names}, looking back ${formatDuration(cluster.sampledAt - since)}.`]),
+    ...(retired.length > 0 ? [`Left out as retired: ${shortList(retired, 'group')}.`] : []),
+  ];
 }
 
-function summarize(
-  groups: readonly GroupAnswer[],
-  bytesSaved: number | null,
-  notChecked: readonly string[],
-): string {
-  const count = (verdict: GroupAnswer['verdict']): number =>
-    groups.filter((group) => group.verdict === verdict).length;
-  const effects = [
-    count('loses-data') > 0 && `${formatCount(count('loses-data'), 'group')} would lose unread records`,
-    count('at-risk') > 0 && `${formatCount(count('at-risk'), 'group')} would be at risk`,
-    count('unknown') > 0 && `${formatCount(count('unknown'), 'group')} could not be checked`,
-  ].filter(Boolean);
-  const nobody =
-    groups.length > 0
-      ? `No ${notChecked.length > 0 ? 'checked ' : ''}group would lose data, at its present or its worst recent lag`
-      : 'No group commits here, so its readers could not be checked';
-  let saving = 'The saving is not known.';
-  if (bytesSaved !== null)
-    saving = bytesSaved > 0 ? `It would save about ${formatBytes(bytesSaved)}.` : 'It would save no disk.';
-  return `${effects.length > 0 ? effects.join(', and ') : nobody}${notCheckedClause(notChecked)}. ${saving}`;
+function describeSaving(bytesSaved: number | null): string {
+  if (bytesSaved === null) return 'The saving is not known.';
+  return bytesSaved > 0 ? `It would save about ${formatBytes(bytesSaved)}.` : 'It would save no disk.';
 }

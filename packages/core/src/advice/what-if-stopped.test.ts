@@ -15,7 +15,14 @@ describe('can this group stop from Friday 18:00 to Monday 08:00', () => {
   }));
   const ask = (watch, traffic, readSpeed = null) => {
     const { cluster, ...entry } = watch.context('billing');
-    return whatIfStopped({ cluster, subscriptions: [{ ...entry, traffic }], from, to, readSpeed });
+    return whatIfStopped({
+      now: cluster.sampledAt,
+      cluster,
+      subscriptions: [{ ...entry, traffic, past: [] }],
+      from,
+      to,
+      readSpeed,
+    });
   };
 
   test('yes, with the time to spare and the end of the catch-up', async () => {

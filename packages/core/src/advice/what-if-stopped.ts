@@ -2,9 +2,10 @@ import { leastKnown, mostKnown, sumKnown } from '../math/aggregate';
 import type { StopAnswer, StopQuestion, StopTopicAnswer } from '../model/advice';
 import { formatDuration, formatInstant, WEEK } from '../text/duration';
 import { limitsOf, volumeCosts } from './disk-cost';
-import { notCheckedClause, sizeLimitsNotChecked, topicsNotChecked } from './not-checked';
+import { notCheckedClause, shortList, sizeLimitsNotChecked, topicsNotChecked } from './not-checked';
 import { limitsAfter } from './remedy';
-import { answerForTopic, stopTime } from './stop-on-topic';
+import { answerForTopic } from './stop-on-topic';
+import { stopStart } from './stop-start';
 
 /** Kafka's default, for brokers that withhold their settings. */
 const ASSUMED_COMMIT_RETENTION_MS = WEEK;
@@ -38,7 +39,10 @@ export function whatIfStopped(question: StopQuestion): StopAnswer {
   return {
     ...answer,
     verdict: 'safe',
-    summary: `Yes. The group can stop for ${formatDuration(question.to - question.from)}${spare}${notCheckedClause(notCheckedFor(question))}.`,
+    summary: `Yes. The group can stop for ${formatDuration(question.to - question.from)} on ${shortList(
+      topics.map(({ topic }) => topic),
+      'topic',
+    )}${spare}${notCheckedClause(notCheckedFor(question))}.`,
   };
 }
 
@@ -51,9 +55,11 @@ function notCheckedFor(question: StopQuestion): string[] {
 function commitsExpiry(question: StopQuestion): number | null {
   const retentionMs =
     leastKnown(question.cluster.brokers, (broker) => broker.commitRetentionMs) ?? ASSUMED_COMMIT_RETENTION_MS;
-  const expiresAt = leastKnown(question.subscriptions, ({ subscription }) => {
-    if (subscription.commitsGoneAt !== null) return null;
-    return subscription.commitExpiry?.at ?? stopTime(question, subscription) + retentionMs;
+  const expiresAt = leastKnown(question.subscriptions, (entry) => {
+    const { commitsGoneAt, commitExpiry } = entry.subscription;
+    if (commitsGoneAt !== null) return null;
+    const { at, lagAgeMs, isBatch } = stopStart(question, entry);
+    return isBatch ? at - lagAgeMs + retentionMs : (commitExpiry?.at ?? at + retentionMs);
   });
   return expiresAt !== null && expiresAt <= question.to ? expiresAt : null;
 }

@@ -1,7 +1,8 @@
 import type { Remedy, RetentionCut } from '../model/advice';
 import type { Labels } from '../model/labels';
 import type { LossCertainty } from '../model/loss';
-import type { Activity, Limit } from '../model/subscription';
+import type { Limit } from '../model/snapshot';
+import type { Activity } from '../model/subscription';
 import type { AlertKind } from './kinds';
 import type { QuietReason } from './paging';
 
@@ -41,6 +42,8 @@ export interface AlertDetails {
   remedy: Remedy | null;
   /** For a volume: shorter retentions that delete no unread data. */
   cuts: RetentionCut[];
+  /** For a raise that is safe to undo. */
+  undoCommand: string | null;
   rule: string | null;
   labels: Labels;
   runbookUrl: string | null;

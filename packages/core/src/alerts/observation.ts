@@ -69,6 +69,7 @@ export const NO_DETAILS: AlertDetails = {
   lagAgeMs: null,
   remedy: null,
   cuts: [],
+  undoCommand: null,
   rule: null,
   labels: {},
   runbookUrl: null,
@@ -140,7 +141,7 @@ export function cameMuchCloser(
 /** Each has a key of its own, so that one which is still to be delivered cannot swallow the next. */
 export function observeNotice(
   { cluster, sampledAt }: ClusterAssessment,
-  { kind, group, topic, message, commits }: ReaderNotice,
+  { kind, group, topic, message, commits, labels = {}, undoCommand }: ReaderNotice,
   paging: Paging,
 ): Observation {
   return {
@@ -151,6 +152,6 @@ export function observeNotice(
     paging,
     severity: 'warning',
     mayFire: () => true,
-    details: { ...NO_DETAILS, summary: message },
+    details: { ...NO_DETAILS, summary: message, labels, undoCommand: undoCommand ?? null },
   };
 }

@@ -28,6 +28,7 @@ const STAGINGS: Record<QuietReason, { before?(scene: Scene): void; quiet(scene: 
   markers: { quiet: (scene) => scene.stay('warning', HOUR, { doubt: 'markers' }) },
   'no-commit': { quiet: (scene) => scene.stay('warning', HOUR, { doubt: 'no-commit' }) },
   unguarded: { quiet: (scene) => notice(scene, 'reader-unguarded') },
+  'for-information': { quiet: (scene) => notice(scene, 'hold-step') },
   'not-urgent': { quiet: (scene) => scene.stay('warning', HOUR) },
   'past-loss': {
     quiet: (scene) =>

@@ -18,12 +18,19 @@ export const QUIET_REASONS = {
   unguarded: 'The group has never committed on the topic, so its position is not known.',
   'not-urgent': 'It is not urgent yet, and pages when it is.',
   'past-loss': 'The loss is only possible, or came before first sight, and nothing more is about to go.',
+  'for-information': 'It reports a raise or a hold. A reader in danger has an alert of its own.',
   'no-channel': 'No channel is configured to take it.',
 } as const;
 export type QuietReason = keyof typeof QUIET_REASONS;
 
 /** Not even a route that asks for more brings these to a pager. */
-const NEVER_ON_A_PAGER: readonly (QuietReason | null)[] = ['dormant', 'named', 'gone', 'unguarded'];
+const NEVER_ON_A_PAGER: readonly (QuietReason | null)[] = [
+  'dormant',
+  'named',
+  'gone',
+  'unguarded',
+  'for-information',
+];
 
 export type ReaderFacts = Pick<SubscriptionAssessment, 'standing' | 'doubt'> & {
   rule: Pick<AppliedRule, 'pageDormant'>;
@@ -51,7 +58,7 @@ export function isIdle({ standing, rule }: ReaderFacts): boolean {
 }
 
 /** A notice never pages. */
-export function noticePaging(kind: AlertKind, exemption: 'gone' | 'unguarded'): Paging {
+export function noticePaging(kind: AlertKind, exemption: 'gone' | 'unguarded' | 'for-information'): Paging {
   return { kind, exemption, callsRoll: false };
 }
 

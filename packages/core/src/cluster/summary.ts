@@ -6,11 +6,15 @@ import { clockProblems } from './clock-skew';
 import type { ClusterMemory } from './cluster-memory';
 import { unguardedProblems } from './unguarded';
 
+/** Stands in a command for a file that Tideline does not have. */
+export const ADMIN_FILE = 'admin.properties';
+
 export function summarizeCluster(
   { facts, unguarded }: ClusterMemory,
   { now, snapshot, policy }: Poll,
 ): Omit<ClusterSummary, 'simulated' | 'volumes'> {
-  const { name, managedBy, brokers, commandConfig, namespace } = policy.cluster;
+  const { name, managedBy, brokers, namespace, holds } = policy.cluster;
+  const commandConfig = snapshot.toolsNeedOwnFile ? ADMIN_FILE : policy.cluster.commandConfig;
   const bootstrap = brokers.length > 0 ? brokers : snapshot.brokers.slice(0, 3).map(formatAddress);
   return {
     cluster: name,
@@ -19,7 +23,7 @@ export function summarizeCluster(
     error: snapshot.error,
     problems: [...snapshot.problems, ...clockProblems(facts.clockBehindMs), ...unguardedProblems(unguarded)],
     brokers: snapshot.brokers,
-    tooling: { managedBy, bootstrap, commandConfig, namespace },
+    tooling: { managedBy, bootstrap, commandConfig, namespace, holdTopics: holds?.topics ?? [] },
   };
 }
 

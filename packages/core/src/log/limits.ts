@@ -1,5 +1,4 @@
-import type { TopicConfig, Unlimited } from '../model/snapshot';
-import type { Limit } from '../model/subscription';
+import type { Limit, TopicConfig, Unlimited } from '../model/snapshot';
 import { SECOND } from '../text/duration';
 
 export function limitValue(setting: number | Unlimited): number {

@@ -1,6 +1,5 @@
 import type { ForecastSettings } from '../model/settings';
-import type { PartitionSnapshot, TopicConfig } from '../model/snapshot';
-import type { Limit } from '../model/subscription';
+import type { Limit, PartitionSnapshot, TopicConfig } from '../model/snapshot';
 import { SECOND } from '../text/duration';
 import { countPerSecond } from './counter-history';
 import type { Ledger } from './ledger';

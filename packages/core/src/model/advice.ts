@@ -1,7 +1,7 @@
 import type { ClusterSummary, TopicAssessment } from './assessment';
 import type { Rule } from './settings';
-import type { Unlimited } from './snapshot';
-import type { Limit, SubscriptionAssessment } from './subscription';
+import type { Limit, Unlimited } from './snapshot';
+import type { SubscriptionAssessment } from './subscription';
 
 export interface SubscriptionInContext {
   cluster: ClusterSummary;
@@ -28,8 +28,11 @@ export interface Remedy {
   /** Every limit that would bind within that time. */
   changes: SettingChange[];
   command: string;
+  /** For a topic that is managed as code: the lines to change there. */
+  repositoryLines: string | null;
   /** Null when sizes or the write rate are not known. */
   diskCost: DiskCost[] | null;
+  /** Back to the values before the first of several raises. */
   undo: { command: string; safeWhen: string };
   notes: string[];
 }
@@ -41,10 +44,30 @@ export interface TrafficSpan {
   bytes: number;
 }
 
+/** A subscription at its worst in one span of stored history. */
+export interface PastLag {
+  from: number;
+  to: number;
+  lag: number;
+  lagAgeMs: number | null;
+  /** In the partition with the most. */
+  unreadBytes: number | null;
+  /** The sum of its commits at the end of the span. */
+  committed: number | null;
+}
+
+export interface StopSubject {
+  topic: TopicAssessment;
+  subscription: SubscriptionAssessment;
+  /** The last two weeks of each, where stored, oldest first. */
+  traffic: TrafficSpan[];
+  past: PastLag[];
+}
+
 export interface StopQuestion {
+  now: number;
   cluster: ClusterSummary;
-  /** The group's subscriptions, each with its topic's traffic over the last two weeks, where stored. */
-  subscriptions: { topic: TopicAssessment; subscription: SubscriptionAssessment; traffic: TrafficSpan[] }[];
+  subscriptions: StopSubject[];
   from: number;
   to: number;
   /** How many times the write rate the group can read; null takes what has been seen, else 2. */
@@ -77,27 +100,43 @@ export interface StopTopicAnswer {
   remedy: Remedy | null;
 }
 
-export interface RetentionQuestion {
-  cluster: ClusterSummary;
-  topic: TopicAssessment;
-  subscriptions: SubscriptionAssessment[];
-  /** A group is at risk under the warning line of its own rule. */
-  rules: readonly Rule[];
-  /** Null leaves a setting as it is. */
+/** Null leaves a setting as it is. */
+export interface RetentionProposal {
   retentionMs: number | Unlimited | null;
   retentionBytes: number | Unlimited | null;
+  /** Whether `cleanup.policy` includes `delete`. */
+  deletes: boolean | null;
 }
 
+export interface RetentionQuestion extends RetentionProposal {
+  cluster: ClusterSummary;
+  topic: TopicAssessment;
+  /** Each with its stored history, oldest first. */
+  readers: { subscription: SubscriptionAssessment; past: PastLag[] }[];
+  /** A group is at risk under the warning line of its own rule. */
+  rules: readonly Rule[];
+}
+
+/** Worst first. */
+export const RETENTION_VERDICTS = ['loses-data', 'at-risk', 'unknown', 'safe'] as const;
+export type RetentionVerdict = (typeof RETENTION_VERDICTS)[number];
+
 export interface RetentionAnswer {
+  verdict: RetentionVerdict;
   summary: string;
   /** Across all replicas; an estimate that takes records as spread evenly over the log's time span. */
   bytesSaved: number | null;
   groups: {
     group: string;
-    verdict: 'loses-data' | 'at-risk' | 'safe' | 'unknown';
+    verdict: RetentionVerdict;
+    reason: string;
     headroomMs: number | null;
-    /** An estimate. */
+    /** An estimate, at its present or its worst past lag. */
     recordsLost: bigint | null;
+    /** The start of the history that was looked at. */
+    lookedBackTo: number;
+    /** The UTC days on which it would have lost data, as `2026-03-02`. */
+    lossDays: string[];
   }[];
   /** Null when nothing changes. */
   command: string | null;

@@ -1,5 +1,7 @@
 import type { ClusterEvent } from './event';
+import type { Labels } from './labels';
 import type { ReportedLoss } from './loss';
+import type { HoldNote, LimitChange, LimitSettings } from './raise';
 import type { ManagedBy } from './settings';
 import type {
   BrokerSnapshot,
@@ -24,17 +26,21 @@ export interface ClusterAssessment extends ClusterSummary {
   /** What happened since the poll before. */
   events: ClusterEvent[];
   notices: ReaderNotice[];
+  /** The limits that changed since the poll before. */
+  limitChanges: LimitChange[];
 }
 
 /** Something that people should hear once, without a page. */
 export interface ReaderNotice {
-  kind: 'reader-gone' | 'reader-unguarded';
+  kind: 'reader-gone' | 'reader-unguarded' | 'raise-safe-to-undo' | 'hold-step';
   topic: string;
   /** Null where it is about several groups. */
   group: string | null;
   message: string;
   /** The last known ones, of a reader that is gone. */
   commits: { partition: number; offset: bigint }[] | null;
+  labels?: Labels;
+  undoCommand?: string;
 }
 
 export interface ClusterSummary {
@@ -56,6 +62,8 @@ export interface ClusterTooling {
   bootstrap: string[];
   commandConfig: string | null;
   namespace: string | null;
+  /** The patterns of the topics that may be held. */
+  holdTopics: string[];
 }
 
 export interface VolumeAssessment extends VolumeSnapshot {
@@ -91,6 +99,9 @@ export interface TopicAssessment {
   /** How many groups have commits here. */
   readers: number;
   findings: Finding[];
+  /** The limits before the raise that stands, if one does. */
+  raisedFrom: LimitSettings | null;
+  hold: HoldNote | null;
   partitions: TopicPartitionAssessment[];
 }
 

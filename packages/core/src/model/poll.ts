@@ -1,6 +1,7 @@
 import type { ReaderNotice } from './assessment';
 import type { ClusterEvent } from './event';
 import type { ReportedLoss } from './loss';
+import type { LimitChange } from './raise';
 import type { ReaderList } from './reader';
 import type { AssessmentPolicy } from './settings';
 import type { ClusterSnapshot } from './snapshot';
@@ -18,7 +19,8 @@ export interface Poll {
 }
 
 /** Something that a step found to have happened. */
-export type News = { event: ClusterEvent } | { loss: ReportedLoss } | { notice: ReaderNotice };
+export type News =
+  { event: ClusterEvent } | { loss: ReportedLoss } | { notice: ReaderNotice } | { limitChange: LimitChange };
 
 /** Whether a look at that time was the poll before this one, give or take a slow or a missed poll. */
 export function isRecent(at: number, { now, policy }: Poll): boolean {

@@ -1,10 +1,14 @@
 import { DAY, HOUR, MINUTE } from '../text/duration';
 import type { NameFilter } from '../text/pattern';
 import type { Labels, Matcher } from './labels';
+import type { HoldRules } from './raise';
 import type { ReaderSource } from './reader';
 import type { Unlimited } from './snapshot';
 
-export type ManagedBy = 'kafka-configs' | 'rpk' | 'strimzi';
+export type ManagedBy = 'kafka-configs' | 'rpk' | 'strimzi' | 'terraform';
+
+/** With the login that may alter topics. */
+export type HoldSettings = HoldRules & Pick<ClusterSettings, 'commandConfig' | 'properties'>;
 
 export interface ClusterSettings {
   name: string;
@@ -27,6 +31,8 @@ export interface ClusterSettings {
   managedBy: ManagedBy;
   /** The Kubernetes namespace of the `KafkaTopic` resources, for Strimzi. */
   namespace: string | null;
+  /** Null keeps Tideline read-only. */
+  holds: HoldSettings | null;
 }
 
 export function defaultClusterSettings(name: string, brokers: string[]): ClusterSettings {
@@ -45,6 +51,7 @@ export function defaultClusterSettings(name: string, brokers: string[]): Cluster
     assumedRetention: [],
     managedBy: 'kafka-configs',
     namespace: null,
+    holds: null,
   };
 }
 

@@ -20,6 +20,8 @@ export interface ClusterSnapshot {
   transactionsPossible: boolean;
   /** Known topics that the broker confirmed as gone. A topic that is only unlisted is not among them. */
   deletedTopics: string[];
+  /** Tideline's own login is in a form that Kafka's tools cannot read. */
+  toolsNeedOwnFile?: boolean;
   problems: Problem[];
 }
 
@@ -34,6 +36,8 @@ export interface BrokerSnapshot {
   cleanerBackoffMs: number | null;
   /** `offsets.retention.minutes`, in milliseconds. */
   commitRetentionMs: number | null;
+  /** The limits of topics that set none, as far as it gives them. */
+  defaults?: Partial<Record<Limit, number | Unlimited>>;
 }
 
 /** One log directory of one broker. */
@@ -58,9 +62,13 @@ export interface TopicSnapshot {
 
 export type Unlimited = 'unlimited';
 
+export type Limit = 'retention.ms' | 'retention.bytes';
+
 export interface TopicConfig {
   retentionMs: number | Unlimited;
   retentionBytes: number | Unlimited;
+  /** The limits that the topic does not set, and takes from its broker. */
+  inherited: Limit[];
   /** `internal.segment.bytes` where that is set, else `segment.bytes`. */
   segmentBytes: number;
   /** On compacted topics, the smaller of `segment.ms` and `max.compaction.lag.ms`. */

@@ -1,3 +1,4 @@
+import type { LimitChange } from './raise';
 import type { ClusterSnapshot, GroupSnapshot } from './snapshot';
 
 /** A cluster that can be sampled: a real one or the simulated one. Failures come back as values. */
@@ -11,7 +12,21 @@ export interface ClusterSource {
   findOffsets(queries: readonly TimestampQuery[], timeoutMs: number): Promise<TimestampAnswer[]>;
   /** Asks again for the commits of some groups of the latest read, and sets their `commits`, or else their `error`. */
   rereadCommits(groups: readonly GroupSnapshot[], timeoutMs: number): Promise<void>;
+  /**
+   * For holds alone. It reads each topic's limits again, and leaves out a change unless they are still its `from`.
+   * Gives, in order, why each change failed, or null. Only a later read shows that one took effect.
+   */
+  changeLimits?(request: LimitsRequest): Promise<(string | null)[]>;
   close(): Promise<void>;
+}
+
+export interface LimitsRequest {
+  /** Nothing is sent to brokers of another cluster. */
+  clusterId: string | null;
+  changes: readonly LimitChange[];
+  timeoutMs: number;
+  /** Runs last before the changes are sent, and throws to hold them back. */
+  beforeSend(): Promise<void>;
 }
 
 export interface ReadRequest {

@@ -1,5 +1,5 @@
 import type { Labels } from './labels';
-import type { SegmentSource } from './snapshot';
+import type { Limit, SegmentSource } from './snapshot';
 
 /** Worst first. Stored history holds these names' positions, so only append. */
 export const STATUSES = ['lost', 'critical', 'warning', 'unknown', 'recovering', 'ok'] as const;
@@ -32,8 +32,6 @@ export type Standing = 'alive' | 'idle' | 'named' | 'dormant';
  * - `no-commit`: they lie on a partition without a commit, from before first sight.
  */
 export type Doubt = 'markers' | 'no-commit';
-
-export type Limit = 'retention.ms' | 'retention.bytes';
 
 /**
  * The figures that a subscription and each of its partitions share. A subscription sums the counts and rates

@@ -1,5 +1,6 @@
 import { type Bracket, emptyBracket } from '../log/lookups/bracket';
-import type { Activity, Limit } from '../model/subscription';
+import type { Limit } from '../model/snapshot';
+import type { Activity } from '../model/subscription';
 import { type Alarm, quietAlarm } from './alarm';
 import { type Progress, startProgress } from './pace';
 

@@ -8,7 +8,7 @@ import type { Schedule, ScheduledSegment } from '../log/segments/schedule';
 import { segmentIndexAt } from '../log/segments/segment';
 import { FUTURE_MARGIN_MS } from '../log/timeline';
 import { clamp } from '../math/numbers';
-import type { Limit } from '../model/subscription';
+import type { Limit } from '../model/snapshot';
 import { SECOND } from '../text/duration';
 
 /** When the record at one position can go, if nobody reads on. Infinity stands for never. */

@@ -12,6 +12,7 @@ export const NOW = Date.UTC(2026, 2, 2);
 const CONFIG: TopicConfig = {
   retentionMs: 7 * DAY,
   retentionBytes: 'unlimited',
+  inherited: [],
   segmentBytes: 1024 ** 3,
   segmentMs: 7 * DAY,
   deletes: true,

@@ -1,3 +1,5 @@
+import { afterSend } from '../advice/holds/reconcile';
+import { prevent } from '../advice/prevent';
 import {
   type AlertPolicy,
   type AssessmentPolicy,
@@ -22,6 +24,7 @@ import {
   type TrackedAlert,
   type UndeliveredPage,
 } from '../index';
+import type { Hold, Raise } from '../model/raise';
 
 export interface WatchOptions {
   intervalMs: number;
@@ -47,6 +50,9 @@ export class Watch {
   readonly firings: Firing[] = [];
   readonly incidents = new Map<string, LossIncident>();
   readonly sent: Notification[] = [];
+  /** Ended ones too, oldest first. */
+  readonly raises = new Map<string, Raise>();
+  readonly holds = new Map<string, Hold>();
   openAlerts: TrackedAlert[] = [];
   undelivered: UndeliveredPage[] = [];
   private memory = emptyClusterMemory();
@@ -71,7 +77,7 @@ export class Watch {
 
   async poll(): Promise<ClusterAssessment> {
     const clock = { now: Date.now, timeoutMs: MINUTE };
-    const assessment = await pollCluster(this.source, this.memory, this.policy, clock);
+    const assessment = await this.prevent(await pollCluster(this.source, this.memory, this.policy, clock));
     this.latest = assessment;
     this.events.push(...assessment.events);
     for (const incident of assessment.losses) this.incidents.set(incident.id, incident);
@@ -113,6 +119,24 @@ export class Watch {
 
   lossesOf(group: string): LossIncident[] {
     return [...this.incidents.values()].filter((incident) => incident.group === group);
+  }
+
+  private async prevent(polled: ClusterAssessment): Promise<ClusterAssessment> {
+    const { assessment, raises, holds, changes } = prevent(polled, {
+      raises: [...this.raises.values()].filter(({ endedAt }) => endedAt === null),
+      holds: [...this.holds.values()].filter(({ endedAt }) => endedAt === null),
+      alerts: this.openAlerts,
+      policy: this.policy,
+      newId: () => String(this.nextId++),
+    });
+    const request = { clusterId: polled.clusterId, changes, timeoutMs: MINUTE, beforeSend: async () => {} };
+    const failures = changes.length > 0 ? await this.source.changeLimits?.(request) : [];
+    for (const raise of raises) this.raises.set(raise.id, raise);
+    for (const hold of holds) {
+      const failure = failures?.[changes.findIndex(({ holdId }) => holdId === hold.id)];
+      this.holds.set(hold.id, failure === undefined ? hold : afterSend(hold, failure));
+    }
+    return assessment;
   }
 
   private evaluateAlerts(assessment: ClusterAssessment): void {

@@ -32,6 +32,8 @@ export function assessTopic(view: TopicView, readers: number, now: number): Topi
     oldestRecordAgeMs: oldestAt === null ? null : Math.max(0, now - oldestAt),
     readers,
     findings: [],
+    raisedFrom: null,
+    hold: null,
     partitions,
   };
 }

@@ -1,9 +1,9 @@
 import { limitValue } from '../log/limits';
 import { eventAt, type News, type Poll } from '../model/poll';
-import type { TopicConfig, Unlimited } from '../model/snapshot';
-import type { Limit } from '../model/subscription';
-import { formatBytes } from '../text/bytes';
+import type { ManagedBy } from '../model/settings';
+import type { Limit, TopicConfig, Unlimited } from '../model/snapshot';
 import { formatDuration } from '../text/duration';
+import { formatSetting, rawSetting, settingsOf } from './limit-settings';
 import type { TopicMemory } from './topic-memory';
 
 const SETTINGS = Object.entries<(config: TopicConfig) => number | string>({
@@ -20,17 +20,7 @@ function cleanupPolicy({ compacts, deletes }: TopicConfig): string {
   return deletes ? 'delete' : '';
 }
 
-export function formatSetting(setting: string, value: number | string): string {
-  if (typeof value === 'string') return value || 'none';
-  return setting.endsWith('.ms') ? formatDuration(value) : formatBytes(value);
-}
-
-/** As Kafka writes it. */
-export function rawSetting(value: number | string): string {
-  return value === 'unlimited' ? '-1' : String(value);
-}
-
-/** A raised limit that went back to where it was. */
+/** A raised limit that went back to where it was, or lower. */
 export interface Reversal {
   setting: Limit;
   from: number | Unlimited;
@@ -39,7 +29,7 @@ export interface Reversal {
 }
 
 export interface ConfigChanges {
-  /** An event for each changed setting. */
+  /** Empty unless a setting changed. */
   news: News[];
   limitsChanged: boolean;
   /** The settings before a raise of `segment.ms` or `segment.bytes`. */
@@ -65,6 +55,10 @@ export function followConfig(memory: TopicMemory, config: TopicConfig | null, po
     changes.smallerSegments = before;
   followLimit(memory, 'retention.ms', [before.retentionMs, config.retentionMs], poll.now, changes);
   followLimit(memory, 'retention.bytes', [before.retentionBytes, config.retentionBytes], poll.now, changes);
+  if (changes.limitsChanged)
+    changes.news.push({
+      limitChange: { topic: memory.topic, from: settingsOf(before), to: settingsOf(config) },
+    });
   return changes;
 }
 
@@ -83,18 +77,23 @@ function followLimit(
     memory.reverted = null;
     return;
   }
-  if (raise && raise.from === to)
-    changes.reversals.push({ setting, from, to: raise.from, afterMs: now - raise.at });
+  if (raise && to !== 'unlimited' && to <= raise.from)
+    changes.reversals.push({ setting, from, to, afterMs: now - raise.at });
   delete memory.raises[setting];
 }
+
+const WHERE_TO_RAISE: Partial<Record<ManagedBy, string>> = {
+  strimzi:
+    'Strimzi undoes direct changes: raise it in the KafkaTopic resource, and in Git if it is deployed from there.',
+  terraform: "Terraform undoes direct changes: raise it in the topic's resource.",
+};
 
 /** Going back is the normal undo. It is reported only when a reader still needed the raise. */
 export function noteReversal(memory: TopicMemory, reversal: Reversal, poll: Poll): News {
   const { setting, from, to, afterMs } = reversal;
   const advice =
-    poll.policy.cluster.managedBy === 'strimzi'
-      ? 'Strimzi undoes direct changes: raise it in the KafkaTopic resource.'
-      : 'If an operator or a pipeline manages this topic, raise it there.';
+    WHERE_TO_RAISE[poll.policy.cluster.managedBy] ??
+    'If an operator or a pipeline manages this topic, raise it there.';
   const message =
     `${setting} was raised to ${formatSetting(setting, from)} and went back to ${formatSetting(setting, to)} ` +
     `after ${formatDuration(afterMs)}, while a group still needs it. ${advice}`;

@@ -1,6 +1,5 @@
 import type { PartitionLog } from '../log/partition-log';
-import type { TopicConfig } from '../model/snapshot';
-import type { Limit } from '../model/subscription';
+import type { Limit, TopicConfig } from '../model/snapshot';
 
 /** All that is remembered of one topic. */
 export interface TopicMemory {

@@ -1,4 +1,5 @@
-import { type BrokerSnapshot, MINUTE } from '@tideline/core';
+import type { Limit } from '@tideline/core';
+import { type BrokerSnapshot, HOUR, MINUTE } from '@tideline/core';
 import { BROKER_RESOURCE, DescribeConfigs } from '../messages';
 import { ErrorCode, errorName } from '../wire/error-codes';
 import type { BrokerLink } from './broker-link';
@@ -11,6 +12,11 @@ const CLEANER_BACKOFF = 'log.cleaner.backoff.ms';
 const COMMIT_RETENTION = 'offsets.retention.minutes';
 const KEYS = [CHECK_INTERVAL, CLEANER_BACKOFF, COMMIT_RETENTION];
 const TRANSACTION_LOG_PARTITIONS = 'transaction.state.log.num.partitions';
+/** Each with its unit. The first that is set counts. */
+const DEFAULT_KEYS: Record<Limit, Record<string, number>> = {
+  'retention.ms': { 'log.retention.ms': 1, 'log.retention.minutes': MINUTE, 'log.retention.hours': HOUR },
+  'retention.bytes': { 'log.retention.bytes': 1 },
+};
 const REFRESH_MS = 5 * MINUTE;
 /** A request that hangs must not slow every poll. */
 const RETRY_MS = MINUTE;
@@ -54,13 +60,24 @@ export class BrokerSettings {
       retentionCheckIntervalMs: values?.get(CHECK_INTERVAL) ?? null,
       cleanerBackoffMs: values?.get(CLEANER_BACKOFF) ?? null,
       commitRetentionMs: commitRetentionMinutes === undefined ? null : commitRetentionMinutes * MINUTE,
+      defaults: values && defaultsIn(values),
     };
   }
 }
 
+function defaultsIn(values: ReadonlyMap<string, number>): BrokerSnapshot['defaults'] {
+  const entries = Object.entries(DEFAULT_KEYS).flatMap(([limit, units]) => {
+    const [value] = Object.entries(units).flatMap(([key, unit]) =>
+      values.has(key) ? unit * Number(values.get(key)) : [],
+    );
+    return value === undefined ? [] : [[limit, value < 0 ? 'unlimited' : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** Null when the whole broker has failed, which is reported as that. */
 async function ask(link: BrokerLink, before: Known | undefined, limit: TimeLimit): Promise<Known | null> {
-  const keys = [...KEYS, TRANSACTION_LOG_PARTITIONS];
+  const keys = [...KEYS, TRANSACTION_LOG_PARTITIONS, ...Object.values(DEFAULT_KEYS).flatMap(Object.keys)];
   const resources = [{ type: BROKER_RESOURCE, name: String(link.id), keys }];
   const reply = await link.sendAside('settings', DescribeConfigs, { resources }, limit);
   const values = new Map<string, number>();
@@ -73,7 +90,7 @@ async function ask(link: BrokerLink, before: Known | undefined, limit: TimeLimit
   }
   const [resource] = reply.resources;
   for (const { name, value } of resource?.configs ?? []) {
-    if (value !== null && /^\d+$/.test(value)) values.set(name, Number(value));
+    if (value !== null && /^-?\d+$/.test(value)) values.set(name, Number(value));
   }
   const complete = KEYS.every((key) => values.has(key));
   return {

@@ -1,3 +1,4 @@
+import type { LimitsRequest } from '@tideline/core';
 import {
   type Address,
   type ClusterSettings,
@@ -14,6 +15,7 @@ import {
 import { loadConnection } from '../credentials';
 import { GroupReader } from '../groups/group-reader';
 import { SharePositions } from '../groups/share-positions';
+import { changeLimits } from '../holds/change-limits';
 import { SegmentReader } from '../segments/segment-reader';
 import { OffsetFinder } from '../topics/find-offsets';
 import { LastStableReader } from '../topics/last-stable';
@@ -62,6 +64,7 @@ class ClusterReader implements ClusterSource {
   /** When the latest read began, and the one before it. */
   private readStarts = { latest: 0, previous: 0 };
   private bootstrap: Address[] | null = null;
+  private toolsNeedOwnFile = false;
   private latest: Latest | null = null;
 
   constructor(private readonly settings: ClusterSettings) {
@@ -138,6 +141,7 @@ class ClusterReader implements ClusterSource {
       groupListRestricted: this.groupListRestricted,
       transactionsPossible,
       deletedTopics,
+      toolsNeedOwnFile: this.toolsNeedOwnFile,
       problems,
     };
   }
@@ -161,6 +165,15 @@ class ClusterReader implements ClusterSource {
     this.publishProblems(latest);
   }
 
+  changeLimits(request: LimitsRequest): Promise<(string | null)[]> {
+    const answering = [...(this.latest?.reading.links.values() ?? [])].filter(({ error }) => error === null);
+    return changeLimits(
+      this.settings,
+      [...(this.bootstrap ?? []), ...answering.map(({ address }) => address)],
+      request,
+    );
+  }
+
   async close(): Promise<void> {
     this.lanes.close();
     this.segments.close();
@@ -168,7 +181,11 @@ class ClusterReader implements ClusterSource {
 
   private async listCluster(limit: TimeLimit): Promise<ClusterMetadata | Failure> {
     try {
-      this.bootstrap ??= (await loadConnection(this.settings)).brokers.map(parseBrokerAddress);
+      if (!this.bootstrap) {
+        const { brokers, toolsNeedOwnFile } = await loadConnection(this.settings);
+        this.bootstrap = brokers.map(parseBrokerAddress);
+        this.toolsNeedOwnFile = toolsNeedOwnFile;
+      }
     } catch (error) {
       return new Failure('connect', messageOf(error));
     }

@@ -9,7 +9,7 @@ import { Failure } from './failure';
 import { HELD_BACK, type Quota } from './quota';
 import type { TimeLimit } from './time-limit';
 
-/** All that a watched cluster is ever sent. FindCoordinator is not here: it can create a topic. */
+/** All that a watched cluster is ever sent, but for holds. FindCoordinator is not here: it can create a topic. */
 export const READ_ONLY_APIS: ReadonlySet<Api> = new Set([
   messages.Metadata,
   messages.ListOffsets,

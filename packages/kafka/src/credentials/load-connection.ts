@@ -2,11 +2,14 @@ import type { ConnectionOptions } from 'node:tls';
 import { type ClusterSettings, UserError } from '@tideline/core';
 import type { KafkaConfig } from 'kafkajs';
 import { type ClientProperties, loadClientProperties } from './client-properties';
+import { isLibrdkafkaKey } from './files/client-file';
 import { loadLogin } from './sasl/load-login';
 import { loadTls } from './tls/load-tls';
 
 const PROTOCOLS = ['PLAINTEXT', 'SSL', 'SASL_PLAINTEXT', 'SASL_SSL'] as const;
 type Protocol = (typeof PROTOCOLS)[number];
+
+const SECURITY_KEY = /^(ssl|sasl)\.|security[._-]?protocol/i;
 
 /** What KafkaJS needs to reach a cluster, and what may be shown of it. */
 export interface Connection {
@@ -17,6 +20,8 @@ export interface Connection {
   protocol: Protocol;
   /** `AWS_MSK_IAM` for MSK, though it travels as OAUTHBEARER. */
   mechanism: string | null;
+  /** Kafka's own tools could not sign in with its client file: that is a kcat file, or not the whole of the login. */
+  toolsNeedOwnFile: boolean;
   /** The name by which a broker with default settings knows us in its ACLs, where that can be told. */
   principal(): Promise<string | null>;
 }
@@ -45,6 +50,12 @@ export async function loadConnection(settings: ClusterSettings): Promise<Connect
     ssl: tls?.options,
     sasl: login?.sasl,
     protocol,
+    toolsNeedOwnFile:
+      protocol !== 'PLAINTEXT' &&
+      [
+        ...Object.keys(settings.properties).filter((key) => SECURITY_KEY.test(key)),
+        ...properties.keys.filter(isLibrdkafkaKey),
+      ].length > 0,
     mechanism: login?.mechanism ?? null,
     principal: login?.principal ?? (async () => tls?.subject ?? 'ANONYMOUS'),
   };
@@ -54,7 +65,7 @@ export async function loadConnection(settings: ClusterSettings): Promise<Connect
 function protocolOf(properties: ClientProperties): Protocol {
   const protocol = properties.choice('security.protocol', PROTOCOLS);
   if (protocol) return protocol;
-  const hint = properties.keys.find((key) => /^(ssl|sasl)\.|security[._-]?protocol/.test(key));
+  const hint = properties.keys.find((key) => SECURITY_KEY.test(key));
   if (hint === undefined) return 'PLAINTEXT';
   const problem = hint === 'security.protocol' ? 'is empty' : `is not set, though ${hint} is`;
   throw new UserError(`security.protocol ${problem}; set it to one of ${PROTOCOLS.join(', ')}`);

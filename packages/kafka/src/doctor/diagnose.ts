@@ -12,13 +12,14 @@ import { checkApis } from './apis';
 import { noteExpiry } from './certificate-expiry';
 import { type Diagnosis, Notes } from './diagnosis';
 import { grantFor } from './grant';
+import { checkHoldLogin } from './hold-login';
 import { checkPermissions } from './permissions';
 import { type Reached, reach } from './reach';
 import { tryReading } from './trial-reading';
 
 const LONGEST_STEP_MS = 10_000;
 
-/** Tests the way to a cluster step by step, stopping where nothing further could work. It only reads. */
+/** Tests the way to a cluster step by step, stopping where nothing further could work. It changes nothing. */
 export async function diagnoseCluster(settings: ClusterSettings, timeoutMs: number): Promise<Diagnosis> {
   const notes = new Notes();
   const stepMs = Math.min(timeoutMs, LONGEST_STEP_MS);
@@ -37,7 +38,8 @@ export async function diagnoseCluster(settings: ClusterSettings, timeoutMs: numb
   } finally {
     for (const broker of brokers.values()) broker.close();
   }
-  await tryReading(settings, timeoutMs, notes);
+  const snapshot = await tryReading(settings, timeoutMs, notes);
+  if (snapshot.error === null) await checkHoldLogin(settings, prepared.bootstrap, snapshot, timeoutMs, notes);
   return notes.conclude(settings.name);
 }
 

@@ -2,7 +2,7 @@
 export type Outcome = 'ok' | 'warning' | 'failed';
 
 export type Step =
-  'settings' | 'name' | 'tcp' | 'tls' | 'sasl' | 'kafka' | 'broker' | 'api' | 'acl' | 'reading';
+  'settings' | 'name' | 'tcp' | 'tls' | 'sasl' | 'kafka' | 'broker' | 'api' | 'acl' | 'reading' | 'holds';
 
 export interface Check {
   step: Step;

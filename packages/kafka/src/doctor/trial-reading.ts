@@ -3,12 +3,19 @@ import { openClusterSource } from '../cluster/cluster-reader';
 import type { Notes } from './diagnosis';
 
 /** Reads the cluster as the agent would, segment sources included, and notes whatever that left out. */
-export async function tryReading(settings: ClusterSettings, timeoutMs: number, notes: Notes): Promise<void> {
+export async function tryReading(
+  settings: ClusterSettings,
+  timeoutMs: number,
+  notes: Notes,
+): Promise<ClusterSnapshot> {
   const source = openClusterSource(settings);
   try {
     const startedAt = performance.now();
     const snapshot = await source.read({ timeoutMs, knownTopics: [], knownGroups: [] });
-    if (snapshot.error !== null) return notes.add('reading', 'failed', 'poll', snapshot.error);
+    if (snapshot.error !== null) {
+      notes.add('reading', 'failed', 'poll', snapshot.error);
+      return snapshot;
+    }
     notes.add(
       'reading',
       'ok',
@@ -22,6 +29,7 @@ export async function tryReading(settings: ClusterSettings, timeoutMs: number, n
     }
     noteSegmentSources(snapshot, notes);
     await trySearch(source, snapshot, timeoutMs, notes);
+    return snapshot;
   } finally {
     await source.close();
   }

@@ -15,6 +15,8 @@ import {
 
 export const TOPIC_RESOURCE = 2;
 export const BROKER_RESOURCE = 4;
+/** A setting's `source`. Those above it are the broker's, and 0 is unknown. */
+export const SET_ON_TOPIC = 1;
 
 export const DescribeConfigs = defineApi({
   name: 'DescribeConfigs',
@@ -37,8 +39,8 @@ export const DescribeConfigs = defineApi({
         name: string,
         value: nullable(string),
         readOnly: unused(bool),
-        isDefault: until(0, unused(bool)),
-        source: since(1, unused(int8)),
+        isDefault: until(0, bool),
+        source: since(1, int8),
         sensitive: unused(bool),
         synonyms: since(1, unused(structs({ name: string, value: nullable(string), source: int8 }))),
         type: since(3, unused(int8)),

@@ -18,6 +18,7 @@ import {
   Metadata,
   OffsetFetch,
 } from '../messages';
+import { SET_ON_TOPIC } from '../messages/describe-configs';
 import type { RequestOf, ResponseOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
 import { ZERO_UUID } from '../wire/schema';
@@ -119,7 +120,12 @@ export class ScriptedCluster {
       return {
         name,
         errorCode: 0,
-        configs: entries.map(([key, value]) => ({ name: key, value: `${value}` })),
+        configs: entries.map(([key, value]) => ({
+          name: key,
+          value: `${value}`,
+          isDefault: false,
+          source: SET_ON_TOPIC,
+        })),
       };
     }),
   });

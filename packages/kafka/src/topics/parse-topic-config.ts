@@ -1,11 +1,13 @@
 import {
   type ClusterSettings,
   DAY,
+  LIMIT_NAMES,
   matchesPattern,
   type TopicConfig,
   type Unlimited,
   WEEK,
 } from '@tideline/core';
+import { SET_ON_TOPIC } from '../messages/describe-configs';
 
 export const TOPIC_CONFIG_KEYS = [
   'cleanup.policy',
@@ -28,7 +30,7 @@ const FOR_EVER_MS = 1000 * 365 * DAY;
 
 /** Null when the broker left out a retention limit. Its values are already the effective ones. */
 export function parseTopicConfig(
-  entries: readonly { name: string; value: string | null }[],
+  entries: readonly { name: string; value: string | null; isDefault?: boolean; source?: number }[],
 ): TopicConfig | null {
   const text = (key: Key): string | null => entries.find(({ name }) => name === key)?.value ?? null;
   const whole = (key: Key): number | null => {
@@ -50,6 +52,9 @@ export function parseTopicConfig(
   return {
     retentionMs: limit(retentionMs, FOR_EVER_MS),
     retentionBytes: limit(retentionBytes, Number.MAX_SAFE_INTEGER),
+    inherited: LIMIT_NAMES.filter((key) =>
+      entries.some(({ name, isDefault, source = 0 }) => name === key && (isDefault || source > SET_ON_TOPIC)),
+    ),
     segmentBytes:
       positive('internal.segment.bytes') ?? positive('segment.bytes') ?? KAFKA_DEFAULT_SEGMENT_BYTES,
     segmentMs: Math.min(
@@ -71,6 +76,7 @@ export function assumeTopicConfig(settings: ClusterSettings, topic: string): Top
   return {
     retentionMs: assumed.retentionMs,
     retentionBytes: assumed.retentionBytes,
+    inherited: [],
     segmentBytes: KAFKA_DEFAULT_SEGMENT_BYTES,
     segmentMs: KAFKA_DEFAULT_SEGMENT_MS,
     deletes: true,

@@ -10,6 +10,7 @@ export function stageProduction(cluster: SimulatedCluster, now: number): void {
   stageClickstream(cluster, now);
   stageInventory(cluster, now);
   stageShipments(cluster, now);
+  stageInvoices(cluster, now);
   stageKeptTopics(cluster, now);
   for (const [from, to] of [
     [now - 26 * DAY, now - 26 * DAY + 6 * HOUR],
@@ -129,6 +130,23 @@ function stageShipments(cluster: SimulatedCluster, now: number): void {
   const readRate = during(lateDay, lateDay + DAY, runsAt(8), runsAt(0));
   cluster.addGroup({ id: 'nightly-reconciliation', topics: ['shipments'], readRate });
   cluster.addGroup({ id: 'customer-notifications', topics: ['shipments', 'orders'], members: 2 });
+}
+
+/** A reader was down for twice the topic's retention, and a hold kept its records until it was back. */
+function stageInvoices(cluster: SimulatedCluster, now: number): void {
+  const limits = { retentionMs: 8 * HOUR, segmentMs: HOUR };
+  cluster.addTopic({
+    name: 'invoices',
+    partitions: 2,
+    replicas: 3,
+    writeRate: shopTraffic(8, now, 7),
+    ...limits,
+  });
+  cluster.addGroup({
+    id: 'invoice-mailer',
+    topics: ['invoices'],
+    readRate: during(now - 22 * HOUR, now - 6 * HOUR, 0, 60),
+  });
 }
 
 /** Topics that never delete. */

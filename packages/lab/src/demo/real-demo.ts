@@ -67,6 +67,15 @@ const INVENTORY: DemoTopic = {
   config: { 'retention.ms': 30 * MINUTE, 'segment.ms': 3 * MINUTE },
 };
 
+const INVOICES: DemoTopic = {
+  name: 'invoices',
+  partitions: 1,
+  rate: 5,
+  bytes: 300,
+  historyMs: 2 * MINUTE,
+  config: { 'retention.ms': 2 * MINUTE, 'segment.ms': 10 * SECOND },
+};
+
 const FORECAST: ForecastSettings = {
   ...DEFAULT_FORECAST_SETTINGS,
   paceWindowMs: 30 * SECOND,
@@ -91,7 +100,7 @@ export async function startRealDemo(
   try {
     options.onProgress?.('Writing sample traffic');
     await Promise.all(
-      [ORDERS, PAYMENTS, CLICKSTREAM, INVENTORY].map((topic) => startTopic(kafka.stage, topic)),
+      [ORDERS, PAYMENTS, CLICKSTREAM, INVENTORY, INVOICES].map((topic) => startTopic(kafka.stage, topic)),
     );
     await startGroups(kafka.stage, (ms) => sleep(ms, undefined, { signal: ending.signal }));
   } catch (error) {
@@ -137,9 +146,10 @@ async function startGroups(stage: Stage, pause: (ms: number) => Promise<void>): 
     await stage.commit(group, topic.name, Array<number>(topic.partitions).fill(offset));
     return read(group, topic, speed);
   };
-  const [billing, analytics] = await Promise.all([
+  const [billing, analytics, mailer] = await Promise.all([
     begin('billing-export', PAYMENTS, 1, 2 * MINUTE),
     begin('session-analytics', CLICKSTREAM, 0.6, 150 * SECOND),
+    begin('invoice-mailer', INVOICES, 1, 30 * SECOND),
     begin('search-indexer', INVENTORY, 2.5, 21 * MINUTE),
     begin('order-fulfilment', ORDERS, 10, 0),
     begin('fraud-scoring', PAYMENTS, 10, 0),
@@ -160,6 +170,13 @@ async function startGroups(stage: Stage, pause: (ms: number) => Promise<void>): 
       await pause(9 * MINUTE);
     }
   };
-  // Both end by rejecting, when the demo is stopped or its broker has gone.
-  void Promise.allSettled([stopAndReturn(), fallBehindAndCatchUp()]);
+  const hangAndRecover = async (): Promise<void> => {
+    for (await pause(20 * SECOND); ; await pause(6 * MINUTE)) {
+      mailer.rate = 0;
+      await pause(3 * MINUTE);
+      mailer.rate = 10 * INVOICES.rate;
+    }
+  };
+  // All end by rejecting, when the demo is stopped or its broker has gone.
+  void Promise.allSettled([stopAndReturn(), fallBehindAndCatchUp(), hangAndRecover()]);
 }

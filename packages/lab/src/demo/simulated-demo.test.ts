@@ -58,7 +58,11 @@ it('has a loss, a near miss, an outage and findings in its last month', async ()
   const statuses = new Set(
     polls.flatMap((poll) => poll.subscriptions.map((one) => `${one.group} ${one.status}`)),
   );
-  expect([...statuses].filter((entry) => entry.endsWith('lost'))).toEqual(['recommendations lost']);
+  // The second is what the demo's hold prevents, and this replay has none.
+  expect([...statuses].filter((entry) => entry.endsWith('lost'))).toEqual([
+    'recommendations lost',
+    'invoice-mailer lost',
+  ]);
   expect(statuses).toContain('billing-export critical');
   expect(polls.some(({ error }) => error !== null)).toBe(true);
   const findings = polls.at(-1)!.topics.flatMap((topic) => topic.findings.map(({ kind }) => kind));

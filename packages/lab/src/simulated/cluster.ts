@@ -1,4 +1,6 @@
+import type { LimitsRequest } from '@tideline/core';
 import {
+  areAsExpected,
   type ClusterSnapshot,
   type ClusterSource,
   failedSnapshot,
@@ -7,6 +9,7 @@ import {
   type ReadRequest,
   type TimestampAnswer,
   type TimestampQuery,
+  valuesToSet,
 } from '@tideline/core';
 import { SimulatedGroup } from './group';
 import { brokerDown, SnapshotBuilder } from './snapshot';
@@ -33,6 +36,8 @@ export class SimulatedCluster implements ClusterSource {
   readonly failingGroups = new Set<string>();
   /** Groups that an ACL keeps out of the list. */
   readonly hiddenGroups = new Set<string>();
+  /** While set, every change of limits is refused with it. */
+  changeRefusal: string | null = null;
   /** Runs after a reading has its commits and before it has its offsets, so that time can pass in between. */
   betweenRequests: (() => Promise<void>) | null = null;
   readonly #world: World;
@@ -149,6 +154,17 @@ export class SimulatedCluster implements ClusterSource {
       const { commits, error } = this.#readGroup(group.id) ?? { commits: [], error: null };
       Object.assign(group, { commits, error });
     }
+  }
+
+  async changeLimits({ changes, beforeSend }: LimitsRequest): Promise<(string | null)[]> {
+    await beforeSend();
+    return changes.map(({ topic: name, from, to }) => {
+      const topic = this.#topics.get(name);
+      const failure = this.unreachable ? UNREACHABLE : this.changeRefusal;
+      if (failure === null && topic && areAsExpected(topic.config, from))
+        topic.alter(valuesToSet(topic.config, to));
+      return failure;
+    });
   }
 
   async close(): Promise<void> {}

@@ -5,10 +5,12 @@ import type {
   TopicSnapshot,
   VolumeSnapshot,
 } from '@tideline/core';
+import { WEEK } from '@tideline/core';
 import type { PartitionLog } from './partition-log';
 import type { SimulatedTopic } from './topic';
 import { CLEANER_BACKOFF_MS, type World } from './world';
 
+const DEFAULT_LIMITS = { 'retention.ms': WEEK, 'retention.bytes': 'unlimited' } as const;
 const LOG_DIR = '/var/lib/kafka/data';
 
 export function brokerDown(id: number): string {
@@ -34,6 +36,7 @@ export class SnapshotBuilder {
       retentionCheckIntervalMs: showsBrokers ? retentionCheckIntervalMs : null,
       cleanerBackoffMs: showsBrokers ? CLEANER_BACKOFF_MS : null,
       commitRetentionMs: showsBrokers ? commitRetentionMs : null,
+      defaults: showsBrokers ? DEFAULT_LIMITS : {},
     }));
   }
 

@@ -33,7 +33,7 @@ export interface SimulatedClusterOptions {
 }
 
 /** Settings default to Kafka's own. Compaction itself is not simulated. */
-export interface TopicSettings extends Partial<Omit<TopicConfig, 'source'>> {
+export interface TopicSettings extends Partial<Omit<TopicConfig, 'source' | 'inherited'>> {
   /** Records a second, to each partition. Default 0. */
   writeRate?: Schedule;
   /** As stored. Default 1,000. */

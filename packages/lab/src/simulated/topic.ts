@@ -1,4 +1,13 @@
-import { type TimestampAnswer, type TimestampQuery, type TopicConfig, WEEK } from '@tideline/core';
+import type { NewValue } from '@tideline/core';
+import {
+  LIMIT_NAMES,
+  settingOf,
+  type TimestampAnswer,
+  type TimestampQuery,
+  type TopicConfig,
+  WEEK,
+  withSetting,
+} from '@tideline/core';
 import { PartitionLog } from './partition-log';
 import type { Reader, Step } from './reader';
 import { type DeletionCause, type TopicSettings, type TopicSpec, valueAt } from './specs';
@@ -8,6 +17,7 @@ import { type Run, WriteHistory } from './write-history';
 const KAFKA_DEFAULTS: TopicConfig = {
   retentionMs: WEEK,
   retentionBytes: 'unlimited',
+  inherited: LIMIT_NAMES,
   segmentBytes: 2 ** 30,
   segmentMs: WEEK,
   deletes: true,
@@ -64,7 +74,23 @@ export class SimulatedTopic {
     const { writeRate, recordBytes, backdateMs, transactional, ...config } = { ...this.#traffic, ...changes };
     this.#traffic = { writeRate, recordBytes, backdateMs, transactional };
     this.#world.hadTransactions ||= transactional;
-    this.config = { ...this.config, ...config };
+    const given = { 'retention.ms': changes.retentionMs, 'retention.bytes': changes.retentionBytes };
+    const inherited = this.config.inherited.filter((limit) => given[limit] === undefined);
+    this.config = { ...this.config, ...config, inherited };
+  }
+
+  /** As IncrementalAlterConfigs does. */
+  alter(values: readonly NewValue[]): void {
+    for (const { setting, value } of values) {
+      const isInherited = value === 'inherited';
+      const limits = withSetting(
+        this.config,
+        setting,
+        isInherited ? settingOf(KAFKA_DEFAULTS, setting) : value,
+        isInherited,
+      );
+      this.config = { ...this.config, ...limits };
+    }
   }
 
   /** Writes `count` records to each partition at this instant. */

@@ -44,7 +44,9 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
       await harness.save(T0);
       await harness.save(T0 + MINUTE, { subscriptions });
       const { store } = await Harness.open(harness.url, 'other');
-      const { losses, events, notices, ...saved } = anAssessment(T0 + MINUTE, { subscriptions });
+      const { losses, events, notices, limitChanges, ...saved } = anAssessment(T0 + MINUTE, {
+        subscriptions,
+      });
       const [report, ...others] = await store.current.report();
       expect(report).toMatchObject({ ...saved, counts: { partitions: 2 }, segmentSources: { disk: 1 } });
       expect(report?.durationMs).toBeGreaterThanOrEqual(40);

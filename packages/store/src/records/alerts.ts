@@ -45,6 +45,7 @@ const remedy = z.object({
   buysMs: number,
   changes: z.array(z.object({ setting: limit, from: numberOrUnlimited, to: number })),
   command: text,
+  repositoryLines: textOrNull.default(null),
   diskCost: z
     .array(z.object({ broker: number, extraBytes: number, freeBytes: numberOrNull, fits: flag.nullable() }))
     .nullable(),
@@ -67,6 +68,7 @@ const alert = {
   lagAgeMs: numberOrNull,
   remedy: remedy.nullable(),
   cuts: z.array(z.object({ topic: text, retentionMs: number, bytesSaved: numberOrNull, command: text })),
+  undoCommand: textOrNull.default(null),
   rule: textOrNull,
   labels,
   runbookUrl: textOrNull,

@@ -118,9 +118,13 @@ const subscriptionPartition = z.toZod<SubscriptionPartitionAssessment>()(
   }),
 );
 
-export const topicConfig = z.object({
+export const limitSettings = z.object({
   retentionMs: numberOrUnlimited,
   retentionBytes: numberOrUnlimited,
+  inherited: z.array(limit).default([]),
+});
+
+export const topicConfig = limitSettings.extend({
   segmentBytes: number,
   segmentMs: number,
   deletes: flag,
@@ -163,6 +167,11 @@ const topic = z.toZod<Omit<TopicAssessment, 'partitions'>>()(
     oldestRecordAgeMs: numberOrNull,
     readers: number,
     findings: z.array(finding),
+    raisedFrom: limitSettings.nullable().default(null),
+    hold: z
+      .object({ sentence: text, pagesFor: z.array(text) })
+      .nullable()
+      .default(null),
   }),
 );
 
@@ -218,6 +227,7 @@ const broker = z.object({
   retentionCheckIntervalMs: numberOrNull,
   cleanerBackoffMs: numberOrNull,
   commitRetentionMs: numberOrNull,
+  defaults: z.partialRecord(limit, numberOrUnlimited).optional(),
 });
 
 const volume = z.object({
@@ -244,10 +254,11 @@ const cluster = z.toZod<ClusterState>()(
     brokers: z.array(broker),
     volumes: z.array(volume),
     tooling: z.object({
-      managedBy: z.enum(['kafka-configs', 'rpk', 'strimzi']),
+      managedBy: z.enum(['kafka-configs', 'rpk', 'strimzi', 'terraform']),
       bootstrap: z.array(text),
       commandConfig: textOrNull,
       namespace: textOrNull,
+      holdTopics: z.array(text).default([]),
     }),
     durationMs: number,
     intervalMs: number,

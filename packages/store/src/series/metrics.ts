@@ -57,6 +57,8 @@ export const SUBSCRIPTION_METRICS: readonly MetricOf<SubscriptionAssessment>[] =
   { name: 'members', worst: 'min', read: (s) => s.members },
   { name: 'status', worst: 'min', read: (s) => STATUSES.indexOf(s.status) },
   { name: 'activity', worst: 'min', read: (s) => ACTIVITIES.indexOf(s.activity) },
+  // A size limit applies to each partition, so the total says little of it.
+  { name: 'partitionUnreadBytes', worst: 'max', read: (s) => mostKnown(s.partitions, (p) => p.unreadBytes) },
 ];
 
 export const TOPIC_METRICS: readonly MetricOf<TopicAssessment>[] = [

@@ -44,6 +44,7 @@ export function aTopic(topic: string, fields: Partial<TopicAssessment> = {}): To
     config: {
       retentionMs: DAY,
       retentionBytes: 'unlimited',
+      inherited: [],
       segmentBytes: 1 << 20,
       segmentMs: HOUR,
       deletes: true,
@@ -60,6 +61,8 @@ export function aTopic(topic: string, fields: Partial<TopicAssessment> = {}): To
     oldestRecordAgeMs: HOUR,
     readers: 1,
     findings: [],
+    raisedFrom: null,
+    hold: null,
     partitions: [aPartition(0), aPartition(1)],
     ...fields,
   };
@@ -165,7 +168,13 @@ export function anAssessment(sampledAt: number, fields: Partial<ClusterAssessmen
         topics: [],
       },
     ],
-    tooling: { managedBy: 'kafka-configs', bootstrap: ['kafka:9092'], commandConfig: null, namespace: null },
+    tooling: {
+      managedBy: 'kafka-configs',
+      bootstrap: ['kafka:9092'],
+      commandConfig: null,
+      namespace: null,
+      holdTopics: [],
+    },
     topics: names('topic').map((topic) => aTopic(topic)),
     groups: names('group').map((group) => ({
       group,
@@ -177,6 +186,7 @@ export function anAssessment(sampledAt: number, fields: Partial<ClusterAssessmen
     subscriptions,
     losses: [],
     events: [],
+    limitChanges: [],
     notices: [],
     ...fields,
   };

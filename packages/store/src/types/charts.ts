@@ -33,6 +33,7 @@ export type SubscriptionPoint = PointOf<
   | 'lost'
   | 'lagAgeMs'
   | 'unreadBytes'
+  | 'partitionUnreadBytes'
   | 'retentionUsed'
   | 'headroomMs'
   | 'bareHeadroomMs'

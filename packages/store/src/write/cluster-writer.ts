@@ -79,7 +79,8 @@ export class ClusterWriter {
 
   /** Ends the poll: the sample of the cluster itself, which holds how long the poll took, and its `Poll` row. */
   end(poll: PollRecord, durationMs: number, sealed: boolean): { sample: Sample; pollRow: SqlRow } {
-    const { topics, groups, subscriptions, losses, events, notices, ...summary } = poll.assessment;
+    const { topics, groups, subscriptions, losses, events, notices, limitChanges, ...summary } =
+      poll.assessment;
     const partitions = topics.reduce((count, topic) => count + topic.partitions.length, 0);
     const segmentSources: ClusterState['segmentSources'] = {};
     for (const { segmentsSource: source } of topics) {

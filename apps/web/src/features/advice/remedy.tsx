@@ -39,7 +39,7 @@ function DiskCost({ costs }: { costs: ApiRemedy['diskCost'] }): ReactNode {
   );
 }
 
-export function Remedy({ remedy }: { remedy: ApiRemedy }): ReactNode {
+export function Remedy({ remedy, action }: { remedy: ApiRemedy; action?: ReactNode }): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       <p>
@@ -58,7 +58,9 @@ export function Remedy({ remedy }: { remedy: ApiRemedy }): ReactNode {
           Buy less time, or free some space first.
         </Notice>
       )}
+      {action}
       <Command label="Remedy command" text={remedy.command} />
+      {remedy.repositoryLines && <Command label="Lines for the repository" text={remedy.repositoryLines} />}
       {remedy.notes.map((note) => (
         <p key={note} className="wrap-anywhere text-muted text-xs">
           {note}

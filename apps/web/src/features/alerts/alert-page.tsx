@@ -16,6 +16,7 @@ import { SilenceDialog } from '../decisions/silence-dialog';
 import { EpisodeHistory, rangeAround } from '../episode/episode-history';
 import { EpisodeLayout } from '../episode/episode-layout';
 import { Timeline } from '../episode/timeline';
+import { TopicRaise } from '../raises/topic-raise';
 import { VolumeChart } from '../storage/volume-chart';
 import { AlertFacts } from './alert-facts';
 import { AlertLead } from './alert-lead';
@@ -88,6 +89,7 @@ function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }
         aside={
           <>
             <WhoWasTold alert={alert} told={told} />
+            {topic !== null && <TopicRaise cluster={cluster} topic={topic} />}
             <Advice alert={alert} />
             <AlertFacts alert={alert} />
           </>

@@ -10,6 +10,7 @@ import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { Page } from '../../shell/page-frame';
 import type { RangeText } from '../../time/range';
 import { useFittedRange } from '../../time/use-fitted-range';
+import { RaisesTable } from '../raises/raises-table';
 import { TopicsTable } from './topics-table';
 import { Volumes } from './volumes';
 
@@ -28,6 +29,7 @@ export function StoragePage(): ReactNode {
       <Loaded resource={volumes} framed>
         {(data) => <Volumes volumes={data.volumes} />}
       </Loaded>
+      <RaisesTable />
       <TopicsTable />
     </Page>
   );

@@ -1,5 +1,5 @@
 import type { ApiTopicRow } from '@tideline/api';
-import { formatCount, notCheckedClause, printable, SECOND } from '@tideline/core';
+import { DAY, formatCount, notCheckedClause, printable, SECOND, WEEK } from '@tideline/core';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
@@ -41,7 +41,9 @@ function Suggestion({
 }: {
   row: ApiTopicRow;
 }): ReactNode {
-  if (suggestion === null) return <Muted>{readers === 0 ? 'No committed readers' : 'None'}</Muted>;
+  const isEarly = (evidenceDays ?? 0) * DAY < WEEK && config?.deletes && !config.compacts;
+  if (suggestion === null)
+    return <Muted>{readers === 0 ? 'No committed readers' : isEarly ? 'After a week' : 'None'}</Muted>;
   const longer =
     typeof config?.retentionMs === 'number' && suggestion.retentionSeconds * SECOND > config.retentionMs;
   const worst = worstLagSeconds === null ? 'not known' : formatSeconds(worstLagSeconds);

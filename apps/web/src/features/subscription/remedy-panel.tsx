@@ -1,9 +1,11 @@
-import type { ApiRemedy } from '@tideline/api';
+import type { ApiSubscriptionDetail } from '@tideline/api';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import type { SubscriptionNames } from '../../shell/names';
 import { Select } from '../../ui/choices';
 import { Panel } from '../../ui/panel';
 import { Remedy } from '../advice/remedy';
+import { BuyTimeDialog } from '../raises/actions';
 
 const CHOICES = ['1h', '6h', '1d', '3d', '7d'] as const;
 type Choice = (typeof CHOICES)[number];
@@ -19,7 +21,13 @@ export function useRemedyBuys(): [Choice | null, (choice: Choice | null) => unkn
   return useQueryState('buys', PARSER);
 }
 
-export function RemedyPanel({ title, remedy }: { title: string; remedy: ApiRemedy | null }): ReactNode {
+interface RemedyPanelProps {
+  title: string;
+  names: SubscriptionNames;
+  detail: ApiSubscriptionDetail;
+}
+
+export function RemedyPanel({ title, names, detail: { remedy, mayHold } }: RemedyPanelProps): ReactNode {
   const [buys, setBuys] = useRemedyBuys();
   return (
     <Panel
@@ -35,7 +43,7 @@ export function RemedyPanel({ title, remedy }: { title: string; remedy: ApiRemed
       }
     >
       {remedy ? (
-        <Remedy remedy={remedy} />
+        <Remedy remedy={remedy} action={mayHold && <BuyTimeDialog names={names} remedy={remedy} />} />
       ) : (
         <p className="text-muted">No raise of retention is called for to buy this much time.</p>
       )}

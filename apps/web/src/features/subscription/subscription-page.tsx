@@ -15,12 +15,12 @@ import { Subject } from '../../shell/subject';
 import { currentOf, Unassessed } from '../../shell/unassessed';
 import { currentTime } from '../../time/clock';
 import { presetCovering, type RangeText } from '../../time/range';
-
 import { Badge } from '../../ui/badge';
 import { ACTIVITY_LABELS, isAtRisk, StatusBadge } from '../../ui/status';
 import { Findings } from '../advice/findings';
 import { RetireDialog } from '../decisions/retire-dialog';
 import { SilenceDialog } from '../decisions/silence-dialog';
+import { TopicRaise } from '../raises/topic-raise';
 import { SegmentsPanel } from '../segments/segments-panel';
 import { StopDialog } from '../what-if/stop-dialog';
 import { Details } from './details';
@@ -102,11 +102,12 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
         {() => (
           <>
             <Notices detail={detail} />
+            <TopicRaise cluster={names.cluster} topic={names.topic} />
             {/* The remedy comes first on a phone, and heads the side column on a wide screen. */}
             <div className="grid grid-cols-1 gap-x-4 *:mb-4 -mb-4 xl:grid-cols-[minmax(0,1fr)_25rem] xl:grid-rows-[auto_1fr]">
               {urgent && (
                 <div className="xl:col-start-2">
-                  <RemedyPanel title="Remedy" remedy={detail.remedy} />
+                  <RemedyPanel title="Remedy" names={names} detail={detail} />
                 </div>
               )}
               <div className="flex flex-col gap-4 xl:col-start-1 xl:row-span-2 xl:row-start-1">
@@ -115,7 +116,7 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
               </div>
               <div className="grid content-start gap-4 md:grid-cols-2 xl:col-start-2 xl:grid-cols-1">
                 <Details detail={detail} />
-                {!urgent && <RemedyPanel title="If you need more time" remedy={detail.remedy} />}
+                {!urgent && <RemedyPanel title="If you need more time" names={names} detail={detail} />}
                 <Findings findings={detail.topic.findings} />
               </div>
             </div>

@@ -16,13 +16,13 @@ import { Crumb, Page, type Titles } from '../../shell/page-frame';
 import { Subject } from '../../shell/subject';
 import { currentOf, Unassessed } from '../../shell/unassessed';
 import { useFittedRange } from '../../time/use-fitted-range';
-
 import { Badge } from '../../ui/badge';
 import { Figure, FiguresPanel } from '../../ui/facts';
 import { Notice } from '../../ui/notice';
 import { Placeholder } from '../../ui/placeholder';
 import { show } from '../../ui/values';
 import { Findings } from '../advice/findings';
+import { TopicRaise } from '../raises/topic-raise';
 import { SubscriptionTable } from '../subscription-list/subscription-table';
 import { RetentionDialog } from '../what-if/retention-dialog';
 import { ConfigHistoryTable } from './config-history-table';
@@ -116,6 +116,7 @@ function Assessed({
               </Notice>
             )}
             <Headline topic={topic} />
+            <TopicRaise {...names} />
             <Findings findings={topic.findings} />
             <TopicHistory names={names} topic={topic} />
             <SubscriptionTable

@@ -1,5 +1,5 @@
 import type { ApiRetentionAnswer, ApiTopic } from '@tideline/api';
-import { printable } from '@tideline/core';
+import { parseRetentionBytes, parseRetentionMs, printable } from '@tideline/core';
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { get } from '../../client/request';
@@ -13,12 +13,19 @@ import { Command } from '../../ui/command';
 import { Dialog } from '../../ui/dialog';
 import { Field } from '../../ui/field';
 import { Form } from '../../ui/form';
+import { Stack } from '../../ui/stack';
 import { VerdictBadge } from './verdict-badge';
 
 type Reader = ApiRetentionAnswer['groups'][number] & { cluster: string };
 
 const COLUMNS: Column<Reader>[] = [
-  column.text('group', 'Group', (reader) => reader.group, { cell: (reader) => <GroupLink {...reader} /> }),
+  column.text('group', 'Group', (reader) => reader.group, {
+    cell: (reader) => (
+      <Stack below={<span>{printable(reader.reason)}</span>}>
+        <GroupLink {...reader} />
+      </Stack>
+    ),
+  }),
   column.word('verdict', 'Verdict', (reader) => reader.verdict, {
     cell: (reader) => <VerdictBadge verdict={reader.verdict} />,
   }),
@@ -33,7 +40,7 @@ function Answer({ answer }: { answer: ApiRetentionAnswer }): ReactNode {
   return (
     <section aria-label="Answer" className="mt-4 flex flex-col gap-3 border-t pt-4">
       <p role="status" className="wrap-anywhere font-medium">
-        {printable(answer.summary)}
+        <VerdictBadge verdict={answer.verdict} /> {printable(answer.summary)}
       </p>
       {answer.groups.length > 0 && (
         <LocalTable
@@ -57,14 +64,17 @@ function RetentionForm({ topic: { cluster, topic, config } }: { topic: ApiTopic 
   async function ask(field: (name: string) => string): Promise<void> {
     setAnswer(null);
     const given = (name: string): string | undefined => field(name).trim() || undefined;
-    setAnswer(
-      await get('/what-if/retention', {
-        cluster,
-        topic,
-        retentionMs: given('time'),
-        retentionBytes: given('size'),
-      }),
-    );
+    const [retentionMs, retentionBytes] = [given('time'), given('size')];
+    if (!retentionMs && !retentionBytes) throw new Error('Fill in retention.ms, retention.bytes or both.');
+    if (retentionMs && parseRetentionMs(retentionMs) === null)
+      throw new Error(
+        `retention.ms: "${retentionMs}" is not a duration. Use one such as 36h or 3d, or unlimited.`,
+      );
+    if (retentionBytes && parseRetentionBytes(retentionBytes) === null)
+      throw new Error(
+        `retention.bytes: "${retentionBytes}" is not a size. Use one such as 10GiB, or unlimited.`,
+      );
+    setAnswer(await get('/what-if/retention', { cluster, topic, retentionMs, retentionBytes }));
   }
 
   return (

@@ -1,5 +1,5 @@
 import type { ApiStopAnswer } from '@tideline/api';
-import { HOUR } from '@tideline/core';
+import { HOUR, parseReadSpeed, READ_SPEED_FORM } from '@tideline/core';
 import { CirclePause } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { get } from '../../client/request';
@@ -38,7 +38,12 @@ function StopForm({ names }: StopProps): ReactNode {
     setAnswer(null);
     const from = stop.from ? String(readTimeField(stop.from, zone)) : 'now';
     const to = String(readTimeField(stop.to, zone));
-    setAnswer(await get('/what-if/stop', { ...names, from, to, readSpeed: field('speed') || undefined }));
+    if (Number(to) <= Math.max(Number(from) || 0, currentTime()))
+      throw new Error('It must return in the future, and after it stops.');
+    const readSpeed = field('speed').trim() || undefined;
+    if (readSpeed && parseReadSpeed(readSpeed) === null)
+      throw new Error(`The catch-up speed must be ${READ_SPEED_FORM}.`);
+    setAnswer(await get('/what-if/stop', { ...names, from, to, readSpeed }));
   }
 
   return (

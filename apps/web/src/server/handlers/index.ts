@@ -6,6 +6,7 @@ import type { Handlers } from './handler';
 import * as history from './history';
 import * as losses from './losses';
 import * as overview from './overview';
+import * as raises from './raises';
 import * as session from './session';
 import * as status from './status';
 import * as subscription from './subscription';
@@ -30,6 +31,7 @@ export const handlers: Handlers = {
   ...alerts,
   ...losses,
   ...decisions,
+  ...raises,
   ...deliveries,
   ...status,
   ...session,

@@ -94,7 +94,7 @@ describe('good news names what was not checked', () => {
     const cut = await call('whatIfRetention', {
       query: { cluster: 'calm', topic: 'prices', retentionMs: '1d' },
     });
-    expect(cut.summary).toContain(`worst recent lag; not checked: ${TICKER}.`);
+    expect(cut.summary).toContain(`would lose data; not checked: ${TICKER}.`);
     const { topics } = await call('listTopics', { query: { cluster: 'calm', q: 'prices' } });
     expect(topics[0]?.notChecked).toEqual([TICKER]);
   });
@@ -108,7 +108,12 @@ describe('good news names what was not checked', () => {
     const { current } = await sharedStore();
     const cutOf = async (topic: string): Promise<unknown> => {
       const found = (await current.topic({ cluster: 'calm', topic }))!;
-      return safeRetentionCut({ ...found, topic: { ...found.topic, oldestRecordAgeMs: 100 * HOUR } });
+      const subscriptions = found.subscriptions.map((one) => ({ ...one, firstSeenAt: 0 }));
+      return safeRetentionCut({
+        ...found,
+        subscriptions,
+        topic: { ...found.topic, oldestRecordAgeMs: 100 * HOUR },
+      });
     };
     expect(await cutOf('stock')).not.toBeNull();
     expect(await cutOf('prices')).toBeNull();

@@ -107,10 +107,11 @@ describe('the present state', () => {
       partitions,
     );
     const { topics } = await call('listTopics', { query: { sort: 'savings', outage: '1d' } });
-    expect(topics.map(({ topic }) => topic)).toEqual(['archive', 'orders']);
-    expect(topics[0]!.suggestion!.retentionSeconds).toBeGreaterThanOrEqual(86_400);
-    expect(topics[0]!.growthBytesPerDay! / (5000 * 86_400)).toBeCloseTo(1, 1);
-    expect(topics[1]!.suggestion!.retentionSeconds).toBeGreaterThan(86_400 + topics[1]!.worstLagSeconds! - 1);
+    expect(topics.map(({ topic }) => topic)).toEqual(['orders', 'archive']);
+    // Three days of history are too few for a cut.
+    expect(topics[1]!.suggestion).toBeNull();
+    expect(topics[1]!.growthBytesPerDay! / (5000 * 86_400)).toBeCloseTo(1, 1);
+    expect(topics[0]!.suggestion!.retentionSeconds).toBeGreaterThan(86_400 + topics[0]!.worstLagSeconds! - 1);
     expect((await call('listVolumes')).volumes).toMatchObject([{ broker: 1 }]);
   });
 

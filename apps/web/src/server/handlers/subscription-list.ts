@@ -3,13 +3,14 @@ import { type Alert, compareAlerts, KINDS, matches, type Silence, silenceState }
 import {
   allPages,
   type ClusterState,
+  isStale,
   type SubscriptionList,
   type SubscriptionQuery,
   type SubscriptionRow,
 } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { countByStatus } from '../reads/counts';
-import { asOf, isStale } from '../reads/freshness';
+import { asOf } from '../reads/freshness';
 import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
 import type { Answer, CallOf } from './handler';
 

@@ -8,10 +8,10 @@ import {
   presentSubscriptionPartition,
   presentTopic,
 } from '@tideline/api';
-import { compareByTimeLeft, matches, remedyFor, summarizeSubscription } from '@tideline/core';
-import { allPages } from '@tideline/store';
+import { compareByTimeLeft, matches, remedyFor, summarizeSubscription, whyNoHold } from '@tideline/core';
+import { allPages, isStale } from '@tideline/store';
 import { ApiError } from '../http/errors';
-import { clusterHealth, isStale, subscriptionAsOf } from '../reads/freshness';
+import { clusterHealth, subscriptionAsOf } from '../reads/freshness';
 import { findGroup, findSubscription } from '../reads/lookup';
 import { pageEnd, pageOf } from '../reads/paging';
 import type { Answer, CallOf } from './handler';
@@ -32,7 +32,7 @@ export async function getSubscription({
   const cluster = clusterHealth(polled.cluster, now);
   const subscription = subscriptionAsOf(polled.subscription, polled.cluster, now);
   const partitions = subscription.partitions.toSorted(compareByTimeLeft);
-  const summary = summarizeSubscription(polled);
+  const summary = [summarizeSubscription(polled), polled.topic.hold?.sentence ?? []].flat().join(' ');
   // The agent's config can differ from this server's, and the page should offer what the alert did.
   const alerted = alerts.find(({ remedy }) => remedy !== null)?.remedy?.buysMs;
   // One that came back after its retirement is no longer retired, and one retired since the poll is not yet.
@@ -48,6 +48,7 @@ export async function getSubscription({
     partitions: partitions.map(presentSubscriptionPartition),
     segmentMaps: presentSegmentMaps(partitions),
     remedy: presentRemedy(remedyFor(polled, query.buys ?? alerted ?? config.forecast.remedyBuysMs)),
+    mayHold: whyNoHold(polled.cluster, polled.topic) === null,
     alerts: alerts.map(presentAlert),
     silences: silences.filter(({ match }) => matches(match, key)).map((one) => presentSilence(one, now)),
     retirementId: retirement?.id ?? null,

@@ -1,22 +1,27 @@
 import { type ApiTopicRow, presentRetentionCut, presentTopic, toSeconds } from '@tideline/api';
 import { DAY, readersNotChecked, SECOND, suggestRetention } from '@tideline/core';
 import type { TopicRow } from '@tideline/store';
+import { LOOK_BACK_MS } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
 import type { Answer, CallOf } from './handler';
 
-/** A suggested retention covers the worst lag age of this long, so that a quarterly job counts. */
-const EVIDENCE_MS = 92 * DAY;
-
 async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promise<ApiTopicRow[]> {
   const { store, query, now } = call;
   const clusters = await clustersNamed(call, query.cluster);
-  const lagAges = await store.history.worstLagAges(rows, { from: now - EVIDENCE_MS, to: now });
+  const lagAges = await store.history.worstLagAges(rows, { from: now - LOOK_BACK_MS, to: now });
   return rows.map((topic, index) => {
     const cluster = clusters.find((state) => state.cluster === topic.cluster);
     const { worstLagAgeMs = null, evidenceDays = null } = lagAges[index] ?? {};
     const cut =
-      cluster && suggestRetention({ cluster, topic, worstLagAgeMs, outageAllowanceMs: query.outage });
+      cluster &&
+      suggestRetention({
+        cluster,
+        topic,
+        worstLagAgeMs,
+        outageAllowanceMs: query.outage,
+        evidenceMs: (evidenceDays ?? 0) * DAY,
+      });
     const growth = topic.growthBytesPerSecond;
     return {
       ...presentTopic(topic.cluster, topic, topic.partitionCount),

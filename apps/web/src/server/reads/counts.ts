@@ -1,7 +1,8 @@
 import { STATUSES, type Status } from '@tideline/core';
 import type { ClusterState, SubscriptionQuery } from '@tideline/store';
+import { isStale } from '@tideline/store';
 import type { Context } from '../context';
-import { isStale, staleStatus } from './freshness';
+import { staleStatus } from './freshness';
 
 export type StatusCounts = Record<Status, number>;
 

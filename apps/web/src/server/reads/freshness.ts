@@ -1,21 +1,7 @@
 import { type ApiClusterHealth, type PolledCluster, presentReportCluster, toSeconds } from '@tideline/api';
-import {
-  type Exposure,
-  formatInstant,
-  SECOND,
-  type Status,
-  type SubscriptionAssessment,
-} from '@tideline/core';
+import { type Exposure, SECOND, type Status, type SubscriptionAssessment } from '@tideline/core';
 import type { ClusterReport, ClusterState } from '@tideline/store';
-
-/** Three missed polls, and time for a slow one. A poll from the future means that a clock has stepped. */
-export function isStale({ sampledAt, intervalMs, durationMs }: ClusterState, now: number): boolean {
-  return Math.abs(now - sampledAt) > 3 * intervalMs + durationMs + 10 * SECOND;
-}
-
-function staleMessage(cluster: ClusterState): string {
-  return `No agent has polled this cluster since ${formatInstant(cluster.sampledAt)}.`;
-}
+import { isStale, staleMessage } from '@tideline/store';
 
 function errorOf(cluster: ClusterState, now: number): string | null {
   return isStale(cluster, now) ? staleMessage(cluster) : cluster.error;

@@ -1,6 +1,8 @@
 import { blind } from './blind';
 import { commitsExpiring } from './commits-expiring';
 import { dataLost } from './data-lost';
+import { holdStep } from './hold-step';
+import { raiseSafeToUndo } from './raise-safe-to-undo';
 import { readerGone } from './reader-gone';
 import { readerUnguarded } from './reader-unguarded';
 import { retentionRisk } from './retention-risk';
@@ -15,6 +17,8 @@ export const KINDS = {
   blind,
   'reader-gone': readerGone,
   'reader-unguarded': readerUnguarded,
+  'raise-safe-to-undo': raiseSafeToUndo,
+  'hold-step': holdStep,
 };
 
 export type AlertKind = keyof typeof KINDS;

@@ -1,3 +1,4 @@
+import { mayStartHold } from '../../advice/holds/timing';
 import { remedyFor } from '../../advice/remedy';
 import { summarizeRemainder, summarizeSubscription } from '../../advice/summary';
 import type { SubscriptionInContext } from '../../model/advice';
@@ -65,10 +66,13 @@ export const retentionRisk: Kind = {
 };
 
 export function readRisk(context: SubscriptionInContext, policy: AlertPolicy): RiskReading {
+  const { subscription } = context;
+  const { hold } = context.topic;
   return {
     cluster: context.cluster.cluster,
     now: context.cluster.sampledAt,
-    facts: context.subscription,
+    // A hold that has reached its bound can buy no more time, which is urgent before the critical line.
+    facts: hold?.pagesFor.includes(subscription.group) ? { ...subscription, risk: 'critical' } : subscription,
     commits: () => commitsOf(context.subscription),
     details: () => riskDetails(context, policy),
     partitions: context.subscription.partitions,
@@ -146,11 +150,13 @@ function endingOf(reading: RiskReading, open: TrackedAlert): Pick<Cleared, 'reso
 }
 
 function riskDetails(context: SubscriptionInContext, policy: AlertPolicy): AlertDetails {
-  const { subscription } = context;
+  const { subscription, topic } = context;
+  const summary =
+    subscription.status === 'lost' ? summarizeRemainder(context) : summarizeSubscription(context);
   return {
     ...NO_DETAILS,
     ...subscriptionDetails(subscription),
-    summary: subscription.status === 'lost' ? summarizeRemainder(context) : summarizeSubscription(context),
+    summary: topic.hold && mayStartHold(subscription) ? `${summary} ${topic.hold.sentence}` : summary,
     deadlineAt: subscription.earliestLossAt,
     expectedAt: subscription.expectedLossAt,
     limit: subscription.limit,

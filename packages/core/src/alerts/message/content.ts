@@ -60,7 +60,22 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
     const summary = printable(`${alert.ending} The alert lasted ${lasted}.`);
     return { headline, summary, facts: [], actions: [], links, roll: [] };
   }
-  const actions = [...(alert.remedy ? [remedyAction(alert.remedy)] : []), ...alert.cuts.map(cutAction)];
+  const { remedy, cuts, undoCommand } = alert;
+  const actions = [
+    ...(remedy ? [remedyAction(remedy)] : []),
+    ...(remedy?.repositoryLines
+      ? [{ purpose: 'Change these lines in the repository too.', command: remedy.repositoryLines }]
+      : []),
+    ...cuts.map(cutAction),
+    ...(undoCommand
+      ? [
+          {
+            purpose: 'To undo it. If time has passed, look at `tideline raises` first.',
+            command: undoCommand,
+          },
+        ]
+      : []),
+  ];
   const { group, summary } = alert;
   const shortened = group ? summary.replace(group, () => shortName(group)) : summary;
   const advice = alert.quietReason === 'dormant' ? ` ${KEEP_OR_RETIRE}` : '';

@@ -14,6 +14,7 @@ const REMEDY: Remedy = {
   buysMs: DAY,
   changes: [{ setting: 'retention.ms', from: 6 * HOUR, to: 30 * HOUR }],
   command: 'kafka-configs --alter --topic orders --add-config retention.ms=108000000',
+  repositoryLines: null,
   diskCost: [{ broker: 1, extraBytes: 3 * 2 ** 30, freeBytes: 100 * 2 ** 30, fits: true }],
   undo: {
     command: 'kafka-configs --alter --topic orders --add-config retention.ms=21600000',

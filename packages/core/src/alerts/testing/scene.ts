@@ -45,6 +45,7 @@ function topicNamed(topic: string): TopicAssessment {
   const limits = {
     retentionMs: 7 * DAY,
     retentionBytes: 'unlimited',
+    inherited: [] as never[],
     segmentBytes: 2 ** 30,
     segmentMs: DAY,
   } as const;
@@ -63,6 +64,8 @@ function topicNamed(topic: string): TopicAssessment {
     oldestRecordAgeMs: null,
     readers: 1,
     findings: [],
+    raisedFrom: null,
+    hold: null,
     partitions: [],
   };
 }
@@ -187,12 +190,14 @@ export class Scene {
         bootstrap: ['kafka.example:9092'],
         commandConfig: null,
         namespace: null,
+        holdTopics: [],
       },
       topics: [...new Set(subscriptions.map(({ topic }) => topic))].map(topicNamed),
       groups: [],
       subscriptions,
       losses: [],
       events: [],
+      limitChanges: [],
       notices: [],
       ...changes,
     };

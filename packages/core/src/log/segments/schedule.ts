@@ -1,4 +1,4 @@
-import type { Limit } from '../../model/subscription';
+import type { Limit } from '../../model/snapshot';
 import { slackAt } from '../ledger';
 import { bindingLimit, msToWrite } from '../limits';
 import type { PartitionView } from '../partition-view';

@@ -6,6 +6,10 @@ const JAVA_ONLY = /^[ \t]*(sasl\.jaas\.config|ssl\.truststore\.|config\.provider
 const LIBRDKAFKA_ONLY =
   /^[ \t]*(sasl\.(username|password|mechanisms|oauthbearer\.(method|client\.secret))|ssl\.(ca|key|certificate)\.(location|pem)|metadata\.broker\.list)[ \t]*=/im;
 
+export function isLibrdkafkaKey(key: string): boolean {
+  return LIBRDKAFKA_ONLY.test(`${key}=`);
+}
+
 /**
  * The settings of a Java `client.properties` or a librdkafka file. The two differ in one way that matters: a
  * backslash, as in a password, is an escape to Java and a plain character to librdkafka.

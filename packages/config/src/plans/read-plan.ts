@@ -1,0 +1,54 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatBytes, UserError } from '@tideline/core';
+import { parseAllDocuments } from 'yaml';
+import { readTextFile } from '../file/text-file';
+import { manifestTopics } from './kafka-topics';
+import type { PlannedTopic } from './planned-topic';
+import { isTerraformJson, terraformTopics } from './terraform';
+
+/** JSON is parsed far faster than YAML, and a plan holds a whole workspace. */
+const MAX_PLAN_BYTES = 64 * 1024 * 1024;
+const MAX_YAML_BYTES = 4 * 1024 * 1024;
+
+/** Reads a Terraform plan as JSON, or KafkaTopic manifests from a file or a folder. Throws a `UserError` for anything else. */
+export function readPlan(path: string): PlannedTopic[] {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const files = isFolder
+    ? readdirSync(path, { recursive: true, encoding: 'utf8' })
+        .filter((name) => /\.(ya?ml|json)$/i.test(name))
+        .sort()
+        .map((name) => join(path, name))
+    : [path];
+  const documents = files.flatMap((file) => documentsIn(file).map((value) => ({ file, value })));
+  const plans = documents.filter(({ value }) => isTerraformJson(value));
+  const topics = documents.flatMap(({ file, value }) =>
+    isTerraformJson(value) ? terraformTopics(value as object, file) : manifestTopics(value, file),
+  );
+  if (topics.length + plans.length > 0) return topics;
+  throw new UserError(`${path} holds neither the output of terraform show -json PLANFILE nor a KafkaTopic`);
+}
+
+function documentsIn(path: string): unknown[] {
+  const text = readTextFile(path, MAX_PLAN_BYTES);
+  if (/^\s*\{\s*"/.test(text)) {
+    try {
+      return [JSON.parse(text)];
+    } catch {
+      // The parser's message quotes the file, and a plan holds secrets.
+      throw new UserError(`${path} is not valid JSON; it may be cut short, or hold other output too`);
+    }
+  }
+  if (text.length > MAX_YAML_BYTES)
+    throw new UserError(`${path} is larger than the limit of ${formatBytes(MAX_YAML_BYTES)} for YAML`);
+  return parseAllDocuments(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' }).map(
+    (document) => {
+      const [error] = document.errors;
+      if (error)
+        throw new UserError(
+          `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML; render a template first`,
+        );
+      return document.toJS();
+    },
+  );
+}

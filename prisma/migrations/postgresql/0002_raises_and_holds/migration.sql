@@ -1,0 +1,41 @@
+-- AlterTable
+ALTER TABLE "SubscriptionRollup" ADD COLUMN     "partitionUnreadBytes" DOUBLE PRECISION,
+ADD COLUMN     "partitionUnreadBytesMax" DOUBLE PRECISION;
+
+-- CreateTable
+CREATE TABLE "Raise" (
+    "id" TEXT NOT NULL,
+    "cluster" TEXT NOT NULL,
+    "topic" TEXT NOT NULL,
+    "openedAt" BIGINT NOT NULL,
+    "endedAt" BIGINT,
+    "data" TEXT NOT NULL,
+    "permanentBy" TEXT,
+
+    CONSTRAINT "Raise_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Hold" (
+    "id" TEXT NOT NULL,
+    "cluster" TEXT NOT NULL,
+    "topic" TEXT NOT NULL,
+    "openedAt" BIGINT NOT NULL,
+    "endedAt" BIGINT,
+    "data" TEXT NOT NULL,
+    "releaseAskedBy" TEXT,
+
+    CONSTRAINT "Hold_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE INDEX "Raise_endedAt_idx" ON "Raise"("endedAt");
+
+-- CreateIndex
+CREATE INDEX "Raise_openedAt_idx" ON "Raise"("openedAt");
+
+-- CreateIndex
+CREATE INDEX "Hold_endedAt_idx" ON "Hold"("endedAt");
+
+-- CreateIndex
+CREATE INDEX "Hold_openedAt_idx" ON "Hold"("openedAt");
