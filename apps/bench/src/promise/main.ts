@@ -4,13 +4,15 @@ import { count } from '../harness/benchmark';
 import { formatRows } from '../harness/table';
 import { runMutations } from './mutations/run-mutations';
 import { MUTATIONS } from './mutations/table';
+import { reportOnPrevention } from './prevention/report';
 import { playWorlds } from './simulated/play-worlds';
 import { Tally } from './tally';
 
 const USAGE =
-  'Usage: npm run sim -- [--broker | --mutations] --seed N | [--from N] [--worlds N] [--processes N]';
+  'Usage: npm run sim -- [--broker | --mutations | --prevention] --seed N | [--from N] [--worlds N] [--processes N]';
 const PROGRESS_EVERY = 500;
 const WORLDS = 10_000;
+const PREVENTION_WORLDS = 200;
 const MOST_WORLDS_PER_MUTATION = 1000;
 
 function refuse(reason: string): never {
@@ -29,6 +31,7 @@ function readFlags(): Record<string, string | boolean | undefined> {
         processes: number,
         mutations: { type: 'boolean' },
         broker: { type: 'boolean' },
+        prevention: { type: 'boolean' },
       },
     }).values;
   } catch (error) {
@@ -84,24 +87,26 @@ async function benchmark(seeds: number[], processes: number): Promise<boolean> {
   return tally.neverReached.length === 0 && rows.every(({ met }) => met);
 }
 
+function chosenSeeds(byDefault: number): number[] {
+  const first = wholeNumber(flags.seed === undefined ? 'from' : 'seed', 1);
+  const length = flags.seed === undefined ? wholeNumber('worlds', byDefault) : 1;
+  return Array.from({ length }, (_, index) => first + index);
+}
+
 async function onBroker(): Promise<boolean> {
   const { reportOnBroker } = await import('./real/report');
-  const first = wholeNumber(flags.seed === undefined ? 'from' : 'seed', 1);
-  const length = flags.seed === undefined ? wholeNumber('worlds', 30) : 1;
-  const seeds = Array.from({ length }, (_, index) => first + index);
-  return reportOnBroker(seeds, wholeNumber('processes', 20));
+  return reportOnBroker(chosenSeeds(30), wholeNumber('processes', 20));
 }
 
 function run(): Promise<boolean> {
   if (flags.broker) return onBroker();
+  const processes = wholeNumber('processes', availableParallelism());
+  if (flags.prevention) return reportOnPrevention(chosenSeeds(PREVENTION_WORLDS), processes);
   if (flags.seed !== undefined)
     return flags.mutations
       ? refuse('--mutations takes --from and --worlds, not --seed.')
       : replay(wholeNumber('seed', 1));
-  const from = wholeNumber('from', 1);
-  const length = wholeNumber('worlds', flags.mutations ? MOST_WORLDS_PER_MUTATION : WORLDS);
-  const seeds = Array.from({ length }, (_, index) => from + index);
-  const processes = wholeNumber('processes', availableParallelism());
+  const seeds = chosenSeeds(flags.mutations ? MOST_WORLDS_PER_MUTATION : WORLDS);
   return flags.mutations ? runMutations(MUTATIONS, { seeds, processes }) : benchmark(seeds, processes);
 }
 

@@ -16,16 +16,19 @@ interface Finding {
 
 /** The first of the seeds that breaks the promise, whichever process ends first. */
 async function firstBreaking(
-  promise: number,
+  promise: Mutation['promise'],
   { seeds, processes }: Search,
   edit?: SourceEdit,
 ): Promise<Finding | undefined> {
   const findings: Finding[] = [];
   await playWorlds(seeds, {
     processes,
+    prevention: typeof promise === 'string',
     ...(edit && { edit }),
     onWorld({ seed, judgement }) {
-      const breaches = judgement.breaches.filter((breach) => breach.promise === PROMISES[promise - 1]);
+      const breaches = judgement.breaches.filter(
+        (breach) => breach.promise === (typeof promise === 'string' ? promise : PROMISES[promise - 1]),
+      );
       if (breaches.length > 0) findings.push({ seed, breaches });
       return findings.length > 0;
     },

@@ -1,10 +1,11 @@
 import type { SourceEdit } from '../../harness/bundle';
+import type { PreventionPromise } from '../oracle/judgement';
 
 /** A fault that the simulation must find. */
 export interface Mutation {
   name: string;
-  /** The promise that must break, counting from 1 in `PROMISES`. */
-  promise: 1 | 2 | 3 | 4 | 5 | 6 | 7;
+  /** The promise that must break, counting from 1 in `PROMISES`, or by name for advice and holds. */
+  promise: 1 | 2 | 3 | 4 | 5 | 6 | 7 | PreventionPromise;
   /** Takes the fix out of the product's source. */
   edit: SourceEdit;
   /** Played before all others. It spares a rare fault the search, for as long as that seed shows it. */
@@ -198,5 +199,46 @@ export const MUTATIONS: readonly Mutation[] = [
     promise: 3,
     seed: 140,
     edit: { file: `${CORE}/reader/losses/detect.ts`, find: 'seenLately && !inDoubt', put: '!inDoubt' },
+  },
+  {
+    name: 'A what-if looks at no history',
+    promise: 'A safe cut loses nothing',
+    edit: {
+      file: `${CORE}/advice/retention-on-reader.ts`,
+      find: 'past.flatMap(',
+      put: 'past.slice(0, 0).flatMap(',
+    },
+  },
+  {
+    name: 'A remedy allows for no writes',
+    promise: 'A remedy buys its time',
+    edit: {
+      file: `${CORE}/advice/remedy.ts`,
+      find: 'unreadBytes + (peakBytesPerSecond * horizonMs) / SECOND',
+      put: 'unreadBytes + 0 * peakBytesPerSecond',
+    },
+  },
+  {
+    name: 'Holds are not counted together',
+    promise: 'No hold fills a disk',
+    edit: {
+      file: `${CORE}/advice/holds/disk-budget.ts`,
+      find: 'this.held.get(topic) ?? usual',
+      put: 'usual',
+    },
+  },
+  {
+    name: 'A hold is released while a reader needs it',
+    promise: 'No release deletes unread data',
+    edit: {
+      file: `${CORE}/advice/holds/release.ts`,
+      find: 'if (hold.waitsFor !== null) return;',
+      put: '',
+    },
+  },
+  {
+    name: "A hold overwrites someone else's value",
+    promise: 'A hold keeps to its bounds',
+    edit: { file: `${CORE}/advice/holds/reconcile.ts`, find: 'if (isForeign ||', put: 'if (false ||' },
   },
 ];

@@ -11,8 +11,20 @@ export const PROMISES = [
 ] as const;
 export type PromiseName = (typeof PROMISES)[number];
 
+/** Checked in worlds of their own. */
+export const PREVENTION_PROMISES = [
+  'A safe cut loses nothing',
+  'A remedy buys its time',
+  'No hold fills a disk',
+  'No release deletes unread data',
+  'A hold keeps to its bounds',
+  'Every raise is on record',
+  'An undisturbed hold loses nothing and is undone',
+] as const;
+export type PreventionPromise = (typeof PREVENTION_PROMISES)[number];
+
 export interface Breach {
-  promise: PromiseName;
+  promise: PromiseName | PreventionPromise;
   at: number;
   subject: string;
   what: string;

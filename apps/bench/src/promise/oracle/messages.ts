@@ -53,6 +53,8 @@ function inChat({ at, channel, body, wasStalled }: Received): Mention[] {
   const { type, timestamp, data } = JSON.parse(body) as ChatBody;
   return data.alerts.flatMap((alert): Mention[] => {
     const { id, kind, resolution, details } = alert;
+    // It is about the topic's limits, and tells nobody of a reader.
+    if (kind === 'raise-safe-to-undo') return [];
     const isPage =
       resolution === null && type !== 'alert.resolved' && (alert.pages ?? details?.pages ?? false);
     const common = { at, createdAt: Date.parse(timestamp), channel, isPage, alertId: id, wasStalled };

@@ -19,6 +19,8 @@ export interface PlayOptions {
   /** Plays a version of the product with this change to its source. */
   edit?: SourceEdit;
   stories?: boolean;
+  /** Plays the worlds of advice and holds instead. */
+  prevention?: boolean;
   /** Real time after which a world counts as hung. Three minutes by default, which allows for a crowded machine. */
   hangsAfterMs?: number;
   /** True stops the run. */
@@ -32,7 +34,7 @@ const WORLDS_PER_PROCESS = 1000;
 async function playWithin(
   worker: Worker<WorldCommands>,
   seed: number,
-  { stories = false, hangsAfterMs = 3 * MINUTE }: PlayOptions,
+  { stories = false, prevention, hangsAfterMs = 3 * MINUTE }: PlayOptions,
 ): Promise<Omit<PlayedWorld, 'seed'>> {
   let hung = false;
   const watchdog = setTimeout(() => {
@@ -40,6 +42,7 @@ async function playWithin(
     void worker.kill();
   }, hangsAfterMs);
   try {
+    if (prevention) return { judgement: await worker.call('prevent', seed), story: null };
     return await worker.call('play', seed, stories);
   } catch (cause) {
     const what = hung

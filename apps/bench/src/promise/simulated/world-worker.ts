@@ -1,9 +1,11 @@
 // Plays worlds in a process of its own, since they replace its clocks.
+
 import { type Database, openDatabase } from '@tideline/store';
 import { serve } from '../../harness/serve';
 import { makePlan } from '../make-plan';
 import { judgeWorld } from '../oracle';
 import type { Judgement } from '../oracle/judgement';
+import { runPrevention } from '../prevention/run-prevention';
 import { storyOf } from '../story';
 import { runWorld } from './run-world';
 
@@ -21,6 +23,8 @@ const commands = {
     const judgement = judgeWorld(trace);
     return { judgement, story: tellsStory ? storyOf(trace, judgement) : null };
   },
+
+  prevent: (seed: number): Promise<Judgement> => runPrevention(seed, database),
 };
 
 export type WorldCommands = typeof commands;

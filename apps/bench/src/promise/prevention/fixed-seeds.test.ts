@@ -1,0 +1,15 @@
+import { MINUTE } from '@tideline/core';
+import { expect, test } from 'vitest';
+import { playPrevention } from './report';
+
+const SEEDS = Array.from({ length: 10 }, (_, index) => index + 1);
+
+test(
+  'advice and holds keep their promises, with every mishap in play',
+  async () => {
+    const { breaches, counts } = await playPrevention(SEEDS, 1);
+    expect(breaches).toEqual([]);
+    expect(counts.filter(([, times]) => times === 0)).toEqual([]);
+  },
+  10 * MINUTE,
+);
