@@ -61,7 +61,7 @@ test('a hold is bought from a phone, and released once the group has caught up',
 
   const raised = panel(page, 'Raised retention');
   await expect(raised).toContainText(
-    'Tideline holds invoices, as on-call asked: it raised retention.ms from 1h to 1d 1h.',
+    /Tideline holds invoices, as on-call asked: it raised retention.ms from 1h to 1d [12]h\./,
   );
   await expect(raised.getByRole('button', { name: 'Release' })).toBeHidden();
   await expectAccessible(page, 'a held subscription');

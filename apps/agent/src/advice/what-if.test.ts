@@ -116,6 +116,19 @@ describe('what if a group stops', () => {
     },
   );
 
+  test.each([
+    [FRIDAY, '50h'],
+    ['2026-04-03 18:00:00 UTC', '44h'],
+  ])(
+    'from %s, a batch that falls a little further behind each night does not last %s',
+    async (from, length) => {
+      const readRate = during(NOW - 3 * DAY, Infinity, everyDay(2, HOUR, 225, 0), NIGHTLY);
+      const { ask } = await watched(9 * DAY, orders({ retentionMs: 3 * DAY }, { readRate }));
+      expect(await ask(...stop, '--from', from, '--for', length)).toMatchObject({ code: 2 });
+      expect(await ask(...stop, '--from', from, '--for', '12h')).toMatchObject({ code: 0 });
+    },
+  );
+
   test('its read speed may have a decimal comma, and one that never catches up is refused in words', async () => {
     const { ask } = await watched(2 * HOUR, orders({}, {}));
     expect(JSON.parse((await ask(...stop, '--for', '1h', '--read-speed', '1,5')).text).topics).toMatchObject([

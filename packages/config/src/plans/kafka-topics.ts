@@ -9,6 +9,9 @@ const topicName = z.string().regex(/^[\w.-]{1,249}$/, 'is not the name of a topi
 const KUSTOMIZE_CHANGES =
   /^(patch|replacements|transformers|components|generators|helm|namePrefix|nameSuffix)/;
 
+/** A kustomization's resource above its folder, or in another repository. */
+const ELSEWHERE = /^\.\.|^\/|\/\/|^git|\?ref=/;
+
 const kafkaTopic = z.object({
   // Confluent's and Aiven's operators have a KafkaTopic too, with other fields.
   apiVersion: z
@@ -23,12 +26,20 @@ const kafkaTopic = z.object({
 
 /** The Strimzi topics in one Kubernetes document, which may be a list. */
 export function manifestTopics(document: unknown, path: string): PlannedTopic[] {
-  const { kind, items } = (document ?? {}) as { kind?: unknown; items?: unknown };
+  const { kind, items = document, resources, bases } = (document ?? {}) as Record<string, unknown>;
   if (Array.isArray(items)) return items.flatMap((item) => manifestTopics(item, path));
   const isKustomization = kind === 'Kustomization' || /kustomization\.ya?ml$/i.test(path);
-  if (isKustomization && Object.keys(document ?? {}).some((key) => KUSTOMIZE_CHANGES.test(key)))
-    throw new UserError(`${path} changes the manifests; give the output of kustomize build`);
-  if (kind !== 'KafkaTopic') return [];
+  const buildsOthers =
+    Object.keys(document ?? {}).some((key) => KUSTOMIZE_CHANGES.test(key)) ||
+    [resources, bases].flat().some((resource) => ELSEWHERE.test(String(resource)));
+  if (isKustomization && buildsOthers)
+    throw new UserError(`${path} changes or adds manifests; give the output of kustomize build`);
+  if (kind !== 'KafkaTopic') {
+    if (!/"kind":"(Kafka)?Topic"/.test(JSON.stringify(document ?? {}))) return [];
+    throw new UserError(
+      `${path} has a topic in a ${String(kind ?? 'document')}; Tideline reads only Strimzi's KafkaTopic`,
+    );
+  }
   const { data, error } = kafkaTopic.safeParse(document);
   if (!data)
     throw new UserError(

@@ -10,13 +10,14 @@ import { isTerraformJson, terraformTopics } from './terraform';
 /** JSON is parsed far faster than YAML, and a plan holds a whole workspace. */
 const MAX_PLAN_BYTES = 64 * 1024 * 1024;
 const MAX_YAML_BYTES = 4 * 1024 * 1024;
+const TEMPLATE = /\.(j2|jinja2?|tpl|tmpl|gotmpl|erb|jsonnet)$/i;
 
 /** Reads a Terraform plan as JSON, or KafkaTopic manifests from a file or a folder. Throws a `UserError` for anything else. */
 export function readPlan(path: string): PlannedTopic[] {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const files = isFolder
     ? readdirSync(path, { recursive: true, encoding: 'utf8' })
-        .filter((name) => /\.(ya?ml|json)$/i.test(name))
+        .filter((name) => /\.(ya?ml|json)$/i.test(name) || TEMPLATE.test(name))
         .sort()
         .map((name) => join(path, name))
     : [path];
@@ -30,6 +31,7 @@ export function readPlan(path: string): PlannedTopic[] {
 }
 
 function documentsIn(path: string): unknown[] {
+  if (TEMPLATE.test(path)) throw new UserError(`${path} is a template; render it first`);
   const text = readTextFile(path, MAX_PLAN_BYTES);
   if (/^\s*\{\s*"/.test(text)) {
     try {

@@ -7,8 +7,9 @@ import { HOUR, MINUTE, WEEK } from '../text/duration';
 interface Pause {
   from: number;
   to: number;
-  /** How far behind it was at the end. */
+  /** How far behind it was when it was last seen standing, and when that was. */
   lagAgeMs: number;
+  seenAt: number;
 }
 
 /** History is kept by the hour, and a job does not start on the minute. */
@@ -23,12 +24,17 @@ function pausesIn(past: readonly PastLag[]): Pause[] {
   for (const span of past) {
     if (span.committed !== still?.committed) {
       if (still && before && before !== still && before.lag > 0)
-        pauses.push({ from: still.to, to: span.to, lagAgeMs: before.lagAgeMs ?? 0 });
+        pauses.push({ from: still.to, to: span.to, lagAgeMs: before.lagAgeMs ?? 0, seenAt: before.to });
       still = span;
     }
     before = span;
   }
   return pauses;
+}
+
+/** How far behind the run before this pause left it. */
+function backlogBefore({ from, seenAt, lagAgeMs }: Pause): number {
+  return lagAgeMs - (seenAt - from);
 }
 
 /** The last two pauses of a reader that reads in batches and is not overdue; null for any other. */
@@ -47,8 +53,8 @@ function rhythmOf(past: readonly PastLag[], now: number): [Pause, Pause] | null 
 }
 
 /**
- * How far behind a batch reader will be at a later time, if it runs as usual. Null for any other reader. Runs that
- * no longer clear their backlog are not counted on.
+ * How far behind a batch reader will be at a later time, if it runs as usual. Null for any other reader. A backlog
+ * that its runs leave goes on growing as it has, and runs that leave a large one are not counted on.
  */
 export function usualLag(
   { lagAgeMs, activity }: SubscriptionAssessment,
@@ -60,7 +66,7 @@ export function usualLag(
   if (!earlier || !latest) return null;
   const [presentMs, cycleMs, pauseMs] = [lagAgeMs ?? 0, latest.to - earlier.to, latest.to - latest.from];
   const nextRunEndsAt = latest.to + cycleMs + (cycleMs - pauseMs);
-  const backlogMs = isStandingStill(activity) ? presentMs - (now - latest.to) : latest.lagAgeMs - pauseMs;
+  const backlogMs = isStandingStill(activity) ? presentMs - (now - latest.to) : backlogBefore(latest);
   if (at < nextRunEndsAt || backlogMs > UNCLEARED_SHARE * cycleMs)
     return { lagAgeMs: presentMs + at - now, runsBefore: false };
 
@@ -70,5 +76,11 @@ export function usualLag(
   const thenMs = then && then.from - weeksBefore < HOUR ? then.lagAgeMs : null;
   // Last week alone would miss a rhythm that has changed since.
   const sinceRunMs = Math.min((at - latest.to) % cycleMs, worstMs);
-  return { lagAgeMs: thenMs === null ? worstMs : Math.max(thenMs, sinceRunMs), runsBefore: true };
+  const growthMs = Math.max(
+    0,
+    backlogMs - backlogBefore(latest),
+    backlogBefore(latest) - backlogBefore(earlier),
+  );
+  const carriedMs = Math.max(0, backlogMs) + growthMs * Math.ceil((at - latest.to) / cycleMs);
+  return { lagAgeMs: Math.max(thenMs ?? worstMs, sinceRunMs + carriedMs), runsBefore: true };
 }

@@ -126,6 +126,19 @@ test('what it cannot understand is refused with the cause', async () => {
   for (const [content, cause] of cases) await expect(check(content), String(content)).rejects.toThrow(cause);
 });
 
+test.each([
+  ['kustomization.yaml', 'resources: [../base, new.yml]', 'kustomize build'],
+  ['template.yaml', 'kind: Template\nobjects: [{ kind: KafkaTopic }]', 'has a topic in a Template'],
+  ['redpanda.yaml', 'kind: Topic', "reads only Strimzi's KafkaTopic"],
+  ['orders.yaml.j2', manifest('{}'), 'render it first'],
+  ['list.json', '[{ "kind": "KafkaTopic" }]', "a KafkaTopic's metadata"],
+])('a folder is not safe while %s in it is not understood', async (name, content, cause) => {
+  const { folder, ask } = await planning();
+  writeFileSync(join(folder, 'new.yml'), manifest('{}', 'new'));
+  writeFileSync(join(folder, name), content);
+  await expect(ask('what-if', 'plan', folder)).rejects.toThrow(cause);
+});
+
 test('a folder is searched for manifests', async () => {
   const { folder, ask } = await planning();
   mkdirSync(join(folder, 'topics'));

@@ -51,7 +51,7 @@ export function followHold(turn: HoldTurn, context: HoldContext, present: LimitS
       context,
     );
   } else if (turn.holdsTopic) {
-    releaseIfDue(turn, scene, rules);
+    releaseIfDue(turn, scene, rules, atRisk);
   }
   return turn.isOver ? null : noteOf(turn, rules, needy);
 }

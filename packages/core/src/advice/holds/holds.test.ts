@@ -215,6 +215,18 @@ describe('an automatic hold', () => {
     expect(watch.holds.size).toBe(0);
   });
 
+  test('says once that only a dormant reader keeps it up', async () => {
+    const { watch, hold, steps, resume } = await stopped();
+    watch.cluster.addGroup({ id: 'script', topics: ['orders'], readRate: 0, from: 'latest' });
+    await watch.run(HOUR);
+    await resume();
+    await watch.run(HOUR);
+    expect(hold().state).toBe('active');
+    expect(
+      steps().filter((step) => step.includes('only dormant readers still need it: script')),
+    ).toHaveLength(1);
+  });
+
   test.each([
     ['has been lowered', { 'retention.ms': DAY }],
     ['cannot be seen', {}],
@@ -232,6 +244,9 @@ describe('an automatic hold', () => {
     billing.seek('latest');
     await resume();
     expect(orders.config).toMatchObject({ retentionMs: 7 * DAY, inherited: ['retention.bytes'] });
+    expect([...watch.raises.values()]).toMatchObject([
+      { state: 'ended', original: { retentionMs: 7 * DAY } },
+    ]);
   });
 });
 

@@ -1,11 +1,10 @@
-import { limitValue } from '../../log/limits';
-import type { HoldRules, LimitSettings } from '../../model/raise';
+import type { HoldRules } from '../../model/raise';
 import type { SubscriptionAssessment } from '../../model/subscription';
-import { settingOf, withSetting } from '../../topic/limit-settings';
+import { shortList } from '../not-checked';
 import type { Scene } from '../raises/scene';
-import { isMissing, presentDefault, safetyUnder, unseenReaders } from '../raises/scene';
+import { isMissing, pinnedAboveDefaults, safetyUnder, unseenReaders } from '../raises/scene';
 import type { HoldTurn } from './hold-turn';
-import { wouldSoonNeedStep } from './timing';
+import { mayStartHold, wouldSoonNeedStep } from './timing';
 
 /** Notes who needs the hold, and gives those of them that can be seen. */
 export function followNeeds(turn: HoldTurn, scene: Scene): SubscriptionAssessment[] {
@@ -21,8 +20,21 @@ export function followNeeds(turn: HoldTurn, scene: Scene): SubscriptionAssessmen
 }
 
 /** A release that a person asks for waits only until the known readers are safe. Tideline's own needs more. */
-export function releaseIfDue(turn: HoldTurn, scene: Scene, { automatic }: HoldRules): void {
+export function releaseIfDue(
+  turn: HoldTurn,
+  scene: Scene,
+  { automatic }: HoldRules,
+  atRisk: readonly SubscriptionAssessment[],
+): void {
   const { hold } = turn;
+  if (automatic && atRisk.length > 0 && !atRisk.some(mayStartHold)) {
+    const names = shortList(
+      atRisk.map(({ group }) => group),
+      'group',
+    );
+    const message = `only dormant readers still need it: ${names}. Retire them if they need nothing`;
+    turn.obstruct({ kind: 'unseen-reader', message }, 'release the hold on');
+  }
   if (hold.waitsFor !== null) return;
   if (hold.releaseAskedBy === null) {
     const isDue = automatic && scene.cluster.sampledAt >= (hold.boughtUntil ?? 0);
@@ -34,14 +46,6 @@ export function releaseIfDue(turn: HoldTurn, scene: Scene, { automatic }: HoldRu
       return;
     }
   }
-  turn.intend(releasedSettings(scene, hold.base));
-}
-
-/** Unless the default is seen to be at least the original limit, that is set by name. */
-function releasedSettings(scene: Scene, base: LimitSettings): LimitSettings {
-  return base.inherited.reduce((settings, limit) => {
-    const [original, byDefault] = [settingOf(base, limit), presentDefault(scene, limit)];
-    const isEnough = byDefault !== undefined && limitValue(byDefault) >= limitValue(original);
-    return isEnough ? settings : withSetting(settings, limit, original);
-  }, base);
+  // Nobody looks over this write, so a default that cannot be seen is taken as lowered.
+  turn.intend(pinnedAboveDefaults(scene, hold.base, 0));
 }

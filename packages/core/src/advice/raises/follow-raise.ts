@@ -6,7 +6,7 @@ import { alterCommand } from '../commands';
 import { bytesSavedUnder, limitsIn } from '../disk-cost';
 import { notCheckedClause, shortList } from '../not-checked';
 import type { Scene } from './scene';
-import { noticeOn, safetyUnder, settingsIn, unseenReaders, withPresentDefaults } from './scene';
+import { noticeOn, pinnedAboveDefaults, safetyUnder, settingsIn, unseenReaders } from './scene';
 
 /** Bounds the record of a topic with thousands of readers. */
 const MOST_NAMED = 100;
@@ -70,7 +70,7 @@ export function followRaise(
   if (!present)
     return { raise: { ...raise, state: 'needed', summary: "The topic's settings could not be read." } };
 
-  const original = undone(withPresentDefaults(scene, raise.original), present);
+  const original = undone(pinnedAboveDefaults(scene, raise.original, 'unlimited'), present);
   if (raisedLimits(original, present).length === 0) {
     const revert = cluster.events.find(
       (event) => event.kind === 'raise-reverted' && event.topic === topic.topic,

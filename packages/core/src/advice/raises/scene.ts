@@ -29,7 +29,7 @@ export function settingsIn({ topic: { config } }: Scene): LimitSettings | null {
 }
 
 /** A topic that has its own value hides the default, so another that inherits it, or else the brokers, must show it. */
-export function presentDefault({ cluster, topic }: Scene, limit: Limit): number | Unlimited | undefined {
+function presentDefault({ cluster, topic }: Scene, limit: Limit): number | Unlimited | undefined {
   const heir = [topic, ...cluster.topics].find(({ config }) => config?.inherited.includes(limit))?.config;
   if (heir) return settingOf(heir, limit);
   const ofBrokers = cluster.brokers.flatMap(({ defaults }) => defaults?.[limit] ?? []);
@@ -38,13 +38,17 @@ export function presentDefault({ cluster, topic }: Scene, limit: Limit): number 
   )[0];
 }
 
-/** With what each inherited limit would be now. */
-export function withPresentDefaults(scene: Scene, settings: LimitSettings): LimitSettings {
-  return settings.inherited.reduce(
-    (updated, limit) =>
-      withSetting(updated, limit, presentDefault(scene, limit) ?? settingOf(settings, limit), true),
-    settings,
-  );
+/** An inherited limit is set by name where the default has since been lowered, so that no undo goes below it. */
+export function pinnedAboveDefaults(
+  scene: Scene,
+  settings: LimitSettings,
+  unseenDefault: number | Unlimited,
+): LimitSettings {
+  return settings.inherited.reduce((pinned, limit) => {
+    const original = settingOf(settings, limit);
+    const isLower = limitValue(presentDefault(scene, limit) ?? unseenDefault) < limitValue(original);
+    return isLower ? withSetting(pinned, limit, original) : pinned;
+  }, settings);
 }
 
 /** Deleted or forgotten, which does not show that it has read anything. A retired one is still there. */
