@@ -9,6 +9,7 @@ import { describeCurrentState } from './current-state';
 import { describeDamage } from './damage';
 import { describeLeases } from './leases';
 import { describePruning } from './pruning';
+import { describeRaises } from './raises';
 import { describeReviews } from './reviews';
 
 /** The tests that both databases must pass. */
@@ -19,6 +20,7 @@ export function describeStore(newDatabase: NewDatabase): void {
   describeReviews(newDatabase);
   describeLeases(newDatabase);
   describeAlerts(newDatabase);
+  describeRaises(newDatabase);
   describeAccess(newDatabase);
   describeDamage(newDatabase);
 
