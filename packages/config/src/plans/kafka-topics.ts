@@ -3,7 +3,12 @@ import { z } from 'zod';
 import type { PlannedTopic } from './planned-topic';
 import { PLANNED_SETTINGS, plannedValue } from './planned-topic';
 
-const topicName = z.string().regex(/^[\w.-]{1,249}$/, 'is not the name of a topic; render a template first');
+const topicName = z
+  .string()
+  .regex(
+    /^[\w.-]{1,249}$/,
+    'may hold only a-z, A-Z, 0-9, dots, dashes and underscores; if this is a template, render it first',
+  );
 
 /** Under these a kustomization builds other manifests than those that lie beside it. */
 const KUSTOMIZE_CHANGES =

@@ -48,7 +48,7 @@ function documentsIn(path: string): unknown[] {
       const [error] = document.errors;
       if (error)
         throw new UserError(
-          `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML; render a template first`,
+          `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')}); if it is a template, render it first`,
         );
       return document.toJS();
     },

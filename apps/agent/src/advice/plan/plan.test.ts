@@ -119,7 +119,8 @@ test('what it cannot understand is refused with the cause', async () => {
     [manifest('{ retention.ms: 7d }'), 'where Kafka takes a whole number'],
     [manifest('\n    retention.ms: {{ .Values.ms }}'), 'where Kafka takes a whole number'],
     [manifest('{ retention_ms: 1 }').replace('kafka.strimzi.io', 'aiven.io'), "is not Strimzi's"],
-    [manifest('{}', '"{{ .Values.name }}"'), 'render a template first'],
+    [manifest('{}', '"{{ .Values.name }}"'), 'if this is a template, render it first'],
+    [manifest('{}').replace('  name', '\tname'), 'not valid YAML (tab as indent)'],
     [`kind: Kustomization\npatches: [{ path: shorter.yaml }]\n---\n${manifest('{}')}`, 'kustomize build'],
     [manifest('[ unclosed'), 'not valid YAML'],
   ] as const;
