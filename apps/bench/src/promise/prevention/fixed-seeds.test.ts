@@ -2,7 +2,8 @@ import { MINUTE } from '@tideline/core';
 import { expect, test } from 'vitest';
 import { playPrevention } from './report';
 
-const SEEDS = Array.from({ length: 10 }, (_, index) => index + 1);
+/** In 96 a topic beside the held one is in a lull. */
+const SEEDS = [...Array.from({ length: 10 }, (_, index) => index + 1), 96];
 
 test(
   'advice and holds keep their promises, with every mishap in play',

@@ -1,9 +1,9 @@
 import { mostKnown } from '../../math/aggregate';
-import type { ClusterAssessment, TopicAssessment, TopicPartitionAssessment } from '../../model/assessment';
+import type { ClusterAssessment, TopicAssessment } from '../../model/assessment';
 import type { HoldObstacle } from '../../model/raise';
 import { DAY, MINUTE, SECOND } from '../../text/duration';
 import type { Limits } from '../disk-cost';
-import { lastingBytesPerMs, limitsOf } from '../disk-cost';
+import { limitsOf } from '../disk-cost';
 
 /** How far ahead the growth of topics that are not held counts. Each step of a hold looks again. */
 const OTHERS_AHEAD_MS = DAY;
@@ -66,22 +66,15 @@ export class DiskBudget {
       : null;
   }
 
-  /** A hold may have to stand for good, so it counts with what it comes to at the peak write rate. */
+  /** A hold may have to stand for good, so it counts with all that it comes to. */
   private heldGains(topic: TopicAssessment, limits: Limits): Gains {
-    return this.gainsOf(topic, limits, Infinity, ({ peakBytesPerSecond }) =>
-      peakBytesPerSecond === null ? null : peakBytesPerSecond / SECOND,
-    );
+    return this.gainsOf(topic, limits, Infinity);
   }
 
   private gainsWithout(name: string): Gains {
-    const { topics, sampledAt } = this.cluster;
+    const { topics } = this.cluster;
     this.others ??= new Map(
-      topics.map((topic) => [
-        topic.topic,
-        this.gainsOf(topic, limitsOf(topic), OTHERS_AHEAD_MS, (partition) =>
-          lastingBytesPerMs(partition, sampledAt),
-        ),
-      ]),
+      topics.map((topic) => [topic.topic, this.gainsOf(topic, limitsOf(topic), OTHERS_AHEAD_MS)]),
     );
     const total: Gains = new Map();
     for (const [topic, usual] of this.others) {
@@ -90,16 +83,16 @@ export class DiskBudget {
     return total;
   }
 
+  /** At the peak write rate, because a topic in a lull takes its room back. */
   private gainsOf(
     { config, partitions }: TopicAssessment,
     { timeMs, sizeBytes }: Limits,
     aheadMs: number,
-    rateOf: (partition: TopicPartitionAssessment) => number | null,
   ): Gains {
     const { segmentBytes = 0, segmentMs = 0 } = config ?? {};
     const gains: Gains = new Map();
     for (const partition of partitions) {
-      const rate = rateOf(partition);
+      const rate = partition.peakBytesPerSecond && partition.peakBytesPerSecond / SECOND;
       for (const replica of partition.replicas) {
         if (!rate) {
           add(gains, keyOf(replica), rate);
