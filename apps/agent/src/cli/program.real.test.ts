@@ -140,7 +140,9 @@ describe('start', () => {
     const status = async (): Promise<unknown> =>
       (await report()).subscriptions.find(({ group }) => group === 'ok')?.status;
     const strict = { ...settings, rules: [{ name: 'strict', match: { group: 'ok' }, warning: '95%' }] };
-    await writeFile(tideline.configFile, JSON.stringify(strict));
+    await replaceConfig(JSON.stringify(strict));
+    // One that is still about to read this change would refuse the next twice.
+    await waitFor('both processes to reload', () => tideline.output().split('config reloaded').length > 2);
     await waitFor('the new rule', async () => (await status()) === 'warning');
 
     onTestFinished(() => replaceConfig(JSON.stringify(strict)));
