@@ -90,8 +90,11 @@ function lossesBehindAJump(input: LossInput, previous: PreviousLook): FoundLoss[
   const unattended = pushedUp && hasMembers === false && previous.activity === 'stopped';
   const mayBeMarkers = mayBeAborted(start - previous.commit, markerTolerance);
   const range = deletedRange(view, cursor, previous.commit, unattended && !mayBeMarkers);
+  // Its purge can take the very records that a poll is about to date, which is no sign of trouble.
+  const wasOnlyUndated = previous.firstUnreadAt === null && previous.activity === 'keeping-up';
   const likeAPurge =
-    range.cause === 'records-deleted' || (range.cause === 'unknown' && cursor.commit === start);
+    range.cause === 'records-deleted' ||
+    (range.cause === 'unknown' && (cursor.commit === start || wasOnlyUndated));
   if (input.purges && likeAPurge) return [];
   if (isUsualGap(cursor, previous.commit, previous.end > start ? previous.end : start, markerTolerance))
     return [{ range, markers: 'usual', isJump: true }];

@@ -31,6 +31,27 @@ describe('a reader that purges what it has read', () => {
     expect([...watch.incidents.values()]).toEqual([]);
   });
 
+  test('loses nothing when a purge empties the log before its timestamps are searched', async () => {
+    const { watch, orders, now } = stageDefaults({ retentionMs: HOUR }, { commitIntervalMs: 7 * SECOND });
+    const { cluster } = watch;
+    const trim = () => orders.deleteRecords(0, Number(now().partitions[0]!.committed));
+    const purgeShortOfCommit = async () => {
+      watch.skip(20 * SECOND);
+      const { groups } = await cluster.read();
+      orders.deleteRecords(0, Number(groups[0]!.commits![0]!.offset) - 1);
+      await watch.poll();
+    };
+    await watch.run(5 * MINUTE, trim);
+    await purgeShortOfCommit();
+    const findOffsets = cluster.findOffsets;
+    cluster.findOffsets = async (queries) => queries.map(() => ({ kind: 'none' }));
+    await purgeShortOfCommit();
+    expect(now().status).toBe('unknown');
+    cluster.findOffsets = findOffsets;
+    await purgeShortOfCommit();
+    expect(watch.lossesOf('billing')).toEqual([]);
+  });
+
   test('loses nothing by catching up after a stall', async () => {
     const { watch, billing } = purging();
     await watch.run(5 * MINUTE);
