@@ -219,12 +219,13 @@ export const MUTATIONS: readonly Mutation[] = [
     },
   },
   {
-    name: 'Holds are not counted together',
+    name: 'A hold is not counted together with the rest of its volume',
     promise: 'No hold fills a disk',
+    seed: 96,
     edit: {
       file: `${CORE}/advice/holds/disk-budget.ts`,
-      find: 'this.held.get(topic) ?? usual',
-      put: 'usual',
+      find: 'bytes + (restBytes ?? 0)',
+      put: 'bytes',
     },
   },
   {
@@ -233,7 +234,7 @@ export const MUTATIONS: readonly Mutation[] = [
     edit: {
       file: `${CORE}/advice/holds/release.ts`,
       find: 'if (hold.waitsFor !== null) return;',
-      put: '',
+      put: 'return turn.intend(hold.base);',
     },
   },
   {
