@@ -62,17 +62,16 @@ function raise(turn: HoldTurn, { to, obstacle }: Grant, { scene, budget }: HoldC
     turn.obstruct(obstacle ?? { kind: 'refused', message: 'no raise of its limits would move the deadline' });
     return;
   }
-  if (hold.state === 'requested' && hold.asked) hold.obstacle = obstacle;
+  if (turn.isRequest) hold.obstacle = obstacle;
   else if (hold.obstacle?.kind !== 'refused') hold.obstacle = null;
   budget.book(scene.topic, limitsIn(to));
   turn.intend(to);
 }
 
 function endIfPointless(turn: HoldTurn, { scene, permanentBy }: HoldContext): void {
-  const { hold, holdsTopic } = turn;
+  const { hold, holdsTopic, isRequest } = turn;
   const { cluster, topic, policy } = scene;
   const refusal = whyNoHold(cluster, topic);
-  const isRequest = hold.state === 'requested' && hold.asked !== null;
   const waitedMs = cluster.sampledAt - hold.openedAt;
   if (turn.isOver) return;
   if (permanentBy !== null && holdsTopic) {

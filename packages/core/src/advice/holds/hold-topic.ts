@@ -32,7 +32,7 @@ export function holdTopic(context: HoldContext, holds: readonly Hold[], newId: (
   let current = standing?.isOver ? undefined : standing;
 
   const request = turns.find(({ hold }) => isFresh(hold) && hold.endedAt === null);
-  if (request && !(current?.hold.state === 'requested' && current.hold.asked)) {
+  if (request && !current?.isRequest) {
     const carried = current && current.hold.state !== 'stopped' ? current.hold : null;
     Object.assign(request.hold, {
       base: carried?.base ?? present,

@@ -36,6 +36,11 @@ export class HoldTurn {
     return state !== 'stopped' && raisedLimits(base, applied).length > 0;
   }
 
+  /** A person's request that has had no outcome yet. */
+  get isRequest(): boolean {
+    return this.hold.state === 'requested' && this.hold.asked !== null;
+  }
+
   tell(operation: HoldOperation, message: string): void {
     this.hold.summary = message;
     this.steps.push({ at: this.now, hold: this.hold, operation, message });
@@ -56,8 +61,7 @@ export class HoldTurn {
 
   /** Each kind of obstacle is told once. A person's request is not tried again. */
   obstruct(obstacle: HoldObstacle, verb = this.holdsTopic ? 'extend the hold on' : 'hold'): void {
-    const { hold } = this;
-    const isRequest = hold.state === 'requested' && hold.asked !== null;
+    const { hold, isRequest } = this;
     const message = `Tideline cannot ${verb} ${hold.topic}: ${obstacle.message}.`;
     if (hold.obstacle?.kind !== obstacle.kind) this.tell('holdRefused', message);
     Object.assign(hold, { obstacle, state: this.holdsTopic ? 'active' : 'refused' });

@@ -1,8 +1,7 @@
 import type { HoldRules } from '../../model/raise';
 import type { SubscriptionAssessment } from '../../model/subscription';
-import { shortList } from '../not-checked';
 import type { Scene } from '../raises/scene';
-import { isMissing, pinnedAboveDefaults, safetyUnder, unseenReaders } from '../raises/scene';
+import { isMissing, namesOf, pinnedAboveDefaults, safetyUnder, unseenReaders } from '../raises/scene';
 import type { HoldTurn } from './hold-turn';
 import { mayStartHold, wouldSoonNeedStep } from './timing';
 
@@ -28,10 +27,7 @@ export function releaseIfDue(
 ): void {
   const { hold } = turn;
   if (automatic && atRisk.length > 0 && !atRisk.some(mayStartHold)) {
-    const names = shortList(
-      atRisk.map(({ group }) => group),
-      'group',
-    );
+    const names = namesOf(atRisk);
     const message = `only dormant readers still need it: ${names}. Retire them if they need nothing`;
     turn.obstruct({ kind: 'unseen-reader', message }, 'release the hold on');
   }

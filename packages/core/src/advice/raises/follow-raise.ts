@@ -4,9 +4,9 @@ import { formatInstant } from '../../text/duration';
 import { describeChange, raisedLimits, undone, valuesToSet } from '../../topic/limit-settings';
 import { alterCommand } from '../commands';
 import { bytesSavedUnder, limitsIn } from '../disk-cost';
-import { notCheckedClause, shortList } from '../not-checked';
+import { notCheckedClause } from '../not-checked';
 import type { Scene } from './scene';
-import { noticeOn, pinnedAboveDefaults, safetyUnder, settingsIn, unseenReaders } from './scene';
+import { namesOf, noticeOn, pinnedAboveDefaults, safetyUnder, settingsIn, unseenReaders } from './scene';
 
 /** Bounds the record of a topic with thousands of readers. */
 const MOST_NAMED = 100;
@@ -99,10 +99,7 @@ export function followRaise(
 
 export function allSafe(scene: Scene, formerReaders: readonly string[]): string {
   const { readers } = scene;
-  const names = shortList(
-    readers.map(({ group }) => group),
-    'group',
-  );
+  const names = namesOf(readers);
   const verdict = names
     ? `${names} would be safe under the old limits`
     : 'No group that Tideline guards needs it';

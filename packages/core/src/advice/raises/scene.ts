@@ -65,6 +65,13 @@ export function unseenReaders(scene: Scene, formerReaders: readonly string[]): s
   ];
 }
 
+export function namesOf(readers: readonly SubscriptionAssessment[]): string {
+  return shortList(
+    readers.map(({ group }) => group),
+    'group',
+  );
+}
+
 export interface Safety {
   /** The readers that would be under their warning line at the next poll. */
   atRisk: SubscriptionAssessment[];
@@ -88,14 +95,9 @@ export function safetyUnder(scene: Scene, lower: LimitSettings): Safety {
   const atRisk = judged.filter((one) => one.isAtRisk).map(({ subscription }) => subscription);
   const unknown = judged.filter((one) => one.isUnknown).map(({ subscription }) => subscription);
 
-  const names = (some: SubscriptionAssessment[]): string =>
-    shortList(
-      some.map(({ group }) => group),
-      'group',
-    );
   const objections = [
-    atRisk.length > 0 && `${names(atRisk)} would be at risk under the old limits.`,
-    unknown.length > 0 && `Tideline cannot tell where ${names(unknown)} would stand under the old limits.`,
+    atRisk.length > 0 && `${namesOf(atRisk)} would be at risk under the old limits.`,
+    unknown.length > 0 && `Tideline cannot tell where ${namesOf(unknown)} would stand under the old limits.`,
     (settingsIn(scene) === null || topic.error !== null) && "The topic's settings could not be read.",
     mayHideGroups(cluster) && 'Some groups could not be read.',
   ];
