@@ -51,7 +51,7 @@ export interface PollOutcome {
   pollMs: number;
   /** Why the poll is not in the database. Its alerts were then sent directly. */
   saveError: string | null;
-  /** The database had lost earlier polls, and what the agent held was written again with this one. */
+  /** The database had lost earlier polls, and what the agent held was written again since the last outcome. */
   rewritten: boolean;
   /** A hold has sent a change, whose outcome the next poll shows. */
   awaitsChange: boolean;
@@ -69,6 +69,8 @@ export class ClusterPoller {
   private inStep = true;
   /** From finding that the database went back in time until all that is held has been written again. */
   private wentBack = false;
+  /** Until an outcome has said so, which is a later poll's if the save was late. */
+  private rewritten = false;
   private readonly writes: HangGuard;
 
   private constructor(
@@ -110,7 +112,7 @@ export class ClusterPoller {
       this.alerts.savedLate(batch);
       await request.afterLateSave?.();
     };
-    let saved: SavedPoll & { rewritten: boolean };
+    let saved: SavedPoll;
     try {
       saved = await this.saveOrRewrite(record, ifLate);
       this.confirmSaved();
@@ -122,7 +124,7 @@ export class ClusterPoller {
         assessment,
         pollMs: record.elapsedMs,
         saveError: describeError(error),
-        rewritten: false,
+        rewritten: this.takeRewritten(),
         awaitsChange: false,
       };
     }
@@ -134,7 +136,7 @@ export class ClusterPoller {
       assessment,
       pollMs: saved.durationMs,
       saveError: null,
-      rewritten: saved.rewritten,
+      rewritten: this.takeRewritten(),
       awaitsChange,
     };
   }
@@ -223,13 +225,10 @@ export class ClusterPoller {
   }
 
   /** What is held is gathered outside the save, which may go on while the next poll changes it. */
-  private async saveOrRewrite(
-    record: PollRecord,
-    ifLate: () => Promise<void>,
-  ): Promise<SavedPoll & { rewritten: boolean }> {
+  private async saveOrRewrite(record: PollRecord, ifLate: () => Promise<void>): Promise<SavedPoll> {
     if (!this.wentBack) {
       try {
-        return { ...(await this.writes.run(() => this.save(record), ifLate)), rewritten: false };
+        return await this.writes.run(() => this.save(record), ifLate);
       } catch (error) {
         if (!(error instanceof WentBackError)) throw error;
       }
@@ -238,7 +237,13 @@ export class ClusterPoller {
     const held = this.heldState(assessment.sampledAt);
     const events = without(assessment.events, held.events);
     const whole = { ...record, assessment: { ...assessment, events }, memory: [], held };
-    return { ...(await this.writes.run(() => this.save(whole), ifLate)), rewritten: true };
+    return this.writes.run(() => this.save(whole), ifLate);
+  }
+
+  private takeRewritten(): boolean {
+    const { rewritten } = this;
+    this.rewritten = false;
+    return rewritten;
   }
 
   private async save(record: PollRecord): Promise<SavedPoll> {
@@ -246,6 +251,7 @@ export class ClusterPoller {
       const saved = await this.store.savePoll(this.lease, { ...record, follows: this.lastPoll });
       this.lastPoll = saved.number;
       this.wentBack = false;
+      if (record.held) this.rewritten = true;
       return saved;
     } catch (error) {
       if (error instanceof WentBackError) this.wentBack = true;

@@ -3,7 +3,7 @@ import { openStore, type Store } from '@tideline/store';
 import { type PostgresServer, startPostgres } from '@tideline/store/testing';
 import { afterAll, beforeAll, expect, type TestContext, test } from 'vitest';
 import { SimulatedWatch, type WatchingAgent } from '../testing/simulated-watch';
-import { storedAlerts, waitUntilSettled } from '../testing/stored-polls';
+import { storedAlerts, waitForMorePolls, waitUntilSettled } from '../testing/stored-polls';
 
 /** Leases of a second, so that a busy machine does not pass the cluster around. */
 const INTERVAL_MS = 500;
@@ -84,6 +84,24 @@ test.for(['the last polls', 'the takeover', 'the cluster'] as const)(
     expect(watch.messages()).toEqual(messages);
   },
 );
+
+test('a rewrite that is saved after the agent stopped waiting for it is logged too', async (context) => {
+  const { url, watch, store } = await stage(context);
+  const holder = await watch.startAgent(url);
+  await waitForMorePolls(store, 1);
+  const failOver = await postgres.replicate();
+  await waitForMorePolls(store, 2);
+  const { savePoll } = holder.store;
+  holder.store.savePoll = async (lease, poll) => {
+    if (poll.held) await watch.morePolls(1);
+    return savePoll(lease, poll);
+  };
+
+  await failOver();
+  await untilRewritten(watch, holder);
+  await waitUntilSettled(store);
+  expect(holder.logged.filter((line) => line.includes('gone back in time'))).toHaveLength(1);
+});
 
 test('a waiting page survives the loss of its row, and one that the replica has as waiting is not repeated', async (context) => {
   const { url, watch, store } = await stage(context);

@@ -105,8 +105,8 @@ export function describeDamage(newDatabase: NewDatabase): void {
       const { db, leases } = await openForTest(harness.url);
       expect(await leases.list()).toMatchObject([{ holder: 'unknown' }]);
       expect(await leases.acquire('main', HOUR)).toBeNull();
-      await db.execute('UPDATE "Cluster" SET "leaseRenewedAt" = 0');
-      expect(await leases.acquire('main', HOUR)).not.toBeNull();
+      await db.execute('UPDATE "Cluster" SET "leaseTtlMs" = 1');
+      await expect.poll(() => leases.acquire('main', HOUR), { timeout: 30_000 }).not.toBeNull();
     });
   });
 }

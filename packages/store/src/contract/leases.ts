@@ -33,6 +33,16 @@ export function describeLeases(newDatabase: NewDatabase): void {
       expect(await old.count('Poll')).toBe(1);
     });
 
+    test('stay with the holder when a failover between two tries of a standby loses their renewals', async () => {
+      const holder = await Harness.open(await newDatabase());
+      const standby = await openForTest(holder.url);
+      expect(await standby.leases.acquire('main', HOUR)).toBeNull();
+      await standby.db.execute('UPDATE "Cluster" SET "leaseRenewedAt" = "leaseRenewedAt" - ?', [5 * HOUR]);
+      expect(await standby.leases.list()).toMatchObject([{ expired: true }]);
+      expect(await standby.leases.acquire('main', HOUR)).toBeNull();
+      expect(await holder.store.leases.acquire('main', HOUR)).toEqual(holder.lease);
+    });
+
     describe('in a database that has lost a takeover', () => {
       const COLUMNS = ['leaseEpoch', 'leaseHolder', 'leaseRenewedAt', 'leaseTtlMs'];
 

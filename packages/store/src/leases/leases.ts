@@ -29,10 +29,6 @@ export class Leases {
   private readonly holder = newHolder();
   private readonly now: string;
   private readonly statements = new Map<number, number>();
-  /** The clusters whose last try failed, and those whose last try was answered slowly. */
-  private readonly failing = new Set<string>();
-  private readonly slow = new Set<string>();
-  private recoveredAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly db: Database,
@@ -43,20 +39,17 @@ export class Leases {
 
   /** Takes or renews the lease; null while another live agent holds it. Every fenced write renews it too. */
   async acquire(cluster: string, ttlMs: number): Promise<Lease | null> {
+    const { vigil } = this.tenureOf(cluster);
     try {
       const askedAt = performance.now();
       const row = await this.rowOf(cluster);
-      // A hang that ends raises no error. Only the first slow answer counts, or nobody could take over on a slow server.
-      const slow = performance.now() - askedAt > ttlMs / 4;
-      const failed = this.failing.delete(cluster);
-      const wasSlow = this.slow.delete(cluster);
-      if (slow) this.slow.add(cluster);
-      if (failed || (slow && !wasSlow)) this.recoveredAt = performance.now();
+      const failed = vigil.interrupted;
+      vigil.see(row.leaseRenewedAt, askedAt, ttlMs);
       if (failed && row.leaseHolder === this.holder)
         await endAbandonedSessions(this.db, row.id, this.silenceMs);
       return await this.claim(cluster, row, Math.ceil(ttlMs));
     } catch (error) {
-      this.failing.add(cluster);
+      vigil.interrupt();
       throw error;
     }
   }
@@ -179,10 +172,9 @@ export class Leases {
     );
   }
 
-  private mayTakeOver(row: LeaseRow): boolean {
+  private mayTakeOver(row: LeaseRow, { vigil }: Tenure): boolean {
     if (row.leaseHolder === null || isDead(row.leaseHolder)) return true;
-    // Nobody could renew while the database was down. The holder gets time to save what it sent meanwhile.
-    return hasExpired(row) && performance.now() - this.recoveredAt > row.leaseTtlMs;
+    return hasExpired(row) && vigil.unrenewedForMs() > row.leaseTtlMs;
   }
 
   private async claim(cluster: string, row: LeaseRow, ttlMs: number): Promise<Lease | null> {
@@ -192,7 +184,7 @@ export class Leases {
     if (!mine) tenure.held = null;
     // The database has lost a takeover. The agent that made it knows most, and gets time to come back.
     if (behindForMs !== null && behindForMs <= ttlMs) return null;
-    if (!mine && !this.mayTakeOver(row)) return null;
+    if (!mine && !this.mayTakeOver(row, tenure)) return null;
     if (!mine && !(await clearFence(this.db, row.id, row.leaseTtlMs))) return null;
     const epoch = mine ? row.leaseEpoch : tenure.highestEpoch + 1;
     const claimed = await this.db.execute(

@@ -1,4 +1,5 @@
 import type { Lease } from '../types/writes';
+import { Vigil } from './vigil';
 
 export interface LeaseRow {
   id: number;
@@ -15,6 +16,7 @@ export class Tenure {
   /** `before` is the row as it was taken over. */
   held: { lease: Lease; ttlMs: number; before: LeaseRow } | null = null;
   highestEpoch = 0;
+  readonly vigil = new Vigil();
   private behindSince: number | null = null;
 
   see(row: LeaseRow): void {
