@@ -13,7 +13,7 @@ export async function readBack(store: Store): Promise<string> {
   const messages = await alerts.outbox.notifications(pending.map(({ id }) => id));
   const everything = {
     report: await current.report(),
-    subscriptions: await current.subscriptions(page),
+    subscriptions: await current.subscriptions({ ...page, sort: 'status' }),
     topics: await current.topics(page),
     // Single polls, hours and days each have their own rows.
     charts: await Promise.all([0, 30 * DAY, 500 * DAY].map((ms) => chartsSince(store, FIRST_POLL_AT - ms))),

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Select } from '../ui/choices';
 import { useAppState } from './app-state';
 
-const PARSERS = { cluster: parseAsString, page: parseAsString, cursor: parseAsString };
+const PARSERS = { cluster: parseAsString };
 
 /** Undefined is all clusters. */
 export function useClusterFilter(): string | undefined {
@@ -23,7 +23,7 @@ export function ClusterFilter(): ReactNode {
         { value: '', label: 'All clusters' },
         ...Array.from(names, (name) => ({ value: name, label: name })),
       ]}
-      onChange={(name) => set({ cluster: name || null, page: null, cursor: null })}
+      onChange={(name) => set({ cluster: name || null })}
     />
   );
 }

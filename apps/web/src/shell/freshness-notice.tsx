@@ -1,7 +1,7 @@
 import type { ApiClusterHealth } from '@tideline/api';
 import { Clock, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Ago } from '../time/time';
+import { Ago, Time } from '../time/time';
 import { Notice } from '../ui/notice';
 
 /** Says why a cluster's figures are not current, if they are not. */
@@ -9,7 +9,8 @@ export function FreshnessNotice({ cluster }: { cluster: ApiClusterHealth }): Rea
   if (cluster.freshness === 'fresh') return null;
   return cluster.freshness === 'stale' ? (
     <Notice tone="warning" icon={Clock} title="Stale.">
-      No agent has polled this cluster since <Ago at={cluster.sampledAt} />.
+      No agent has polled this cluster since <Time at={cluster.sampledAt} withZone />,{' '}
+      <Ago at={cluster.sampledAt} />.
     </Notice>
   ) : (
     <Notice tone="critical" icon={Unplug} title="Kafka is unreachable.">

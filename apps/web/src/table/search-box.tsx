@@ -1,8 +1,17 @@
 import { Search } from 'lucide-react';
+import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { TableState } from './use-table-state';
 
-export function SearchBox({ label, state }: { label: string; state: TableState }): ReactNode {
+type SearchState = Pick<TableState, 'search' | 'setSearch'>;
+
+/** One search for all the lists of a page. */
+export function usePageSearch(): SearchState {
+  const [search, set] = useQueryState('q', parseAsString.withDefault(''));
+  return { search, setSearch: (text) => void set(text) };
+}
+
+export function SearchBox({ label, state }: { label: string; state: SearchState }): ReactNode {
   return (
     <span className="relative min-w-44 flex-1 sm:w-56 sm:flex-none">
       <Search

@@ -1,6 +1,6 @@
 import { formatDuration } from '@tideline/core';
 import type { ReactNode } from 'react';
-import { currentTime, useClock } from './clock';
+import { useClock } from './clock';
 import { useZone } from './use-zone';
 import { exactTime, shortTime, zoneName } from './zone';
 
@@ -12,9 +12,11 @@ interface TimeProps {
 export function Time({ at, withZone = false }: TimeProps & { withZone?: boolean }): ReactNode {
   const zone = useZone();
   const ms = Date.parse(at);
+  // A page that stays open past midnight must give yesterday's times their date.
+  const text = useClock((now) => shortTime(ms, now, zone));
   return (
     <time dateTime={at} title={exactTime(ms, zone)} className="whitespace-nowrap">
-      {shortTime(ms, currentTime(), zone)}
+      {text}
       {withZone && ` ${zoneName(ms, zone)}`}
     </time>
   );
@@ -23,7 +25,8 @@ export function Time({ at, withZone = false }: TimeProps & { withZone?: boolean 
 function LiveTime({ at, describe }: TimeProps & { describe(secondsAhead: number): string }): ReactNode {
   const zone = useZone();
   const ms = Date.parse(at);
-  const text = useClock((now) => describe(Math.trunc((ms - now) / 1000)));
+  // In whole seconds, as a sentence gives the same instant, so that the two never differ by one.
+  const text = useClock((now) => describe(Math.floor(ms / 1000) - now / 1000));
   return (
     <time dateTime={at} title={exactTime(ms, zone)} className="whitespace-nowrap">
       {text}

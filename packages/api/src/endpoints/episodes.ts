@@ -9,6 +9,7 @@ import { type Endpoint, listOf } from './endpoint';
 
 const lossQuery = z.strictObject({
   ...by.namesFilter,
+  q: by.search,
   state: lossIncident.shape.state.optional(),
   ...by.rangeFilter,
   ...by.paging,
@@ -21,12 +22,17 @@ export const episodeEndpoints = {
     query: z.strictObject({
       ...by.namesFilter,
       match: by.match,
+      q: by.search,
       state: z
         .enum([...ALERT_STATES, 'open'])
         .optional()
         .describe('`open` is pending or firing'),
       kind: alertKind.optional(),
-      severity: severity.optional(),
+      severity: severity.optional().describe('Of an open alert, the present one; of a past one, its peak'),
+      sort: z
+        .enum(['newest', 'urgency'])
+        .default('newest')
+        .describe('`urgency` puts what can still be saved first, and needs an open `state`'),
       ...by.rangeFilter,
       ...by.paging,
     }),

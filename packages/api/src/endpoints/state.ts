@@ -11,6 +11,7 @@ import { topicPartition, topicRow } from '../shapes/topic';
 import { type Endpoint, listOf } from './endpoint';
 
 const SUBSCRIPTION_SORTS = [
+  'urgency',
   'timeLeft',
   'status',
   'headroom',
@@ -47,7 +48,7 @@ export const stateEndpoints = {
   listSubscriptions: {
     method: 'GET',
     path: '/subscriptions',
-    summary: 'Subscriptions, least time left first',
+    summary: 'Subscriptions, with what can still be saved first',
     query: z.strictObject({
       ...by.namesFilter,
       match: by.match,
@@ -57,7 +58,8 @@ export const stateEndpoints = {
       dormant: by.flag.optional(),
       retired: by.flag.optional(),
       internal: by.flag.optional().describe('Whether the topic is internal'),
-      sort: z.enum(SUBSCRIPTION_SORTS).default('timeLeft'),
+      noDeadline: by.flag.optional().describe('Whether it is well, with no limit that threatens it'),
+      sort: z.enum(SUBSCRIPTION_SORTS).default('urgency'),
       ...by.sortedPaging,
     }),
     response: z.object({
@@ -74,6 +76,7 @@ export const stateEndpoints = {
     query: z.strictObject({
       ...by.subscription,
       buys: by.duration.optional().describe('The time that the remedy should buy'),
+      partition: by.partitionNumber.optional().describe('A further partition to give the segment map of'),
     }),
     response: subscriptionDetail,
   },

@@ -21,6 +21,7 @@ export function presentAlert(alert: Alert): ApiAlert {
     ...alert,
     activeAt: toInstant(alert.activeAt),
     firedAt: toInstant(alert.firedAt),
+    changedKindAt: toInstant(alert.changedKindAt),
     updatedAt: toInstant(alert.updatedAt),
     resolvedAt: toInstant(alert.resolvedAt),
     deadlineAt: toInstant(alert.deadlineAt),

@@ -40,6 +40,17 @@ describe('losses', () => {
     expect(presentLossIncident(incident)).toMatchObject({ lost: '25', partitionCount: 2 });
   });
 
+  it('leaves the span of the records open where one end is not known', () => {
+    const dated = { recordsFrom: 1000, recordsTo: 2000 };
+    expect(
+      presentLossIncident(incidentOf([0, 0n, 5n, dated], [1, 0n, 5n, { recordsFrom: 1500 }])),
+    ).toMatchObject({
+      recordsFrom: '1970-01-01T00:00:01.000Z',
+      recordsTo: null,
+    });
+    expect(presentLosses(incidentOf([0, 0n, 5n, dated], [0, 5n, 9n]))).toMatchObject([{ recordsTo: null }]);
+  });
+
   it('keeps offsets beyond 2^53 exact', () => {
     expect(presentLosses(incidentOf([0, 2n ** 62n, 2n ** 62n + 1n]))).toMatchObject([
       { from: '4611686018427387904', to: '4611686018427387905', lost: '1' },

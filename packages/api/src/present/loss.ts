@@ -39,7 +39,7 @@ function unbrokenRuns(ranges: readonly LossRange[]): LossRange[] {
       runs.push({ ...range });
     } else if (range.to > run.to) {
       run.to = range.to;
-      run.recordsTo = range.recordsTo ?? run.recordsTo;
+      run.recordsTo = range.recordsTo;
       if (range.certainty === 'certain') run.certainty = 'certain';
     }
   }
@@ -55,12 +55,14 @@ export function presentLosses(incident: LossIncident): ApiLoss[] {
   }));
 }
 
+/** One end that is not known leaves the whole span open there, as the others would understate it. */
+function outermost(ends: (number | null)[], pick: (a: number, b: number) => number): number | null {
+  return ends.reduce((a, b) => (a === null || b === null ? null : pick(a, b)), ends[0] ?? null);
+}
+
 export function presentLossIncident(incident: LossIncident): ApiLossIncident {
   const { ranges } = incident;
-  const recordTimes = ranges
-    .flatMap((range) => [range.recordsFrom, range.recordsTo])
-    .filter((at) => at !== null)
-    .sort((a, b) => a - b);
+  const runs = unbrokenRuns(ranges);
   return {
     id: incident.id,
     ...incidentFacts(incident),
@@ -68,13 +70,21 @@ export function presentLossIncident(incident: LossIncident): ApiLossIncident {
     updatedAt: toInstant(incident.updatedAt),
     closedAt: toInstant(incident.closedAt),
     certainty: incident.certainty,
-    lost: unbrokenRuns(ranges)
-      .reduce((sum, run) => sum + run.to - run.from, 0n)
-      .toString(),
+    lost: runs.reduce((sum, run) => sum + run.to - run.from, 0n).toString(),
     partitionCount: new Set(ranges.map((range) => range.partition)).size,
     causes: [...new Set(ranges.map((range) => range.cause))],
-    recordsFrom: toInstant(recordTimes[0] ?? null),
-    recordsTo: toInstant(recordTimes.at(-1) ?? null),
+    recordsFrom: toInstant(
+      outermost(
+        runs.map((run) => run.recordsFrom),
+        Math.min,
+      ),
+    ),
+    recordsTo: toInstant(
+      outermost(
+        runs.map((run) => run.recordsTo),
+        Math.max,
+      ),
+    ),
   };
 }
 

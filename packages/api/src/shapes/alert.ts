@@ -31,6 +31,7 @@ export const alert = z
     volume: z.object({ broker: z.int(), path: z.string() }).nullable(),
     activeAt: instant,
     firedAt: instant.nullable(),
+    changedKindAt: instant.nullable().describe('When it took its present kind, as when a risk became a loss'),
     updatedAt: instant,
     resolvedAt: instant.nullable(),
     resolution: z.enum(RESOLUTIONS).nullable().describe('Only `recovered` says that all is well'),

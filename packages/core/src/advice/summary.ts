@@ -1,6 +1,7 @@
 import type { SubscriptionInContext } from '../model/advice';
 import type { Activity } from '../model/subscription';
 import { formatCount } from '../text/count';
+import { formatDeadline } from '../text/deadline';
 import { formatDuration, formatInstant } from '../text/duration';
 import { formatSetting } from '../topic/limit-settings';
 
@@ -71,6 +72,6 @@ function threat(context: SubscriptionInContext): string {
     const expected = expectedLossAt === null ? '' : `, expected by ${formatInstant(expectedLossAt)}`;
     return `${limitName(context)} can start deleting its ${unread} at any moment (deletable now${expected})`;
   }
-  const when = `in ${estimated ? 'about ' : ''}${formatDuration(headroomMs)}, at ${formatInstant(earliestLossAt)}`;
+  const when = formatDeadline(earliestLossAt, headroomMs, estimated ? 'in about' : 'in');
   return `${limitName(context)} can start deleting its ${unread} ${when}`;
 }

@@ -77,6 +77,8 @@ export interface Alert extends AlertSubject, AlertDetails {
   state: AlertState;
   activeAt: number;
   firedAt: number | null;
+  /** When it took its present kind; null while it has its first. */
+  changedKindAt: number | null;
   worsenedAt: number;
   updatedAt: number;
   resolvedAt: number | null;

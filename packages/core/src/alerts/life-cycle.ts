@@ -19,6 +19,7 @@ export function newAlert(id: string, observation: Active, now: number): TrackedA
     state: 'pending',
     activeAt: now,
     firedAt: null,
+    changedKindAt: null,
     worsenedAt: now,
     updatedAt: now,
     resolvedAt: null,
@@ -87,6 +88,7 @@ export function worsen(alert: TrackedAlert, now: number, callsFor: 'page' | 'mes
 function activate(alert: TrackedAlert, observation: Active, now: number, note: Note): void {
   const { severity, details, paging } = observation;
   const { severity: before, pages: paged, exemption: exempted } = alert;
+  if (paging.kind !== alert.kind) alert.changedKindAt = now;
   Object.assign(alert, details, paging, {
     severity,
     updatedAt: now,

@@ -90,6 +90,7 @@ function endTopic(cluster: ClusterMemory, { memory, subscriptions }: TrackedTopi
       const seenLately = subscription.commitsGoneAt === null && isRecent(cursor.previous.at, poll);
       return lossWithTopic(partition, cursor, {
         at: now,
+        log: memory.logs[partition] ?? null,
         markerTolerance: markerToleranceOf(poll),
         seenLately,
       });

@@ -137,7 +137,7 @@ export interface SubscriptionPartitionAssessment extends Exposure {
   blockedByTransaction: boolean;
   /** All that is unread may be transaction markers or aborted records. */
   mayBeMarkers: boolean;
-  /** Set for the subscription's three most endangered partitions. */
+  /** In full for the subscription's three most endangered partitions, and in outline for the others. */
   segmentMap: SegmentMap | null;
 }
 

@@ -24,7 +24,8 @@ import {
 import type { SubscriptionView } from './subscription-view';
 import { nearestDeadline, totalExposure } from './totals';
 
-const MAPPED_PARTITIONS = 3;
+/** The others get an outline, or maps would be most of what a poll saves. */
+const FULLY_MAPPED_PARTITIONS = 3;
 
 /** Once its lookups are answered. It moves the subscription's memory on, so it runs once in a poll. */
 export function assessSubscription(
@@ -130,11 +131,12 @@ function drawSegmentMaps(
   partitions: readonly SubscriptionPartitionAssessment[],
 ): void {
   const readable = partitions.filter((partition) => partition.lag !== null);
-  for (const partition of readable.sort(compareByTimeLeft).slice(0, MAPPED_PARTITIONS)) {
+  for (const [rank, partition] of readable.sort(compareByTimeLeft).entries()) {
     const view = topic.viewOf(partition.partition);
     const schedule = view && topic.scheduleOf(view);
     const cursor = memory.cursors[partition.partition];
     if (!view || !schedule || !cursor) continue;
-    partition.segmentMap = segmentMapOf(schedule, view.log, readPosition(view, cursor));
+    const detail = rank < FULLY_MAPPED_PARTITIONS ? 'full' : 'outline';
+    partition.segmentMap = segmentMapOf(schedule, view.log, readPosition(view, cursor), detail);
   }
 }

@@ -1,4 +1,4 @@
-import { type Exposure, STATUSES, type Status } from '../model/subscription';
+import { type Exposure, STATUSES, type Status, type SubscriptionAssessment } from '../model/subscription';
 
 export function worstStatus(statuses: Iterable<Status>): Status {
   let worst: Status = 'ok';
@@ -13,4 +13,32 @@ type Ranked = Pick<Exposure, 'status' | 'headroomMs'>;
 export function compareByTimeLeft(a: Ranked, b: Ranked): number {
   if (a.status !== b.status) return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
   return Math.sign((a.headroomMs ?? Number.MAX_VALUE) - (b.headroomMs ?? Number.MAX_VALUE));
+}
+
+/**
+ * The order in which someone on call should look: what can still be saved comes first.
+ * - `losing`: it has lost data, and a consumer is still there to be helped.
+ * - `unattended`: it has lost data and has stopped, or it is dormant and at risk.
+ */
+export const URGENCIES = [
+  'critical',
+  'losing',
+  'warning',
+  'unattended',
+  'unknown',
+  'stalled',
+  'recovering',
+  'ok',
+  'no-deadline',
+  'retired',
+] as const;
+export type Urgency = (typeof URGENCIES)[number];
+
+type Standpoint = Omit<SubscriptionAssessment, 'partitions'>;
+
+export function urgencyOf({ status, activity, headroomMs, dormant, retired }: Standpoint): Urgency {
+  if (retired) return 'retired';
+  if (status === 'lost') return dormant || activity === 'stopped' ? 'unattended' : 'losing';
+  if (status === 'critical' || status === 'warning') return dormant ? 'unattended' : status;
+  return status === 'ok' && headroomMs === null ? 'no-deadline' : status;
 }

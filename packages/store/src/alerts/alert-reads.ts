@@ -18,7 +18,8 @@ import {
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Prisma } from '../generated/sqlite/client';
-import { newestFirst, toPage } from '../read/page-token';
+import { newestFirst, olderThan, toPage } from '../read/page-token';
+import { namesHold, scanRows, searchWords } from '../read/search';
 import { ALERT, TIMELINE_COMMITS } from '../records/alerts';
 import { readEach } from '../records/record';
 import type { Page, PageRequest, TimeRange } from '../types/common';
@@ -35,14 +36,23 @@ export interface AlertFilter extends Partial<TimeRange> {
   groups?: readonly string[] | undefined;
   topic?: string | undefined;
   kind?: AlertKind | undefined;
+  /** An open alert is as bad as it is now; a past one, as it ever got. */
   severity?: Severity | undefined;
   state?: AlertState | 'open' | undefined;
   lossId?: string | undefined;
 }
 
-export type AlertQuery = AlertFilter & PageRequest & { match?: Matcher | undefined };
+export interface AlertQuery extends AlertFilter, PageRequest {
+  match?: Matcher | undefined;
+  /** Each word must occur in the name of the cluster, group, topic or volume, in any letter case. */
+  search?: string | undefined;
+}
 
-const ALERTS_PER_SCAN = 1000;
+interface AlertRow {
+  id: string;
+  activeAt: bigint;
+  data: string;
+}
 
 export interface AlertCount extends Pick<Alert, 'cluster' | 'kind' | 'severity' | 'peakSeverity' | 'state'> {
   count: number;
@@ -72,7 +82,14 @@ function whereOf(filter: AlertFilter): Prisma.AlertWhereInput {
     group: { equals: group, in: filter.groups?.map(toStoredText) },
     topic,
     kind,
-    severity,
+    ...(severity && {
+      AND: {
+        OR: [
+          { state: { in: OPEN_STATES }, severity },
+          { state: 'resolved', peakSeverity: severity },
+        ],
+      },
+    }),
     state: state === 'open' ? { in: OPEN_STATES } : state,
     ...(lossId !== undefined && { lossIds: { contains: ` ${toStoredText(lossId)} ` } }),
     ...(to !== undefined && { activeAt: { lte: storedTime(to) } }),
@@ -100,24 +117,22 @@ async function withDecisions(sql: Sql, saved: TrackedAlert[]): Promise<Alert[]> 
 /** Newest first. */
 export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Alert>> {
   const { after, orderBy, take } = newestFirst('activeAt', query);
-  const { match } = query;
-  const read = (skip: number, count: number) =>
+  const read = (count: number, last?: AlertRow): Promise<AlertRow[]> =>
     sql.prisma.alert.findMany({
-      where: { AND: whereOf(query), OR: after },
+      where: { AND: whereOf(query), OR: last ? olderThan('activeAt', last.activeAt, last.id) : after },
       select: { id: true, activeAt: true, data: true },
       orderBy,
-      skip,
       take: count,
     });
-  const rows = match ? [] : await read(0, take);
-  // Labels have no column, so the alerts are read until the page is full.
-  for (let skip = 0; match && rows.length < take; skip += ALERTS_PER_SCAN) {
-    const scanned = await read(skip, ALERTS_PER_SCAN);
-    rows.push(
-      ...readEach(scanned, (row) => (matches(match, ALERT.read(row.data, row.id)) ? [row] : [])).flat(),
-    );
-    if (scanned.length < ALERTS_PER_SCAN) break;
-  }
+  const { match } = query;
+  const words = searchWords(query.search);
+  const passes = ({ id, data }: AlertRow): boolean => {
+    const alert = ALERT.read(data, id);
+    const { cluster, group, topic, volume } = alert;
+    const names = [cluster, group, topic, volume && `broker ${volume.broker} ${volume.path}`];
+    return matches(match ?? {}, alert) && namesHold(words, names);
+  };
+  const rows = match || words.length > 0 ? await scanRows(read, passes, take) : await read(take);
   const { items, nextCursor } = toPage(rows, query.limit, 'activeAt', ({ id, data }) => ALERT.read(data, id));
   return { items: await withDecisions(sql, items), nextCursor };
 }

@@ -91,6 +91,38 @@ function describeAlertState(open: () => Promise<Store>): void {
     });
   });
 
+  test('a past alert is found by its peak severity, and an open one by its present', async () => {
+    const store = await open();
+    const eased = { severity: 'warning', peakSeverity: 'critical' } as const;
+    await save(store, {
+      alerts: [
+        sampleAlert({ id: 'open', ...eased }),
+        sampleAlert({ id: 'past', ...eased, state: 'resolved' }),
+      ],
+    });
+    const found = async (filter: AlertFilter) => (await store.alerts.list({ ...filter, limit: 5 })).items;
+    expect(await found({ severity: 'critical' })).toMatchObject([{ id: 'past' }]);
+    expect(await found({ severity: 'warning' })).toMatchObject([{ id: 'open' }]);
+  });
+
+  test('a search finds alerts by name, also beyond the first thousand', async () => {
+    const store = await open();
+    const others = Array.from({ length: 1001 }, (_, index) => sampleAlert({ id: `m${index}` }));
+    await save(store, {
+      alerts: [...others, ...['a', 'z'].map((id) => sampleAlert({ id, group: 'Ärger' }))],
+    });
+    const first = await store.alerts.list({ search: 'äRG prod', limit: 1 });
+    const second = await store.alerts.list({
+      search: 'äRG prod',
+      limit: 1,
+      cursor: first.nextCursor ?? undefined,
+    });
+    expect([first, second]).toMatchObject([
+      { items: [{ id: 'z' }] },
+      { items: [{ id: 'a' }], nextCursor: null },
+    ]);
+  });
+
   test('lists page through equal times, and filter by state, loss and period', async () => {
     const store = await open();
     const ended: Partial<TrackedAlert> = {

@@ -136,7 +136,8 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
           .map((s) => s.group)
           .join(' ');
 
-      expect(await groups({})).toBe('old urgent Ärger calm compacted');
+      expect(await groups({})).toBe('urgent Ärger old calm compacted');
+      expect(await groups({ noDeadline: true })).toBe('compacted');
       expect(await groups({ dormant: false, limit: 2, offset: 1 })).toBe('Ärger calm');
       expect(await groups({ sort: 'lag', descending: true })).toBe('Ärger urgent calm old compacted');
       expect(await groups({ sort: 'group' })).toBe('calm compacted old urgent Ärger');
@@ -151,6 +152,23 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
         total: 2,
         counts: { lost: 1, critical: 2, warning: 0, unknown: 0, recovering: 0, ok: 3 },
       });
+    });
+
+    test('puts what can still be saved first, and sorts by time left whatever the status', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const left = (headroomMs: number) => ({ headroomMs, earliestLossAt: T0 + headroomMs });
+      const subscriptions = [
+        aSubscription('abandoned', 'orders', { status: 'lost', activity: 'stopped', ...left(0) }),
+        aSubscription('slow', 'orders', { status: 'lost', activity: 'falling-behind', ...left(MINUTE) }),
+        aSubscription('live', 'orders', { status: 'critical', ...left(2 * MINUTE) }),
+        aSubscription('fine', 'clicks', left(98 * MINUTE)),
+        aSubscription('warned', 'orders', { status: 'warning', ...left(119 * MINUTE) }),
+      ];
+      await harness.save(T0, { subscriptions });
+      const groups = async (sort: SubscriptionQuery['sort']): Promise<string> =>
+        (await harness.store.current.subscriptions({ limit: 10, sort })).items.map((s) => s.group).join(' ');
+      expect(await groups('urgency')).toBe('live slow warned abandoned fine');
+      expect(await groups('timeLeft')).toBe('abandoned slow live fine warned');
     });
 
     test('ranks topics by size and by growth, and draws a sparkline with its spike and its gap', async () => {

@@ -1,4 +1,4 @@
-import { ACTIVITIES, type Matcher, matches, STATUSES, type Status } from '@tideline/core';
+import { ACTIVITIES, type Matcher, matches, STATUSES, type Status, URGENCIES } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { SPARKLINE, SUBSCRIPTION, TOPIC } from '../records/current';
 import { readEach } from '../records/record';
@@ -11,9 +11,13 @@ import { Filter } from './filter';
 const CLUSTER_NAME = '(SELECT "name" FROM "Cluster" WHERE "id" = s."clusterId")';
 const NAMES = new Set([CLUSTER_NAME, 's."groupName"', 's."topic"']);
 
+/** By the deadline, since each cluster's headroom counts from a poll of its own. */
+const TIME_LEFT = ['c."deadlineAt"', 'c."headroomMs"'];
+
 export const SUBSCRIPTION_ORDER = {
-  timeLeft: ['c."status"', 'c."headroomMs"'],
-  status: ['c."status"'],
+  urgency: ['c."urgency"', ...TIME_LEFT],
+  timeLeft: TIME_LEFT,
+  status: ['c."status"', ...TIME_LEFT],
   headroom: ['c."headroomMs"'],
   group: ['s."groupName"'],
   topic: ['s."topic"'],
@@ -113,13 +117,15 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
     .oneOf('c."activity"', activities)
     .add('c."dormant" = ?', query.dormant)
     .add('c."retired" = ?', query.retired)
-    .add('c."internal" = ?', query.internal);
+    .add('c."internal" = ?', query.internal)
+    .add(`(c."urgency" = ${URGENCIES.indexOf('no-deadline')}) = ?`, query.noDeadline)
+    .add(`(c."urgency" = ${URGENCIES.indexOf('stalled')}) = ?`, query.stalled);
   if (query.match) filter.add(`c."seriesId" IN (${await idsMatching(sql, filter, query.match, clusters)})`);
   const counts = await countByStatus(sql, filter);
 
   const statuses: readonly Status[] = query.statuses?.length ? [...new Set(query.statuses)] : STATUSES;
   const ranks = statuses.map((status) => STATUSES.indexOf(status));
-  const order = orderBy(sql, SUBSCRIPTION_ORDER[query.sort ?? 'timeLeft'], query.descending ?? false);
+  const order = orderBy(sql, SUBSCRIPTION_ORDER[query.sort ?? 'urgency'], query.descending ?? false);
   const list = {
     table: 'CurrentSubscription',
     columns: 'c."recent"',

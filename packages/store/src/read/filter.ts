@@ -2,6 +2,7 @@ import { placeholders } from '../database/bulk';
 import type { Dialect, SqlValue } from '../database/database';
 import { toStoredText } from '../database/text';
 import { keyOf } from '../series/keys';
+import { searchWords } from './search';
 
 /** Conditions that must all hold, with their values. One whose value is left out is skipped. */
 export class Filter {
@@ -43,8 +44,7 @@ export class Filter {
 
   search(column: string, text: string | undefined, dialect: Dialect): this {
     const position = dialect === 'sqlite' ? 'instr' : 'strpos';
-    const words = new Set(text?.toLowerCase().match(/\S+/g));
-    for (const word of [...words].slice(0, 32)) this.add(`${position}(${column}, ?) > 0`, toStoredText(word));
+    for (const word of searchWords(text)) this.add(`${position}(${column}, ?) > 0`, toStoredText(word));
     return this;
   }
 }

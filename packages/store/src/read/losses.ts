@@ -7,6 +7,13 @@ import type { LossFilter, LossQuery } from '../types/history';
 import { clusterNames } from './cluster-names';
 import { Filter, wholeMs } from './filter';
 import { readPageToken, toPage } from './page-token';
+import { namesHold, scanRows, searchWords } from './search';
+
+interface LossRow {
+  id: string;
+  at: number;
+  data: Uint8Array;
+}
 
 async function lossFilter(sql: Sql, query: LossFilter): Promise<Filter> {
   const clusters = [...(await clusterNames(sql)).values()];
@@ -26,13 +33,22 @@ export async function incident(sql: Sql, id: string): Promise<LossIncident | nul
 
 /** Losses are kept for good, and listed newest first. */
 export async function incidents(sql: Sql, query: LossQuery): Promise<Page<LossIncident>> {
-  const after = readPageToken(query.cursor);
-  const filter = (await lossFilter(sql, query)).add('("openedAt", "id") < (?, ?)', after?.at, after?.id);
-  const rows = await sql.query<{ id: string; at: number; data: Uint8Array }>(
-    `SELECT "id", "openedAt" AS "at", "data" FROM "Loss" WHERE ${filter.sql}
-     ORDER BY "openedAt" DESC, "id" DESC LIMIT ?`,
-    [...filter.values, query.limit + 1],
-  );
+  const { sql: condition, values } = await lossFilter(sql, query);
+  const read = (count: number, last = readPageToken(query.cursor)): Promise<LossRow[]> => {
+    const older = new Filter().add('("openedAt", "id") < (?, ?)', last?.at, last?.id);
+    return sql.query<LossRow>(
+      `SELECT "id", "openedAt" AS "at", "data" FROM "Loss" WHERE ${condition} AND ${older.sql}
+       ORDER BY "openedAt" DESC, "id" DESC LIMIT ?`,
+      [...values, ...older.values, count],
+    );
+  };
+  const words = searchWords(query.search);
+  const isNamed = ({ id, data }: LossRow): boolean => {
+    const { cluster, group, topic } = LOSS.read(data, id);
+    return namesHold(words, [cluster, group, topic]);
+  };
+  const wanted = query.limit + 1;
+  const rows = words.length > 0 ? await scanRows<LossRow>(read, isNamed, wanted) : await read(wanted);
   return toPage(rows, query.limit, 'at', ({ id, data }) => LOSS.read(data, id));
 }
 

@@ -16,6 +16,11 @@ export function readPageToken(token: string | undefined): Position | undefined {
   return { at: Number(match[1]), id: match[2] ?? '' };
 }
 
+/** Prisma conditions, of which a row after the given one meets either. */
+export function olderThan(column: string, at: number | bigint, id: string): object[] {
+  return [{ [column]: { lt: at } }, { [column]: at, id: { lt: id } }];
+}
+
 /** The condition and order of a Prisma query for a page. Rows added meanwhile neither repeat nor hide others. */
 export function newestFirst<Column extends string>(
   column: Column,
@@ -23,7 +28,7 @@ export function newestFirst<Column extends string>(
 ): { after: object[] | undefined; orderBy: Partial<Record<Column | 'id', 'desc'>>[]; take: number } {
   const last = readPageToken(token);
   return {
-    after: last && [{ [column]: { lt: last.at } }, { [column]: last.at, id: { lt: last.id } }],
+    after: last && olderThan(column, last.at, last.id),
     orderBy: [{ [column]: 'desc' }, { id: 'desc' }] as Partial<Record<Column | 'id', 'desc'>>[],
     take: limit + 1,
   };

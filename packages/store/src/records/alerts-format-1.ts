@@ -27,6 +27,8 @@ export function alertFromFormat1(alert: TrackedAlert): TrackedAlert {
     exemption: exemptionOf(alert),
     // A possible loss did not call for a page of its own.
     pageRevision: alert.pages && !isPossibleLoss(alert) ? alert.revision : 0,
+    // It kept only the last time that a loss got worse, which is nearer the truth than the time of the risk.
+    changedKindAt: alert.kind === 'data-lost' && alert.revision > 1 ? alert.worsenedAt : null,
     toldDeadlineAt: alert.deadlineAt,
   };
 }

@@ -79,6 +79,7 @@ const alert = {
   state: z.enum(ALERT_STATES),
   activeAt: number,
   firedAt: numberOrNull,
+  changedKindAt: numberOrNull.default(null),
   worsenedAt: number,
   updatedAt: number,
   resolvedAt: numberOrNull,

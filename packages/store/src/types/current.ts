@@ -38,11 +38,15 @@ export interface SubscriptionQuery extends Slice {
   match?: Matcher | undefined;
   statuses?: readonly Status[] | undefined;
   activities?: readonly Activity[] | undefined;
-  /** For these three, leaving one out takes both kinds. */
+  /** For these five, leaving one out takes both kinds. */
   dormant?: boolean | undefined;
   retired?: boolean | undefined;
   internal?: boolean | undefined;
-  /** `timeLeft` by default: the worst status, then the least headroom. Unknown values come last either way. */
+  /** Well, with no limit that threatens it. */
+  noDeadline?: boolean | undefined;
+  /** Stalled, though its deadline is still far off. */
+  stalled?: boolean | undefined;
+  /** `urgency` by default, and within it the nearest deadline. Unknown values come last either way. */
   sort?: keyof typeof SUBSCRIPTION_ORDER | undefined;
   descending?: boolean | undefined;
 }

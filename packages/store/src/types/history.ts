@@ -48,4 +48,7 @@ export interface LossFilter extends Partial<TimeRange> {
   open?: boolean | undefined;
 }
 
-export interface LossQuery extends LossFilter, PageRequest {}
+export interface LossQuery extends LossFilter, PageRequest {
+  /** Each word must occur in the cluster, group or topic name, in any letter case. */
+  search?: string | undefined;
+}

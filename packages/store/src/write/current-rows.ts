@@ -1,4 +1,11 @@
-import { ACTIVITIES, STATUSES, type SubscriptionAssessment, type TopicAssessment } from '@tideline/core';
+import {
+  ACTIVITIES,
+  STATUSES,
+  type SubscriptionAssessment,
+  type TopicAssessment,
+  URGENCIES,
+  urgencyOf,
+} from '@tideline/core';
 import type { SqlRow } from '../database/bulk';
 import {
   SIZE_MARKS,
@@ -29,6 +36,8 @@ export function currentSubscriptionRow(
     dormant: summary.dormant,
     retired: summary.retired,
     internal,
+    urgency: URGENCIES.indexOf(urgencyOf(subscription)),
+    deadlineAt: sortable(summary.earliestLossAt),
     headroomMs: sortable(summary.headroomMs),
     timeToLossMs: sortable(summary.timeToLossMs),
     lag: sortable(summary.lag),

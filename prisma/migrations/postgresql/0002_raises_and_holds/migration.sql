@@ -39,3 +39,9 @@ CREATE INDEX "Hold_endedAt_idx" ON "Hold"("endedAt");
 
 -- CreateIndex
 CREATE INDEX "Hold_openedAt_idx" ON "Hold"("openedAt");
+
+-- AlterTable
+ALTER TABLE "CurrentSubscription" ADD COLUMN "urgency" INTEGER, ADD COLUMN "deadlineAt" DOUBLE PRECISION;
+-- The status stands in until the next poll.
+UPDATE "CurrentSubscription" SET "urgency" = CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END;
+ALTER TABLE "CurrentSubscription" ALTER COLUMN "urgency" SET NOT NULL;

@@ -35,3 +35,31 @@ CREATE INDEX "Hold_endedAt_idx" ON "Hold"("endedAt");
 
 -- CreateIndex
 CREATE INDEX "Hold_openedAt_idx" ON "Hold"("openedAt");
+
+-- RedefineTables, so that the packed columns stay last. The status stands in for the urgency until the next poll.
+CREATE TABLE "new_CurrentSubscription" (
+    "seriesId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "status" INTEGER NOT NULL,
+    "activity" INTEGER NOT NULL,
+    "dormant" BOOLEAN NOT NULL,
+    "retired" BOOLEAN NOT NULL,
+    "internal" BOOLEAN NOT NULL,
+    "urgency" INTEGER NOT NULL,
+    "deadlineAt" REAL,
+    "headroomMs" REAL,
+    "timeToLossMs" REAL,
+    "lag" REAL,
+    "lagAgeMs" REAL,
+    "retentionUsed" REAL,
+    "partitionCount" INTEGER NOT NULL,
+    "recent" BLOB NOT NULL,
+    "summary" BLOB NOT NULL,
+    "partitions" BLOB NOT NULL
+);
+INSERT INTO "new_CurrentSubscription"
+SELECT "seriesId", "status", "activity", "dormant", "retired", "internal",
+    CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END, NULL,
+    "headroomMs", "timeToLossMs", "lag", "lagAgeMs", "retentionUsed", "partitionCount", "recent", "summary", "partitions"
+FROM "CurrentSubscription";
+DROP TABLE "CurrentSubscription";
+ALTER TABLE "new_CurrentSubscription" RENAME TO "CurrentSubscription";

@@ -2,6 +2,7 @@ import type { ApiTopic } from '@tideline/api';
 import { Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sentenceCase } from '../../format/names';
+import { Sentence } from '../../time/sentence';
 import { Notice } from '../../ui/notice';
 
 export function Findings({ findings }: { findings: ApiTopic['findings'] }): ReactNode {
@@ -15,7 +16,7 @@ export function Findings({ findings }: { findings: ApiTopic['findings'] }): Reac
           icon={severity === 'warning' ? TriangleAlert : Info}
           title={`${sentenceCase(kind)}.`}
         >
-          {message}
+          <Sentence>{message}</Sentence>
         </Notice>
       ))}
     </section>

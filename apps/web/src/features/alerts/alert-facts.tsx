@@ -8,11 +8,12 @@ import { Countdown, Time } from '../../time/time';
 import { Fact, Facts } from '../../ui/facts';
 import { Panel } from '../../ui/panel';
 import { show } from '../../ui/values';
+import { kindLabel } from './labels';
 import { lastedSeconds } from './lasted';
 import { RuleFacts } from './rule-facts';
 
 export function AlertFacts({ alert }: { alert: ApiAlert }): ReactNode {
-  const { cluster, group, topic, deadlineAt, expectedAt, resolvedAt, acknowledgement } = alert;
+  const { cluster, group, topic, deadlineAt, expectedAt, changedKindAt, resolvedAt, acknowledgement } = alert;
   return (
     <Panel title="Facts">
       <Facts>
@@ -34,9 +35,14 @@ export function AlertFacts({ alert }: { alert: ApiAlert }): ReactNode {
           </Fact>
         )}
         {alert.limit && <Fact label="Limit">{alert.limit}</Fact>}
-        <Fact label="Began">
+        <Fact label={changedKindAt ? 'First alerted' : 'Began'}>
           <Time at={alert.activeAt} withZone />
         </Fact>
+        {changedKindAt && (
+          <Fact label={`${kindLabel(alert.kind)} since`}>
+            <Time at={changedKindAt} withZone />
+          </Fact>
+        )}
         {resolvedAt && !isNotice(alert) && (
           <Fact label="Ended">
             <Time at={resolvedAt} withZone />

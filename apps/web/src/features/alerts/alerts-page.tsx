@@ -2,11 +2,12 @@
 
 import { ALERT_KINDS, SEVERITIES } from '@tideline/core';
 import { useSearchParams } from 'next/navigation';
-import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { Page } from '../../shell/page-frame';
+import { SearchBox, usePageSearch } from '../../table/search-box';
 import { lastRange } from '../../time/range';
 import { useRange } from '../../time/use-range';
 import { Select } from '../../ui/choices';
@@ -21,7 +22,6 @@ import { KIND_OPTIONS } from './labels';
 const PARSERS = {
   kind: parseAsStringLiteral(ALERT_KINDS),
   severity: parseAsStringLiteral(SEVERITIES),
-  cursor: parseAsString,
 };
 
 const KINDS = [{ value: '' as const, label: 'Any kind' }, ...KIND_OPTIONS];
@@ -35,31 +35,38 @@ function PastAlerts({ filter }: { filter: Query<'/alerts'> }): ReactNode {
     <AlertsTable
       name=""
       title="Past alerts"
-      note="In the chosen time range, newest first."
+      note="In the chosen time range, newest first, each with the worst severity that it had."
       filter={{ ...filter, ...useRange().range, state: 'resolved' }}
       pageSize={20}
-      empty="None in this range"
+      empty={
+        filter.q || filter.kind || filter.severity
+          ? 'None in this range matches the filters'
+          : 'None in this range'
+      }
     />
   );
 }
 
 function AlertLists(): ReactNode {
   const [{ kind, severity }, set] = useQueryStates(PARSERS);
-  const filter = { cluster: useClusterFilter(), kind: kind ?? undefined, severity: severity ?? undefined };
+  const search = usePageSearch();
+  const q = search.search || undefined;
+  const filter = { q, cluster: useClusterFilter(), kind: kind ?? undefined, severity: severity ?? undefined };
   const actions = (
     <>
+      <SearchBox label="Search by name" state={search} />
       <ClusterFilter />
       <Select
         label="Kind"
         value={kind ?? ''}
         options={KINDS}
-        onChange={(value) => set({ kind: value || null, cursor: null })}
+        onChange={(value) => set({ kind: value || null })}
       />
       <Select
         label="Severity"
         value={severity ?? ''}
         options={LEVELS}
-        onChange={(value) => set({ severity: value || null, cursor: null })}
+        onChange={(value) => set({ severity: value || null })}
       />
     </>
   );
@@ -68,10 +75,15 @@ function AlertLists(): ReactNode {
       <AlertsTable
         name="open"
         title="Open alerts"
-        actions={<AcknowledgeAllDialog filter={filter} />}
+        note="What can still be saved comes first, by its deadline."
+        actions={
+          <AcknowledgeAllDialog
+            filter={{ cluster: filter.cluster, kind: filter.kind, severity: filter.severity }}
+          />
+        }
         filter={{ ...filter, state: 'open' }}
         pageSize={20}
-        empty={kind || severity ? 'None matches the filters' : 'No alert is open'}
+        empty={q || kind || severity ? 'None matches the filters' : 'No alert is open'}
       />
       <div className="grid items-start gap-4 xl:grid-cols-2">
         <PastAlerts filter={filter} />

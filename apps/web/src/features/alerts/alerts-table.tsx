@@ -7,10 +7,11 @@ import { PageLink } from '../../shell/links';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
+import { Sentence } from '../../time/sentence';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
-import { AlertSubject, kindLabel, SeverityBadge, shownSeverity, stateLabel, worstFirst } from './labels';
+import { AlertSubject, kindLabel, SeverityBadge, shownSeverity, stateLabel, stateSince } from './labels';
 import { lastedSeconds } from './lasted';
 
 function Identity({ alert }: { alert: ApiAlert }): ReactNode {
@@ -61,8 +62,15 @@ const ALERT_COLUMNS: Column<ApiAlert>[] = [
 
 const OPEN_COLUMNS: Column<ApiAlert>[] = [
   ...ALERT_COLUMNS.slice(0, 2),
-  column.text('summary', 'What happens', (alert) => alert.summary, { from: 'lg' }),
-  column.time('began', 'Began', (alert) => alert.activeAt, { numeric: true, from: 'sm' }),
+  column.text('summary', 'What happens', (alert) => alert.summary, {
+    from: 'lg',
+    cell: (alert) => (
+      <Sentence live about={alert}>
+        {alert.summary}
+      </Sentence>
+    ),
+  }),
+  column.time('since', 'Since', stateSince, { numeric: true, from: 'sm' }),
   { id: 'action', header: 'Action', numeric: true, cell: (alert) => <AcknowledgeDialog alert={alert} /> },
 ];
 
@@ -78,14 +86,16 @@ interface AlertsTableProps {
 }
 
 export function AlertsTable({ name, filter, pageSize, empty, ...panel }: AlertsTableProps): ReactNode {
-  const query = { ...filter, limit: pageSize };
+  const isOpen = filter.state === 'open';
+  const query = { ...filter, sort: isOpen ? ('urgency' as const) : undefined, limit: pageSize };
   return (
     <LogTable
       {...panel}
       path="/alerts"
       query={query}
-      rows={(data) => (filter.state === 'open' ? worstFirst(data.alerts) : data.alerts)}
-      columns={filter.state === 'open' ? OPEN_COLUMNS : ALERT_COLUMNS}
+      rows={(data) => data.alerts}
+      ranked={isOpen}
+      columns={isOpen ? OPEN_COLUMNS : ALERT_COLUMNS}
       rowKey={(alert) => alert.id}
       name={name}
       empty={<Placeholder icon={Bell} title={empty} />}

@@ -40,6 +40,11 @@ export function stateLabel({ kind, state, resolution, acknowledgement, silenceId
     .join(', ');
 }
 
+/** A risk that turns into a loss keeps its alert, and the loss has a time of its own. */
+export function stateSince({ changedKindAt, activeAt }: ApiAlert): string {
+  return changedKindAt ?? activeAt;
+}
+
 /** Only a recovery is good news. */
 export function stateTone({ resolution }: ApiAlert): Tone {
   if (resolution === 'recovered') return 'ok';

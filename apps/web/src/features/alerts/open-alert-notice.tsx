@@ -8,7 +8,8 @@ import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { kindLabel } from './labels';
 
 export function OpenAlertNotice({ alert }: { alert: ApiAlert }): ReactNode {
-  const { kind, state, firedAt, activeAt, acknowledgement, runbookUrl, quietExplanation } = alert;
+  const { kind, state, changedKindAt, firedAt, activeAt, acknowledgement, runbookUrl, quietExplanation } =
+    alert;
   return (
     <Notice
       tone="neutral"
@@ -16,7 +17,7 @@ export function OpenAlertNotice({ alert }: { alert: ApiAlert }): ReactNode {
       title={`${kindLabel(kind)}: alert ${state}`}
       action={<AcknowledgeDialog alert={alert} />}
     >
-      since <Time at={firedAt ?? activeAt} withZone />.{' '}
+      since <Time at={changedKindAt ?? firedAt ?? activeAt} withZone />.{' '}
       {acknowledgement && `Acknowledged by ${acknowledgement.author}. `}
       {!acknowledgement && quietExplanation && `It does not page now. ${quietExplanation} `}
       <PageLink path="/alerts" params={{ id: alert.id }} className="link">

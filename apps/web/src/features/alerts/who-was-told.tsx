@@ -4,6 +4,7 @@ import { Bell, BellOff, BellRing, CircleAlert, type LucideIcon } from 'lucide-re
 import type { ReactNode } from 'react';
 import { PageLink } from '../../shell/links';
 import { Name } from '../../shell/names';
+import { Sentence } from '../../time/sentence';
 import { Time } from '../../time/time';
 import { Badge } from '../../ui/badge';
 import { Notice } from '../../ui/notice';
@@ -118,7 +119,7 @@ export function WhoWasTold({ alert, told }: { alert: ApiAlert; told: ApiTold }):
     <Panel title="Who was told">
       <div className="flex flex-col gap-2">
         <Notice tone={isUnheard || isPartial ? 'warning' : look.tone} icon={look.icon}>
-          {printable(told.summary)}
+          <Sentence>{told.summary}</Sentence>
         </Notice>
         <WhyQuiet alert={alert} told={told} />
         {newestFirst.length > 0 && <Messages messages={newestFirst.slice(0, MOST_SHOWN)} />}

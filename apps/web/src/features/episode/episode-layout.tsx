@@ -1,9 +1,8 @@
-import { printable } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { classes } from '../../ui/classes';
 import { TONES, type Tone } from '../../ui/tone';
 
-export function EpisodeSentence({ tone, children }: { tone: Tone; children: string }): ReactNode {
+export function EpisodeSentence({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return (
     <p
       className={classes(
@@ -11,7 +10,7 @@ export function EpisodeSentence({ tone, children }: { tone: Tone; children: stri
         tone === 'neutral' ? 'bg-surface' : TONES[tone].wash,
       )}
     >
-      {printable(children)}
+      {children}
     </p>
   );
 }

@@ -1,8 +1,9 @@
 import type { ApiTimelineEntry } from '@tideline/api';
-import { formatCount, printable } from '@tideline/core';
+import { formatCount } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { sentenceCase } from '../../format/names';
 import { CsvButton } from '../../table/csv-button';
+import { Sentence } from '../../time/sentence';
 import { useZone } from '../../time/use-zone';
 import { exactTime } from '../../time/zone';
 import { classes } from '../../ui/classes';
@@ -33,7 +34,9 @@ function Entry({ entry }: { entry: ApiTimelineEntry }): ReactNode {
           {exactTime(Date.parse(at), useZone())}
         </time>
       </p>
-      <p className="wrap-anywhere text-muted">{printable(message)}</p>
+      <p className="wrap-anywhere text-muted">
+        <Sentence>{message}</Sentence>
+      </p>
       {commits && commits.length > 0 && (
         <details className="text-muted text-xs">
           <summary className="py-1">Commits of {formatCount(commits.length, 'partition')}</summary>

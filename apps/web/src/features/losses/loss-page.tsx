@@ -1,4 +1,5 @@
 import type { ApiLossDetail, ApiLossRange } from '@tideline/api';
+import { printable } from '@tideline/core';
 import { type ReactNode, useState } from 'react';
 import { apiUrl, csvUrl } from '../../client/request';
 import { useApi } from '../../client/use-api';
@@ -70,7 +71,7 @@ function Found({ detail }: { detail: ApiLossDetail }): ReactNode {
           <Badge>{sentenceCase(loss.certainty)}</Badge>
         </>
       }
-      lead={<EpisodeSentence tone={tone}>{lossSentence(loss)}</EpisodeSentence>}
+      lead={<EpisodeSentence tone={tone}>{printable(lossSentence(loss))}</EpisodeSentence>}
       actions={actions}
       range={range}
     >

@@ -11,7 +11,9 @@ import { SubscriptionName } from '../../shell/names';
 import { Page } from '../../shell/page-frame';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
+import { NO_MATCH } from '../../table/local-table';
 import { LogTable } from '../../table/log-table';
+import { SearchBox, usePageSearch } from '../../table/search-box';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { LossPage } from './loss-page';
@@ -53,7 +55,8 @@ interface LossesTableProps {
 }
 
 function LossesTable({ state, empty, ...panel }: LossesTableProps): ReactNode {
-  const query = { cluster: useClusterFilter(), state, limit: 20 };
+  const q = usePageSearch().search || undefined;
+  const query = { q, cluster: useClusterFilter(), state, limit: 20 };
   return (
     <LogTable
       {...panel}
@@ -63,16 +66,25 @@ function LossesTable({ state, empty, ...panel }: LossesTableProps): ReactNode {
       columns={COLUMNS}
       rowKey={(loss) => loss.id}
       name={state === 'open' ? 'open' : ''}
-      empty={<Placeholder title={empty} />}
+      empty={q ? NO_MATCH : <Placeholder title={empty} />}
     />
   );
 }
 
 export function LossesPage(): ReactNode {
   const id = useSearchParams().get('id');
+  const search = usePageSearch();
   if (id) return <LossPage key={id} id={id} />;
   return (
-    <Page title="Losses" actions={<ClusterFilter />}>
+    <Page
+      title="Losses"
+      actions={
+        <>
+          <SearchBox label="Search by name" state={search} />
+          <ClusterFilter />
+        </>
+      }
+    >
       <LossesTable
         state="open"
         title="Open losses"

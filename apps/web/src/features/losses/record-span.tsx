@@ -8,11 +8,17 @@ export function RecordSpan({
 }: {
   span: Pick<ApiLossRange, 'recordsFrom' | 'recordsTo'>;
 }): ReactNode {
-  if (recordsFrom === null && recordsTo === null) return <NotAvailable />;
+  if (recordsTo === null)
+    return recordsFrom === null ? (
+      <NotAvailable />
+    ) : (
+      <>
+        <Time at={recordsFrom} /> onwards
+      </>
+    );
   return (
     <>
-      {recordsFrom ? <Time at={recordsFrom} /> : 'up'} to{' '}
-      {recordsTo ? <Time at={recordsTo} /> : <NotAvailable />}
+      {recordsFrom ? <Time at={recordsFrom} /> : 'up'} to <Time at={recordsTo} />
     </>
   );
 }

@@ -1,9 +1,10 @@
 import type { ApiOverview } from '@tideline/api';
-import { formatCount, printable } from '@tideline/core';
+import { formatCount } from '@tideline/core';
 import { BellOff, Clock, EyeOff, Lock, type LucideIcon, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ClusterName } from '../../shell/cluster-name';
 import { PageLink } from '../../shell/links';
+import { Sentence } from '../../time/sentence';
 import { Notice } from '../../ui/notice';
 import type { Tone } from '../../ui/tone';
 
@@ -35,7 +36,7 @@ export function BlindSpotNotice({ spot: { cluster, kind, message } }: { spot: Bl
         </>
       }
     >
-      {printable(message).replace(`${title}: `, '')}
+      <Sentence>{message.replace(`${title}: `, '')}</Sentence>
     </Notice>
   );
 }

@@ -11,7 +11,6 @@ const PARSERS = {
   activity: parseAsStringLiteral(ACTIVITIES),
   internal: parseAsBoolean.withDefault(false),
   q: parseAsString,
-  page: parseAsString,
 };
 
 interface Filters {
@@ -22,7 +21,7 @@ interface Filters {
 
 export function useFilters(): [Filters, (change: Partial<Filters>) => unknown] {
   const [filters, set] = useQueryStates(PARSERS);
-  return [filters, (change) => set({ ...change, page: null })];
+  return [filters, set];
 }
 
 /** What the overview's lists have in common. */

@@ -8,7 +8,7 @@ import { SubscriptionName } from '../../shell/names';
 import { Ago, Time } from '../../time/time';
 import { Panel } from '../../ui/panel';
 import { Stack } from '../../ui/stack';
-import { AlertSubject, kindLabel, SeverityBadge, worstFirst } from '../alerts/labels';
+import { AlertSubject, kindLabel, SeverityBadge, stateSince } from '../alerts/labels';
 import { MatchText } from '../decisions/match';
 
 const MOST_SHOWN = 5;
@@ -57,18 +57,13 @@ function ShortList<Data, Item extends { id: string }>({
 }
 
 export function OpenItems(): ReactNode {
-  const query = { cluster: useClusterFilter(), limit: 5 * MOST_SHOWN };
-  const alerts = useApi('/alerts', { ...query, state: 'firing' });
+  const query = { cluster: useClusterFilter(), limit: MOST_SHOWN + 1 };
+  const alerts = useApi('/alerts', { ...query, state: 'firing', sort: 'urgency' });
   const losses = useApi('/loss-incidents', { ...query, state: 'open' });
   const silences = useApi('/silences', { limit: query.limit });
   return (
     <div className="grid content-start items-start gap-4 md:grid-cols-3 xl:grid-cols-1">
-      <ShortList
-        title="Open alerts"
-        path="/alerts"
-        resource={alerts}
-        items={(data) => worstFirst(data.alerts)}
-      >
+      <ShortList title="Open alerts" path="/alerts" resource={alerts} items={(data) => data.alerts}>
         {(alert) => (
           <div className="flex items-start justify-between gap-2">
             <div className="min-w-0">
@@ -76,7 +71,7 @@ export function OpenItems(): ReactNode {
                 below={
                   <>
                     <span>{kindLabel(alert.kind)}</span>
-                    {alert.acknowledgement ? <span>acknowledged</span> : <Ago at={alert.activeAt} />}
+                    {alert.acknowledgement ? <span>acknowledged</span> : <Ago at={stateSince(alert)} />}
                   </>
                 }
               >

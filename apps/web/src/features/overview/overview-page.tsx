@@ -22,19 +22,30 @@ import { Wall } from './wall';
 
 function Lists({ overview }: { overview: ApiOverview }): ReactNode {
   const filter = useFilterQuery();
+  // Whoever searches or filters wants all that matches in one list.
+  const setsAside = overview.noDeadline > 0 && !filter.q && !filter.status && !filter.activity;
   return (
     <div className="flex min-w-0 flex-col gap-4">
       <SubscriptionTable
         name=""
         title="Subscriptions"
         note="Time left is how long until Kafka may delete unread records, if the group stops now."
-        filter={{ ...filter, dormant: 'false', retired: 'false' }}
+        filter={{
+          ...filter,
+          dormant: 'false',
+          retired: 'false',
+          noDeadline: setsAside ? 'false' : undefined,
+        }}
         filters={<FilterControls />}
         pageSize={25}
         empty={
-          <Placeholder title="No active subscriptions">
-            One appears once a consumer group has committed an offset.
-          </Placeholder>
+          setsAside ? (
+            <Placeholder title="No subscription has a deadline" />
+          ) : (
+            <Placeholder title="No active subscriptions">
+              One appears once a consumer group has committed an offset.
+            </Placeholder>
+          )
         }
       />
       <NotGuarded overview={overview} />
@@ -45,6 +56,16 @@ function Lists({ overview }: { overview: ApiOverview }): ReactNode {
           note="Never seen alive, and either losing data at first sight or new since then. They get a message and, by default, no page. Restart or retire them."
           filter={{ ...filter, dormant: 'true', retired: 'false' }}
           actions={<RetireDialog />}
+          empty={<Placeholder title="Only on internal topics" />}
+        />
+      )}
+      {setsAside && (
+        <SubscriptionTable
+          name="unlimited"
+          title="No deadline"
+          note="No retention limit threatens them, as on compacted topics and Streams' repartition topics. One that stalls moves up to the main list."
+          filter={{ ...filter, dormant: 'false', noDeadline: 'true' }}
+          pageSize={5}
           empty={<Placeholder title="Only on internal topics" />}
         />
       )}

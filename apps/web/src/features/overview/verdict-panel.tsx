@@ -9,16 +9,37 @@ import { TONES } from '../../ui/tone';
 import { useFilters } from './filters';
 import { verdictOf } from './verdict';
 
-/** Each count is also the filter for its status. */
-function StatusCounts({ overview, outdated }: { overview: ApiOverview; outdated: boolean }): ReactNode {
+interface VerdictProps {
+  overview: ApiOverview;
+  /** Each count is also the filter for its status. */
+  filters?: boolean;
+}
+
+function StatusCounts({ overview, filters, outdated }: VerdictProps & { outdated: boolean }): ReactNode {
   const [{ status: chosen }, change] = useFilters();
   return (
-    <fieldset aria-label="Filter by status" className="grid grid-cols-3 gap-1.5 max-lg:w-full sm:grid-cols-6">
+    <fieldset
+      aria-label={filters ? 'Filter by status' : 'Subscriptions by status'}
+      className="grid grid-cols-3 gap-1.5 max-lg:w-full sm:grid-cols-6"
+    >
       {STATUSES.map((status) => {
         const { label, tone, icon: Icon } = STATUS_LOOKS[status];
         const count = overview.counts[status] + overview.dormantCounts[status];
         const pressed = chosen.includes(status);
-        return (
+        const look = classes(
+          'rounded-md border bg-surface px-2.5 py-1.5 text-left',
+          count > 0 && !outdated ? TONES[tone].text : 'text-muted',
+        );
+        const content = (
+          <>
+            <span className="block font-semibold text-[1.4em] leading-snug">{formatWhole(count)}</span>{' '}
+            <span className="flex items-center gap-1 text-[0.857em]">
+              <Icon className="size-[1em]" aria-hidden />
+              {label}
+            </span>
+          </>
+        );
+        return filters ? (
           <button
             key={status}
             type="button"
@@ -27,23 +48,23 @@ function StatusCounts({ overview, outdated }: { overview: ApiOverview; outdated:
               change({ status: pressed ? chosen.filter((other) => other !== status) : [...chosen, status] })
             }
             className={classes(
-              'rounded-md border bg-surface px-2.5 py-1.5 text-left hover:border-edge aria-pressed:border-ink aria-pressed:ring-1 aria-pressed:ring-ink',
-              count > 0 && !outdated ? TONES[tone].text : 'text-muted',
+              look,
+              'hover:border-edge aria-pressed:border-ink aria-pressed:ring-1 aria-pressed:ring-ink',
             )}
           >
-            <span className="block font-semibold text-[1.4em] leading-snug">{formatWhole(count)}</span>{' '}
-            <span className="flex items-center gap-1 text-[0.857em]">
-              <Icon className="size-[1em]" aria-hidden />
-              {label}
-            </span>
+            {content}
           </button>
+        ) : (
+          <div key={status} className={look}>
+            {content}
+          </div>
         );
       })}
     </fieldset>
   );
 }
 
-export function VerdictPanel({ overview }: { overview: ApiOverview }): ReactNode {
+export function VerdictPanel({ overview, filters = true }: VerdictProps): ReactNode {
   const outdated = useOutdated();
   const { tone, headline, detail } = verdictOf(overview, outdated);
   return (
@@ -65,7 +86,7 @@ export function VerdictPanel({ overview }: { overview: ApiOverview }): ReactNode
         </h2>
         <p className="wrap-anywhere mt-1">{detail}</p>
       </div>
-      <StatusCounts overview={overview} outdated={outdated} />
+      <StatusCounts overview={overview} filters={filters} outdated={outdated} />
     </section>
   );
 }

@@ -5,14 +5,15 @@ import { type ReactNode, useEffect } from 'react';
 import { Loaded } from '../../client/loaded';
 import { type Resource, useApi } from '../../client/use-api';
 import { formatWhole } from '../../format/numbers';
+import { useClusterFilter } from '../../shell/cluster-filter';
 import { Logo } from '../../shell/logo';
+import { Name } from '../../shell/names';
 import { RefreshControl } from '../../shell/refresh-control';
 import { Table } from '../../table/table';
 import { Button } from '../../ui/button';
 import { Placeholder } from '../../ui/placeholder';
 import { SUBSCRIPTION_COLUMNS, subscriptionKey } from '../subscription-list/columns';
 import { BlindSpots } from './blind-spots';
-import { useFilterQuery } from './filters';
 import { notGuardedIn } from './not-guarded';
 import { VerdictPanel } from './verdict-panel';
 
@@ -21,17 +22,17 @@ const ROWS = 8;
 
 function Summary({ overview }: { overview: ApiOverview }): ReactNode {
   const subscriptions = useApi('/subscriptions', {
-    ...useFilterQuery(),
-    // Nobody is there to ask for them, so nothing that the verdict counts is left out.
-    internal: undefined,
+    // The wall has no controls that would show a search or a filter, so it speaks for all that the verdict does.
+    cluster: useClusterFilter(),
     retired: 'false',
+    noDeadline: 'false',
     limit: ROWS,
   });
   const unguarded = notGuardedIn(overview).length;
   const more = (subscriptions.data?.total ?? 0) - ROWS;
   return (
     <>
-      <VerdictPanel overview={overview} />
+      <VerdictPanel overview={overview} filters={false} />
       <BlindSpots overview={overview} />
       <div className="rounded-lg border bg-surface pt-2">
         <Loaded resource={subscriptions}>
@@ -41,7 +42,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
               columns={SUBSCRIPTION_COLUMNS}
               rows={data.subscriptions}
               rowKey={subscriptionKey}
-              empty={<Placeholder title="No subscriptions" />}
+              empty={<Placeholder title="No subscription has a deadline" />}
             />
           )}
         </Loaded>
@@ -51,6 +52,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
         {formatCount(overview.openLosses, 'open loss', 'open losses')} ·{' '}
         {formatCount(overview.activeSilences, 'silence')}
         {unguarded > 0 && ` · readers not guarded on ${formatCount(unguarded, 'topic')}`}
+        {overview.noDeadline > 0 && ` · ${formatWhole(overview.noDeadline)} with no deadline`}
         {more > 0 && ` · ${formatWhole(more)} more not shown`}
       </p>
     </>
@@ -59,6 +61,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
 
 /** The overview for a screen across the room: the type grows with the screen, and nothing needs a hand. */
 export function Wall({ resource, onLeave }: { resource: Resource<ApiOverview>; onLeave(): void }): ReactNode {
+  const cluster = useClusterFilter();
   useEffect(() => {
     const leaveOnEscape = (event: KeyboardEvent): void => {
       if (event.key === 'Escape') onLeave();
@@ -70,8 +73,13 @@ export function Wall({ resource, onLeave }: { resource: Resource<ApiOverview>; o
   return (
     <div className="flex flex-col gap-3 text-[max(0.875rem,1.25vw)] leading-[1.4]">
       <div className="flex flex-wrap items-center gap-2">
-        <h1 className="mr-auto">
+        <h1 className="mr-auto flex items-center gap-3">
           <Logo />
+          {cluster !== undefined && (
+            <span>
+              Only cluster <Name>{cluster}</Name>
+            </span>
+          )}
         </h1>
         <RefreshControl />
         <Button icon={Minimize} onClick={onLeave}>

@@ -9,6 +9,7 @@ import { TopicLink } from '../../shell/links';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
+import { Sentence } from '../../time/sentence';
 import { Button } from '../../ui/button';
 import { Toggle } from '../../ui/choices';
 import { Dialog } from '../../ui/dialog';
@@ -53,7 +54,10 @@ const COLUMNS: Column<ApiRaise>[] = [
     ),
   },
   { id: 'state', header: 'State', cell: (raise) => <RaiseBadge raise={raise} /> },
-  column.text('why', 'Why', (raise) => raise.summary, { from: 'lg' }),
+  column.text('why', 'Why', (raise) => raise.summary, {
+    from: 'lg',
+    cell: (raise) => <Sentence>{raise.summary}</Sentence>,
+  }),
   column.text('for', 'For', (raise) => shortList(raise.neededBy, 'group'), { from: 'md' }),
   column.time('since', 'Raised', (raise) => raise.openedAt, { from: 'md' }),
   {

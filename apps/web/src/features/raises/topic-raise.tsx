@@ -3,6 +3,7 @@ import { HOUR, printable, shortList } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { useApi } from '../../client/use-api';
 import { currentTime } from '../../time/clock';
+import { Sentence } from '../../time/sentence';
 import { Time } from '../../time/time';
 import { Command } from '../../ui/command';
 import { Panel } from '../../ui/panel';
@@ -21,7 +22,7 @@ export function RaiseDetails({ raise }: { raise: ApiRaise }): ReactNode {
         <RaiseBadge raise={raise} /> Raised <Time at={raise.openedAt} withZone />: {raise.change}
         {raise.original.inherited.some((limit) => raise.change.includes(limit)) &&
           " (the broker's default before)"}
-        . {printable(raise.summary)}
+        . <Sentence>{raise.summary}</Sentence>
       </p>
       <p className="wrap-anywhere text-muted text-xs">
         For {printable(shortList(raise.neededBy, 'group'))}. Extra disk now: {show.bytes(raise.extraBytes)}.
@@ -57,7 +58,7 @@ export function TopicRaise({ cluster, topic }: { cluster: string; topic: string 
         {hold && (
           <p role="status" className="wrap-anywhere">
             <span className="mr-1.5 font-medium">Hold</span>
-            <HoldBadge hold={hold} /> {printable(hold.summary)}
+            <HoldBadge hold={hold} /> <Sentence>{hold.summary}</Sentence>
             {hold.state === 'active' && hold.lastsUntil && hold.refusal === null && (
               <>
                 {' '}

@@ -1,17 +1,19 @@
 import type { ApiSegmentMap, ApiSubscriptionDetail } from '@tideline/api';
 import { formatCount, printable } from '@tideline/core';
 import { Layers } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { SEGMENT_SOURCES } from '../../format/settings';
 import { type Column, exportRows } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { CsvButton } from '../../table/csv-button';
 import { Table } from '../../table/table';
-import { Segmented } from '../../ui/choices';
+import { Select } from '../../ui/choices';
 import { Panel } from '../../ui/panel';
 import { Placeholder } from '../../ui/placeholder';
 import { isAtRisk, STATUS_LOOKS } from '../../ui/status';
 import { hasNoCommit } from '../subscription/commitless';
+import { usePartition } from '../topic/partition-choice';
+import { SEGMENTS_PANEL_ID } from './drawn-partition';
 import type { Span } from './layout';
 import { LogPicture } from './log-picture';
 
@@ -30,16 +32,40 @@ function describe({ partition, spans, source }: ApiSegmentMap): string {
   return `Partition ${partition}, oldest first. ${formatCount(count, 'segment')}. ${SEGMENT_SOURCES[source]}. Kafka deletes whole segments, read or not.`;
 }
 
+function PartitionChoice({
+  partitions,
+  chosen,
+}: Pick<ApiSubscriptionDetail, 'partitions'> & { chosen: number | null }): ReactNode {
+  const [, choose] = usePartition();
+  if (partitions.length < 2) return null;
+  const options = partitions
+    .toSorted((a, b) => a.partition - b.partition)
+    .map(({ partition, status }) => ({
+      value: String(partition),
+      label: `Partition ${partition}: ${STATUS_LOOKS[status].label}`,
+    }));
+  return (
+    <Select
+      label="Partition to draw"
+      value={String(chosen)}
+      options={options}
+      onChange={(value) => choose(Number(value))}
+    />
+  );
+}
+
 export function SegmentsPanel({
   detail: { segmentMaps, partitions, topic },
 }: {
   detail: ApiSubscriptionDetail;
 }): ReactNode {
-  const [chosen, choose] = useState<string | null>(null);
-  const map = segmentMaps.find((one) => String(one.partition) === chosen) ?? segmentMaps[0];
+  const [asked] = usePartition();
+  const chosen = asked ?? segmentMaps[0]?.partition ?? null;
+  const map = segmentMaps.find((one) => one.partition === chosen);
+  const choice = <PartitionChoice partitions={partitions} chosen={chosen} />;
   if (!map || map.spans.length === 0) {
     return (
-      <Panel title={TITLE}>
+      <Panel id={SEGMENTS_PANEL_ID} title={TITLE} actions={choice}>
         <Placeholder icon={Layers} title="No segments to draw">
           {topic.config?.tiered
             ? 'The topic is tiered, and its remote segments cannot be seen.'
@@ -51,22 +77,14 @@ export function SegmentsPanel({
   const partition = partitions.find((one) => one.partition === map.partition);
   const status = partition?.status ?? 'unknown';
   const noCommit = partition && hasNoCommit(partition) ? partition : null;
-  const options = segmentMaps.map(({ partition }) => ({ value: String(partition), label: `P${partition}` }));
   const actions = (
     <>
-      {options.length > 1 && (
-        <Segmented
-          label="Most endangered partitions"
-          value={String(map.partition)}
-          options={options}
-          onChange={choose}
-        />
-      )}
+      {choice}
       <CsvButton name="Segments" rows={() => exportRows(COLUMNS, map.spans)} />
     </>
   );
   return (
-    <Panel title={TITLE} note={describe(map)} actions={actions}>
+    <Panel id={SEGMENTS_PANEL_ID} title={TITLE} note={describe(map)} actions={actions}>
       {noCommit && (
         <p className="wrap-anywhere pb-1">
           Partition {map.partition} has no commit, and{' '}
@@ -84,7 +102,7 @@ export function SegmentsPanel({
         />
       </div>
       <details className="mt-2 -mb-2">
-        <summary className="py-1 text-muted text-xs">Each segment</summary>
+        <summary className="py-1 text-muted text-xs">The same as a table</summary>
         <Table
           label="Segments"
           columns={COLUMNS}

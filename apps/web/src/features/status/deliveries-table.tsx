@@ -1,5 +1,4 @@
 import type { ApiDelivery } from '@tideline/api';
-import { printable } from '@tideline/core';
 import { Send } from 'lucide-react';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -8,6 +7,7 @@ import { sentenceCase } from '../../format/names';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
+import { Sentence } from '../../time/sentence';
 import { Time } from '../../time/time';
 import { Badge } from '../../ui/badge';
 import { Toggle } from '../../ui/choices';
@@ -40,7 +40,11 @@ function Message({
       )}
     </>
   );
-  return <Stack below={remarks}>{printable(title)}</Stack>;
+  return (
+    <Stack below={remarks}>
+      <Sentence>{title}</Sentence>
+    </Stack>
+  );
 }
 
 const COLUMNS: Column<ApiDelivery>[] = [

@@ -5,6 +5,7 @@ import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { SubscriptionLink } from '../../shell/links';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
+import { Sentence } from '../../time/sentence';
 import { Meter } from '../../ui/meter';
 import { Sparkline } from '../../ui/sparkline';
 import { Stack } from '../../ui/stack';
@@ -26,7 +27,13 @@ function RowStatus({ row }: { row: Row }): ReactNode {
 function Identity({ row }: { row: Row }): ReactNode {
   const remarks = (
     <>
-      <span>{row.status === 'unknown' && row.reason ? row.reason : ACTIVITY_LABELS[row.activity]}</span>
+      <span>
+        {row.status === 'unknown' && row.reason ? (
+          <Sentence>{row.reason}</Sentence>
+        ) : (
+          ACTIVITY_LABELS[row.activity]
+        )}
+      </span>
       {!row.dormant && STANDINGS[row.standing] && <span>{STANDINGS[row.standing]?.label}</span>}
       {row.doubt && <span>{DOUBTS[row.doubt]}</span>}
       {row.silenced && <span>Silenced</span>}
@@ -52,7 +59,14 @@ const toneOf = (row: Row): Tone => STATUS_LOOKS[row.status].tone;
 
 /** Ids of sortable columns are the API's names for those sorts. */
 export const SUBSCRIPTION_COLUMNS: Column<Row>[] = [
-  { id: 'status', header: 'Status', from: 'sm', className: 'w-px', cell: (row) => <RowStatus row={row} /> },
+  {
+    id: 'urgency',
+    header: 'Status',
+    sort: 'asc',
+    from: 'sm',
+    className: 'w-px',
+    cell: (row) => <RowStatus row={row} />,
+  },
   { id: 'group', header: 'Group on topic', sort: 'asc', cell: (row) => <Identity row={row} /> },
   {
     id: 'timeLeft',

@@ -23,7 +23,7 @@ interface SubscriptionTableProps {
 
 export function SubscriptionTable(props: SubscriptionTableProps): ReactNode {
   const { name, filter, filters, actions, pageSize = 10, empty, ...panel } = props;
-  const state = useTableState(name, SUBSCRIPTION_COLUMNS, 'timeLeft');
+  const state = useTableState(name, SUBSCRIPTION_COLUMNS, 'urgency');
   const query = {
     ...filter,
     q: state.search || filter.q,

@@ -43,11 +43,14 @@ export function TimeLeftCell({ exposure }: { exposure: ApiExposure }): ReactNode
   const { status, lost, limit, expectedLossAt } = exposure;
   const deletable = useDeletableNow(exposure) && isCountingDown(exposure);
   if (status === 'lost' && lost !== null && lost !== '0') {
-    return (
-      <Stack below="unread, and deleted">
-        <span className="font-semibold text-lost">{formatWhole(lost)} lost</span>
-      </Stack>
+    const amount = <span className="font-semibold text-lost">{formatWhole(lost)} lost</span>;
+    // The list is sorted by the deadline of what is left, so that must be in sight.
+    const next = exposure.earliestLossAt && (
+      <span>
+        more: <Countdown at={exposure.earliestLossAt} passed="deletable now" />
+      </span>
     );
+    return <Stack below={next ?? 'unread, and deleted'}>{amount}</Stack>;
   }
   const remark =
     deletable && expectedLossAt !== null ? (

@@ -1,15 +1,16 @@
 import type { ApiSubscriptionDetail, ApiSubscriptionPartition } from '@tideline/api';
 import { type ReactNode, useMemo } from 'react';
 import { PageLink } from '../../shell/links';
-
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LocalTable } from '../../table/local-table';
+import { Sentence } from '../../time/sentence';
 import { Meter } from '../../ui/meter';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { ACTIVITY_LABELS, STATUS_LOOKS, StatusBadge } from '../../ui/status';
 import { Muted } from '../../ui/values';
+import { DrawButton } from '../segments/drawn-partition';
 import { TimeLeftCell } from '../subscription-list/time-left';
 import { hasNoCommit } from './commitless';
 
@@ -53,7 +54,19 @@ function columnsFor(cluster: string, topic: string, stale: boolean): Column<Row>
     },
     column.text('activity', 'Activity', (row) => row.activity, {
       className: 'min-w-32 max-w-64',
-      cell: (row) => <Stack below={remark(row)}>{ACTIVITY_LABELS[row.activity]}</Stack>,
+      cell: (row) => (
+        <Stack
+          below={
+            remark(row) && (
+              <span>
+                <Sentence>{remark(row)}</Sentence>
+              </span>
+            )
+          }
+        >
+          {ACTIVITY_LABELS[row.activity]}
+        </Stack>
+      ),
     }),
     column.seconds('age', 'Lag age', (row) => row.lagSeconds, { sort: 'desc' }),
     column.count('lag', 'Lag', (row) => row.lag, { sort: 'desc' }),
@@ -74,6 +87,7 @@ function columnsFor(cluster: string, topic: string, stale: boolean): Column<Row>
           <Muted>{hasNoCommit(row) ? 'Nobody owns it' : 'None'}</Muted>
         ),
     }),
+    { id: 'map', header: 'Segments', cell: (row) => <DrawButton partition={row.partition} /> },
   ];
 }
 

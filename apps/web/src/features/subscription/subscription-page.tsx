@@ -22,6 +22,7 @@ import { RetireDialog } from '../decisions/retire-dialog';
 import { SilenceDialog } from '../decisions/silence-dialog';
 import { TopicRaise } from '../raises/topic-raise';
 import { SegmentsPanel } from '../segments/segments-panel';
+import { usePartition } from '../topic/partition-choice';
 import { StopDialog } from '../what-if/stop-dialog';
 import { Details } from './details';
 import { SubscriptionHistory } from './history';
@@ -102,19 +103,14 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
         {() => (
           <>
             <Notices detail={detail} />
+            {urgent && <RemedyPanel title="Remedy" names={names} detail={detail} />}
             <TopicRaise cluster={names.cluster} topic={names.topic} />
-            {/* The remedy comes first on a phone, and heads the side column on a wide screen. */}
-            <div className="grid grid-cols-1 gap-x-4 *:mb-4 -mb-4 xl:grid-cols-[minmax(0,1fr)_25rem] xl:grid-rows-[auto_1fr]">
-              {urgent && (
-                <div className="xl:col-start-2">
-                  <RemedyPanel title="Remedy" names={names} detail={detail} />
-                </div>
-              )}
-              <div className="flex flex-col gap-4 xl:col-start-1 xl:row-span-2 xl:row-start-1">
+            <div className="grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,1fr)_25rem]">
+              <div className="flex flex-col gap-4">
                 <SegmentsPanel detail={detail} />
                 <SubscriptionHistory names={names} detail={detail} />
               </div>
-              <div className="grid content-start gap-4 md:grid-cols-2 xl:col-start-2 xl:grid-cols-1">
+              <div className="grid content-start gap-4 md:grid-cols-2 xl:grid-cols-1">
                 <Details detail={detail} />
                 {!urgent && <RemedyPanel title="If you need more time" names={names} detail={detail} />}
                 <Findings findings={detail.topic.findings} />
@@ -130,7 +126,12 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
 
 function Subscription({ names }: { names: SubscriptionNames }): ReactNode {
   const [buys] = useRemedyBuys();
-  const resource = useApi('/subscription', { ...names, buys: buys ?? undefined });
+  const [partition] = usePartition();
+  const resource = useApi('/subscription', {
+    ...names,
+    buys: buys ?? undefined,
+    partition: partition ?? undefined,
+  });
   const detail = currentOf(resource);
   if (detail) return <Assessed names={names} detail={detail} resource={resource} />;
   return (

@@ -1,8 +1,9 @@
 import type { ApiExposure, ApiSubscriptionDetail } from '@tideline/api';
-import { formatBytes, formatCount, printable, SECOND } from '@tideline/core';
+import { formatBytes, formatCount, SECOND } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { formatSeconds } from '../../format/numbers';
 import { useClock } from '../../time/clock';
+import { Sentence } from '../../time/sentence';
 import { Countdown, Time } from '../../time/time';
 import { classes } from '../../ui/classes';
 import { Figure, Figures } from '../../ui/facts';
@@ -39,13 +40,20 @@ function unbroken(seconds: number): string {
   return formatSeconds(seconds).replace(' ', '\u00a0');
 }
 
-function Pace({ exposure, sampledAt }: { exposure: ApiExposure; sampledAt: string }): ReactNode {
-  const { timeToLossSeconds, timeToCatchUpSeconds, activity, status } = exposure;
-  const lossText = useClock((now) => {
-    const leftSeconds = Math.trunc((timeToLossSeconds ?? 0) - (now - Date.parse(sampledAt)) / SECOND);
-    return leftSeconds > 0 ? `Loss in ${unbroken(leftSeconds)}` : 'Loss is due';
-  });
-  if (timeToLossSeconds !== null) return lossText;
+function LossAhead({ at }: { at: string }): ReactNode {
+  const isDue = useClock((now) => Date.parse(at) - now < SECOND);
+  return isDue ? (
+    'Loss is due'
+  ) : (
+    <>
+      Loss in <Countdown at={at} />
+    </>
+  );
+}
+
+function Pace({ exposure, lossAt }: { exposure: ApiExposure; lossAt: string | null }): ReactNode {
+  const { timeToCatchUpSeconds, activity, status } = exposure;
+  if (lossAt !== null) return <LossAhead at={lossAt} />;
   if (activity === 'caught-up') return 'Caught up';
   if (timeToCatchUpSeconds) return `Caught up in ${unbroken(timeToCatchUpSeconds)}`;
   return activity === 'unknown' || status === 'unknown' ? <NotAvailable /> : <Muted>No loss ahead</Muted>;
@@ -53,7 +61,7 @@ function Pace({ exposure, sampledAt }: { exposure: ApiExposure; sampledAt: strin
 
 /** The sentence that says it all, and the figures behind it. */
 export function Summary({
-  detail: { summary, subscription, cluster },
+  detail: { summary, subscription, lossAtPaceAt },
   stale,
 }: {
   detail: ApiSubscriptionDetail;
@@ -69,7 +77,9 @@ export function Summary({
           (stale || isAtRisk(status) || status === 'unknown') && TONES[tone].wash,
         )}
       >
-        {printable(summary)}
+        <Sentence live={isCountingDown(subscription) || stale} about={subscription}>
+          {summary}
+        </Sentence>
       </p>
       <div className="p-4 sm:px-5">
         <Figures>
@@ -80,7 +90,7 @@ export function Summary({
           )}
           <TimeFigures exposure={subscription} />
           <Figure label="At the present pace">
-            <Pace exposure={subscription} sampledAt={cluster.sampledAt} />
+            <Pace exposure={subscription} lossAt={lossAtPaceAt} />
           </Figure>
           <Figure
             label="Retention used"

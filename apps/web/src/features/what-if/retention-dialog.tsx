@@ -1,5 +1,5 @@
 import type { ApiRetentionAnswer, ApiTopic } from '@tideline/api';
-import { parseRetentionBytes, parseRetentionMs, printable } from '@tideline/core';
+import { parseRetentionBytes, parseRetentionMs } from '@tideline/core';
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { get } from '../../client/request';
@@ -8,6 +8,7 @@ import { GroupLink } from '../../shell/links';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LocalTable } from '../../table/local-table';
+import { Sentence } from '../../time/sentence';
 import { Button } from '../../ui/button';
 import { Command } from '../../ui/command';
 import { Dialog } from '../../ui/dialog';
@@ -21,7 +22,13 @@ type Reader = ApiRetentionAnswer['groups'][number] & { cluster: string };
 const COLUMNS: Column<Reader>[] = [
   column.text('group', 'Group', (reader) => reader.group, {
     cell: (reader) => (
-      <Stack below={<span>{printable(reader.reason)}</span>}>
+      <Stack
+        below={
+          <span>
+            <Sentence>{reader.reason}</Sentence>
+          </span>
+        }
+      >
         <GroupLink {...reader} />
       </Stack>
     ),
@@ -40,7 +47,7 @@ function Answer({ answer }: { answer: ApiRetentionAnswer }): ReactNode {
   return (
     <section aria-label="Answer" className="mt-4 flex flex-col gap-3 border-t pt-4">
       <p role="status" className="wrap-anywhere font-medium">
-        <VerdictBadge verdict={answer.verdict} /> {printable(answer.summary)}
+        <VerdictBadge verdict={answer.verdict} /> <Sentence>{answer.summary}</Sentence>
       </p>
       {answer.groups.length > 0 && (
         <LocalTable

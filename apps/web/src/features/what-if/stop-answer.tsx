@@ -1,9 +1,9 @@
 import type { ApiStopAnswer } from '@tideline/api';
-import { printable } from '@tideline/core';
 import { HardDrive, Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCompact } from '../../format/numbers';
 import { Name } from '../../shell/names';
+import { Sentence } from '../../time/sentence';
 import { Time } from '../../time/time';
 import { Fact, Facts } from '../../ui/facts';
 import { Notice } from '../../ui/notice';
@@ -32,7 +32,9 @@ function TopicAnswer({
         </span>
         <VerdictBadge verdict={answer.verdict} />
       </summary>
-      <p className="wrap-anywhere mt-2">{answer.reason}</p>
+      <p className="wrap-anywhere mt-2">
+        <Sentence>{answer.reason}</Sentence>
+      </p>
       <Facts className="my-2">
         {answer.lossAt && (
           <Fact label="First loss" note={answer.limit}>
@@ -55,7 +57,7 @@ export function StopAnswer({ answer }: { answer: ApiStopAnswer }): ReactNode {
   return (
     <section aria-label="Answer" className="mt-4 flex flex-col gap-3 border-t pt-4">
       <p role="status" className="wrap-anywhere">
-        <VerdictBadge verdict={answer.verdict} /> {printable(answer.summary)}
+        <VerdictBadge verdict={answer.verdict} /> <Sentence>{answer.summary}</Sentence>
       </p>
       {answer.commitsExpireAt && (
         <Notice tone="critical" icon={Hourglass} title="Its commits expire first,">

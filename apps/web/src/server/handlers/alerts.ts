@@ -1,14 +1,27 @@
 import { type ApiTold, presentAlert } from '@tideline/api';
 import type { Alert } from '@tideline/core';
+import { allPages } from '@tideline/store';
 import type { Context } from '../context';
-import { found, quoted } from '../http/errors';
+import { ApiError, found, quoted } from '../http/errors';
+import { compareByUrgency } from '../reads/alert-order';
 import { type Episode, postmortemOf, readEpisode } from '../reads/episode';
+import { pageEnd, pageOf } from '../reads/paging';
 import { readTold } from '../reads/told';
 import type { Answer, CallOf } from './handler';
 
 export async function listAlerts({ store, query }: CallOf<'listAlerts'>): Answer<'listAlerts'> {
-  const { items, nextCursor } = await store.alerts.list(query);
-  return { alerts: items.map(presentAlert), nextCursor };
+  const filter = { ...query, search: query.q };
+  if (query.sort === 'newest') {
+    const { items, nextCursor } = await store.alerts.list(filter);
+    return { alerts: items.map(presentAlert), nextCursor };
+  }
+  if (query.state === undefined || query.state === 'resolved')
+    throw new ApiError('bad-request', 'sort: only open alerts have an urgency, so add state=open');
+  const open = await allPages((page) => store.alerts.list({ ...filter, ...page }));
+  return {
+    alerts: pageOf(open.sort(compareByUrgency), query).map(presentAlert),
+    nextCursor: pageEnd(query, open.length).nextCursor,
+  };
 }
 
 async function readAlert(

@@ -14,8 +14,9 @@ function filterOf({
   state,
   from,
   to,
+  q,
 }: CallOf<'listLosses'>['query']): Omit<LossQuery, 'limit'> {
-  return { cluster, group, topic, from, to, open: state && state === 'open' };
+  return { cluster, group, topic, from, to, search: q, open: state && state === 'open' };
 }
 
 const INCIDENTS_PER_READ = 200;

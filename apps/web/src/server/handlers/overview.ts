@@ -26,15 +26,17 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
   const { store, now } = call;
   const { cluster } = call.query;
   const states = await clustersNamed(call, cluster);
-  const [counts, dormantCounts, retired, alerts, openLosses, silences, channels] = await Promise.all([
-    countByStatus(call, states, { dormant: false, retired: false }),
-    countByStatus(call, states, { dormant: true, retired: false }),
-    store.current.subscriptions({ cluster, retired: true, limit: 0 }),
-    store.alerts.counts({ cluster }),
-    store.losses.count({ cluster, open: true }),
-    allPages((page) => store.alerts.silences({ ended: false, now, ...page })),
-    store.alerts.channels(),
-  ]);
+  const [counts, dormantCounts, retired, noDeadline, alerts, openLosses, silences, channels] =
+    await Promise.all([
+      countByStatus(call, states, { dormant: false, retired: false }),
+      countByStatus(call, states, { dormant: true, retired: false }),
+      store.current.subscriptions({ cluster, retired: true, limit: 0 }),
+      store.current.subscriptions({ cluster, noDeadline: true, dormant: false, limit: 0 }),
+      store.alerts.counts({ cluster }),
+      store.losses.count({ cluster, open: true }),
+      allPages((page) => store.alerts.silences({ ended: false, now, ...page })),
+      store.alerts.channels(),
+    ]);
   const clusters = states.map((state) => clusterHealth(state, now));
   const awaited = awaitedClusters(call, states)
     .filter((name) => cluster === undefined || name === cluster)
@@ -49,6 +51,7 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
     counts,
     dormantCounts,
     retired: retired.total,
+    noDeadline: noDeadline.total,
     openAlerts: alerts.reduce((sum, { state, count }) => (state === 'firing' ? sum + count : sum), 0),
     openLosses,
     activeSilences: silences.filter((silence) => silenceState(silence, now) === 'active').length,

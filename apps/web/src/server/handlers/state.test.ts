@@ -42,10 +42,10 @@ describe('the present state', () => {
     expect(await call('getOverview', { query: { cluster: 'other' } })).toMatchObject({ verdict: 'no-data' });
   });
 
-  it('lists subscriptions worst first, and searches, filters and sorts them', async () => {
+  it('lists what can still be saved first, and searches, filters and sorts them', async () => {
     const groups = async (query: Record<string, string>): Promise<string[]> =>
       (await call('listSubscriptions', { query })).subscriptions.map(({ group }) => group);
-    expect(await groups({ limit: '2' })).toEqual(['too-late', 'stopped']);
+    expect(await groups({ limit: '2' })).toEqual(['stopped', 'too-late']);
     expect(await groups({ q: 'HEALTH' })).toEqual(['healthy']);
     expect(await groups({ match: 'topic=ord*, group=*-late' })).toEqual(['too-late']);
     expect(await groups({ q: '%' })).toEqual(['100% done?a=b&c']);
@@ -81,6 +81,29 @@ describe('the present state', () => {
     expect(page).toMatchObject({ total: 3, partitions: detail.partitions.slice(0, 2) });
     const lines = detail.partitions.map(({ partition, committed }) => `orders,${partition},${committed}\n`);
     expect(await call('getCommits', { query: { group: 'stopped' } })).toBe(lines.sort().join(''));
+  });
+
+  it('lists open alerts by urgency across pages, and searches alerts and losses', async () => {
+    const query = { state: 'open', sort: 'urgency', limit: 1 };
+    const first = await call('listAlerts', { query });
+    const second = await call('listAlerts', { query: { ...query, cursor: first.nextCursor! } });
+    expect([first, second]).toMatchObject([
+      { alerts: [{ group: 'stopped' }] },
+      { alerts: [{ group: 'too-late' }], nextCursor: null },
+    ]);
+    expect(await refusal(send('listAlerts', { query: { sort: 'urgency' } }))).toMatch(/^400 .*state=open/);
+    expect((await call('listAlerts', { query: { q: 'LATE' } })).alerts).toMatchObject([
+      { group: 'too-late' },
+    ]);
+    expect((await call('listLossIncidents', { query: { q: 'LATE' } })).incidents).toHaveLength(1);
+    expect((await call('listLosses', { query: { q: 'healthy' } })).losses).toEqual([]);
+  });
+
+  it('dates a loss from when it was found, not from the risk before it', async () => {
+    const [alert] = (await call('listAlerts', { query: { group: 'too-late' } })).alerts;
+    const [loss] = (await call('listLossIncidents')).incidents;
+    expect(alert).toMatchObject({ kind: 'data-lost', changedKindAt: loss!.openedAt });
+    expect(Date.parse(alert!.firedAt!)).toBeLessThan(Date.parse(loss!.openedAt));
   });
 
   it.each(GROUP_NAMES)('finds the group %j', async (group) => {
@@ -156,6 +179,13 @@ describe('once the agent has stopped polling', () => {
     });
     const detail = await call('getSubscription', { query: { group: 'healthy', topic: 'orders' } });
     expect(detail.summary).toMatch(/^No agent has polled/);
+  });
+
+  it('the loss at the present pace keeps its time', async () => {
+    const { lossAtPaceAt } = await call('getSubscription', { query: stopped });
+    expect(Date.parse(lossAtPaceAt!)).toBeGreaterThan(NOW);
+    later();
+    expect(await call('getSubscription', { query: stopped })).toMatchObject({ lossAtPaceAt });
   });
 
   it('metrics say so, and a what-if is refused', async () => {

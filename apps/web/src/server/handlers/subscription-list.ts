@@ -22,8 +22,21 @@ const LARGEST_FIRST = new Set<Call['query']['sort']>(['lag', 'lagAge', 'retentio
 function filterOf({ query }: Call): Omit<SubscriptionQuery, 'limit'> {
   const { cluster, group, topic, match, dormant, retired, internal, sort, dir } = query;
   const descending = dir ? dir === 'desc' : LARGEST_FIRST.has(sort);
-  const { q: search, activity: activities } = query;
-  return { cluster, group, topic, match, dormant, retired, internal, search, activities, sort, descending };
+  const { q: search, activity: activities, noDeadline } = query;
+  return {
+    cluster,
+    group,
+    topic,
+    match,
+    dormant,
+    retired,
+    internal,
+    noDeadline,
+    search,
+    activities,
+    sort,
+    descending,
+  };
 }
 
 /** The stored status no longer holds for a stale cluster, so the database cannot filter by it. */

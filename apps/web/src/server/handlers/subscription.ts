@@ -7,6 +7,7 @@ import {
   presentSubscription,
   presentSubscriptionPartition,
   presentTopic,
+  toInstant,
 } from '@tideline/api';
 import { compareByTimeLeft, matches, remedyFor, summarizeSubscription, whyNoHold } from '@tideline/core';
 import { allPages, isStale } from '@tideline/store';
@@ -15,6 +16,8 @@ import { clusterHealth, subscriptionAsOf } from '../reads/freshness';
 import { findGroup, findSubscription } from '../reads/lookup';
 import { pageEnd, pageOf } from '../reads/paging';
 import type { Answer, CallOf } from './handler';
+
+const MAPS_SENT = 3;
 
 export async function getSubscription({
   store,
@@ -32,6 +35,10 @@ export async function getSubscription({
   const cluster = clusterHealth(polled.cluster, now);
   const subscription = subscriptionAsOf(polled.subscription, polled.cluster, now);
   const partitions = subscription.partitions.toSorted(compareByTimeLeft);
+  const mapped = partitions
+    .filter(({ segmentMap }) => segmentMap !== null)
+    .filter(({ partition }, rank) => rank < MAPS_SENT || partition === query.partition);
+  const { timeToLossMs } = polled.subscription;
   const summary = [summarizeSubscription(polled), polled.topic.hold?.sentence ?? []].flat().join(' ');
   // The agent's config can differ from this server's, and the page should offer what the alert did.
   const alerted = alerts.find(({ remedy }) => remedy !== null)?.remedy?.buysMs;
@@ -46,7 +53,8 @@ export async function getSubscription({
     subscription: presentSubscription(key.cluster, subscription),
     topic: presentTopic(key.cluster, polled.topic, polled.topic.partitions.length),
     partitions: partitions.map(presentSubscriptionPartition),
-    segmentMaps: presentSegmentMaps(partitions),
+    segmentMaps: presentSegmentMaps(mapped),
+    lossAtPaceAt: toInstant(timeToLossMs === null ? null : polled.cluster.sampledAt + timeToLossMs),
     remedy: presentRemedy(remedyFor(polled, query.buys ?? alerted ?? config.forecast.remedyBuysMs)),
     mayHold: whyNoHold(polled.cluster, polled.topic) === null,
     alerts: alerts.map(presentAlert),

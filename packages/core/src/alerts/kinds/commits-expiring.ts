@@ -2,7 +2,8 @@ import type { SubscriptionInContext } from '../../model/advice';
 import { DEFAULT_RULE } from '../../model/settings';
 import type { SubscriptionAssessment } from '../../model/subscription';
 import { linesFor } from '../../reader/lines';
-import { formatDuration, formatInstant } from '../../text/duration';
+import { formatDeadline } from '../../text/deadline';
+import { formatInstant } from '../../text/duration';
 import type { TrackedAlert } from '../alert';
 import { readerOnTopic } from '../message/names';
 import {
@@ -69,7 +70,7 @@ function observeCommitExpiry(
     details: {
       ...NO_DETAILS,
       ...subscriptionDetails(subscription),
-      summary: describe(subscription, leftMs),
+      summary: describe(subscription, leftMs, now),
       deadlineAt: commitsGoneAt === null ? now + leftMs : null,
       activity: subscription.activity,
       lag: subscription.lag?.toString() ?? null,
@@ -83,13 +84,15 @@ function hasUnreadRecords({ partitions }: SubscriptionAssessment): boolean {
   );
 }
 
-function describe(subscription: SubscriptionAssessment, leftMs: number): string {
+function describe(subscription: SubscriptionAssessment, leftMs: number, now: number): string {
   const { group, topic, commitsGoneAt, commitExpiry } = subscription;
   const commits = `The commits of group ${group} on topic ${topic}`;
   if (commitsGoneAt !== null) {
     return `${commits} were found gone at ${formatInstant(commitsGoneAt)}. Restore the last known ones from the dashboard before it starts again, or it will follow auto.offset.reset.`;
   }
   const when =
-    leftMs <= 0 ? 'at any moment' : `${commitExpiry?.exact ? 'in' : 'within'} ${formatDuration(leftMs)}`;
+    leftMs <= 0
+      ? 'at any moment'
+      : formatDeadline(now + leftMs, leftMs, commitExpiry?.exact ? 'in' : 'within');
   return `${commits} expire ${when}, because the group is idle (offsets.retention.minutes). Start a member or commit again to keep its place, or retire the subscription.`;
 }

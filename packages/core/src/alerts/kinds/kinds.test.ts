@@ -83,7 +83,7 @@ describe('a volume', () => {
     expect(filling(scene, 25 * HOUR)).toEqual([]);
     expect([23, 25, 23].flatMap((hours) => filling(scene, hours * HOUR))).toEqual(['chat firing']);
     expect(scene.open[0]?.summary).toBe(
-      '/data on broker 1 is 50% used, with 50 GiB free, and will be full in 23h. Behind it: clicks (40 GiB, +3.5 GiB an hour).',
+      '/data on broker 1 is 50% used, with 50 GiB free, and will be full in 23h, at 2026-03-03 02:31:30 UTC. Behind it: clicks (40 GiB, +3.5 GiB an hour).',
     );
     expect([3.9, 4.1, 3.9].flatMap((hours) => filling(scene, hours * HOUR))).toEqual([
       'chat firing',

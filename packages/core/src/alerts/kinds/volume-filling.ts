@@ -2,7 +2,8 @@ import { safeRetentionCut } from '../../advice/retention-cut';
 import type { RetentionCut } from '../../model/advice';
 import type { ClusterAssessment, VolumeAssessment } from '../../model/assessment';
 import { formatBytes } from '../../text/bytes';
-import { formatDuration, HOUR } from '../../text/duration';
+import { formatDeadline } from '../../text/deadline';
+import { HOUR } from '../../text/duration';
 import type { Severity, TrackedAlert } from '../alert';
 import { shortName } from '../message/names';
 import { cameMuchCloser, hasWaited, NO_DETAILS, type Observation } from '../observation';
@@ -81,7 +82,7 @@ function observeVolume(
       hasWaited(now - activeAt, policy.settings.pendingMs, untilCriticalMs, policy),
     details: {
       ...NO_DETAILS,
-      summary: describe(volume, used, freeBytes),
+      summary: describe(volume, used, freeBytes, now),
       deadlineAt,
       cuts: safeCuts(assessment, volume),
     },
@@ -101,10 +102,11 @@ function severityOf(
   return leftMs <= settings.volumeWarningMs * (before ? HOLD_FACTOR : 1) ? 'warning' : null;
 }
 
-function describe(volume: VolumeAssessment, used: number, freeBytes: number): string {
+function describe(volume: VolumeAssessment, used: number, freeBytes: number, now: number): string {
   const state = `${volume.path} on broker ${volume.broker} is ${Math.floor(used * 100)}% used, with ${formatBytes(freeBytes)} free`;
+  const { timeToFullMs: leftMs } = volume;
   const outlook =
-    volume.timeToFullMs === null ? '' : `, and will be full in ${formatDuration(volume.timeToFullMs)}`;
+    leftMs === null ? '' : `, and will be full ${formatDeadline(Math.round(now + leftMs), leftMs)}`;
   const topics = volume.topics.slice(0, TOPICS_NAMED).map(({ topic, sizeBytes, growthBytesPerSecond }) => {
     const perHour = ((growthBytesPerSecond ?? 0) * HOUR) / 1000;
     return `${topic} (${formatBytes(sizeBytes)}${perHour >= 1 ? `, +${formatBytes(perHour)} an hour` : ''})`;

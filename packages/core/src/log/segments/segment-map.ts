@@ -6,12 +6,21 @@ import { segmentIndexAt } from './segment';
 
 const MAX_SPANS = 32;
 
-/** The schedule as the dashboard draws it. The commit's segment and the active one always stand alone. */
-export function segmentMapOf(schedule: Schedule, log: PartitionLog, position: number): SegmentMap {
+/**
+ * The schedule as the dashboard draws it. The commit's segment and the active one always stand alone. An outline has
+ * only one run on either side of the commit's.
+ */
+export function segmentMapOf(
+  schedule: Schedule,
+  log: PartitionLog,
+  position: number,
+  detail: 'full' | 'outline',
+): SegmentMap {
   const { segments } = schedule;
   const own = segmentIndexAt(schedule, position);
   const last = segments.length - 1;
-  const runLength = segments.length <= MAX_SPANS ? 1 : Math.ceil(segments.length / (MAX_SPANS - 3));
+  const fullRunLength = segments.length <= MAX_SPANS ? 1 : Math.ceil(segments.length / (MAX_SPANS - 3));
+  const runLength = detail === 'full' ? fullRunLength : Infinity;
   const spans: SegmentSpan[] = [];
   segments.forEach((segment, index) => {
     const sizeBytes = wholeOrNull(segment.sizeBytes);

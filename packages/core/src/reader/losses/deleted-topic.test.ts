@@ -49,3 +49,12 @@ test.each([false, true])('deleting an abandoned topic wakes nobody (retired: %s)
     retired ? [] : [{ kind: 'data-lost', pages: false, quietReason: 'dormant' }],
   );
 });
+
+test('the loss of a deleted topic spans the times of all its unread records', async () => {
+  const { watch } = stageDefaults({}, { readRate: 0 });
+  await watch.run(3 * HOUR);
+  watch.cluster.deleteTopic('orders');
+  await watch.run(MINUTE);
+  const { recordsFrom, recordsTo } = watch.lossesOf('billing')[0]!.ranges[0]!;
+  expect((recordsTo! - recordsFrom!) / HOUR).toBeCloseTo(3, 1);
+});

@@ -1,4 +1,5 @@
 import { mayLimitSize } from '../../log/limits';
+import type { PartitionLog } from '../../log/partition-log';
 import type { PartitionView } from '../../log/partition-view';
 import type { LossCause, LossRange } from '../../model/loss';
 import type { SubscriptionPartitionAssessment } from '../../model/subscription';
@@ -152,11 +153,25 @@ export function lossBeforeLeaving(view: PartitionView, cursor: Cursor): FoundLos
     : [];
 }
 
-/** What was unread when its topic was deleted. `seenLately` is false where the group had time to catch up unseen. */
+interface TopicDeletion {
+  at: number;
+  /** The partition as it was last seen. */
+  log: PartitionLog | null;
+  markerTolerance: number;
+  /** False where the group had time to catch up unseen. */
+  seenLately: boolean;
+}
+
+function lastRecordAt({ newest, end, followsClock, grewAt }: PartitionLog): number | null {
+  if (newest?.edge === end) return newest.timestamp;
+  return followsClock ? grewAt : null;
+}
+
+/** What was unread when its topic was deleted. */
 export function lossWithTopic(
   partition: number,
   cursor: Cursor,
-  { at, markerTolerance, seenLately }: { at: number; markerTolerance: number; seenLately: boolean },
+  { at, log, markerTolerance, seenLately }: TopicDeletion,
 ): FoundLoss[] {
   const { previous } = cursor;
   if (!previous || previous.commit >= previous.end) return [];
@@ -172,7 +187,7 @@ export function lossWithTopic(
     certainty: seenLately && !inDoubt && isStandingStill(previous.activity) ? 'certain' : 'possible',
     detectedAt: at,
     recordsFrom: previous.firstUnreadAt,
-    recordsTo: null,
+    recordsTo: log && lastRecordAt(log),
   };
   return [{ range, markers: isUsual ? 'usual' : null, isJump: false }];
 }

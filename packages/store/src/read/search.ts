@@ -1,0 +1,29 @@
+import { readEach } from '../records/record';
+
+const MOST_WORDS = 32;
+const ROWS_PER_SCAN = 1000;
+
+export function searchWords(text: string | undefined): string[] {
+  return [...new Set(text?.toLowerCase().match(/\S+/g))].slice(0, MOST_WORDS);
+}
+
+/** Each word must occur in one of the names, in any letter case. */
+export function namesHold(words: readonly string[], names: readonly (string | null | undefined)[]): boolean {
+  const text = names.join('\n').toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+/** For a condition that has no column: reads on, each time from after the last row, until `wanted` rows pass. */
+export async function scanRows<Row>(
+  read: (count: number, last?: Row) => Promise<Row[]>,
+  passes: (row: Row) => boolean,
+  wanted: number,
+): Promise<Row[]> {
+  const found: Row[] = [];
+  let rows: Row[] = [];
+  do {
+    rows = await read(ROWS_PER_SCAN, rows.at(-1));
+    found.push(...readEach(rows, (row) => (passes(row) ? [row] : [])).flat());
+  } while (found.length < wanted && rows.length === ROWS_PER_SCAN);
+  return found;
+}
