@@ -16,6 +16,7 @@ function pollAt(sampledAt: number) {
     error: null,
     problems: [],
     topics: [],
+    groups: [{ group: 'billing', state: 'Stable', members: [{}, {}] }],
     subscriptions: [],
     volumes: [],
   };
@@ -36,7 +37,7 @@ async function serveAgent(at: { memory: number; database: number }) {
     const text = await (await fetch(url + query)).text();
     return Number(/last_poll_timestamp_seconds\{cluster="main"\} (\d+)/.exec(text)?.[1]);
   };
-  return { scrapedSecond, report: current.report };
+  return { url, scrapedSecond, report: current.report };
 }
 
 describe("a lone agent's metrics", () => {
@@ -51,6 +52,13 @@ describe("a lone agent's metrics", () => {
     expect(await both()).toEqual([2, 1]);
     at.database = 2000;
     expect(await both()).toEqual([2, 2]);
+  });
+
+  it.each(['', '?partitions=true'])("give each group's state and members at /metrics%s", async (query) => {
+    const { url } = await serveAgent({ memory: 500, database: 500 });
+    const text = await (await fetch(url + query)).text();
+    expect(text).toContain('tideline_group_state{cluster="main",group="billing",state="Stable"} 1\n');
+    expect(text).toContain('tideline_group_members{cluster="main",group="billing"} 2\n');
   });
 
   it('go on while a read of partitions hangs', async () => {

@@ -1,8 +1,10 @@
 import {
   type ClusterSummary,
   type Exposure,
+  type GroupAssessment,
   STATUSES,
   type SubscriptionAssessment,
+  type SubscriptionPartitionAssessment,
   type TopicAssessment,
   type TopicPartitionAssessment,
   type VolumeAssessment,
@@ -80,6 +82,28 @@ export const SUBSCRIPTION_GAUGES: Gauge<SubscriptionAssessment>[] = [
     help: "When the idle group's commits expire.",
     read: (subscription) => toSeconds(subscription.commitExpiry?.at ?? null),
   },
+];
+
+export const GROUP_GAUGES: Gauge<GroupAssessment>[] = [
+  {
+    name: 'state',
+    help: "1, with the broker's name for the group's present state.",
+    read: ({ state }) => (state === null ? null : [[{ state }, 1]]),
+  },
+  {
+    name: 'members',
+    help: 'How many members the group has.',
+    read: (group) => group.members?.length ?? null,
+  },
+];
+
+export const COMMIT_GAUGES: Gauge<SubscriptionPartitionAssessment>[] = [
+  { name: 'committed_offset', help: 'The next offset to read.', read: (position) => position.committed },
+];
+
+export const LOG_OFFSET_GAUGES: Gauge<TopicPartitionAssessment>[] = [
+  { name: 'start_offset', help: 'The oldest offset that still exists.', read: (log) => log.start },
+  { name: 'end_offset', help: 'The high watermark: one past the newest record.', read: (log) => log.end },
 ];
 
 export const LOG_GAUGES: Gauge<TopicAssessment | TopicPartitionAssessment>[] = [

@@ -1,10 +1,19 @@
-import type { AlertKind, Severity } from '@tideline/core';
+import type {
+  AlertKind,
+  GroupAssessment,
+  Severity,
+  SubscriptionAssessment,
+  TopicAssessment,
+} from '@tideline/core';
 import type { PolledCluster } from '../present/report';
 import { type Labels, renderGauges } from './exposition';
 import {
   CLUSTER_GAUGES,
+  COMMIT_GAUGES,
   EXPOSURE_GAUGES,
+  GROUP_GAUGES,
   LOG_GAUGES,
+  LOG_OFFSET_GAUGES,
   SUBSCRIPTION_GAUGES,
   TOPIC_GAUGES,
   VOLUME_GAUGES,
@@ -27,31 +36,57 @@ function partitionsOf<Partition extends { partition: number }>(
   );
 }
 
+type Assessments = readonly PolledCluster['assessment'][];
+
+function topicsOf(assessments: Assessments): Labelled<TopicAssessment>[] {
+  return assessments.flatMap(({ cluster, topics }) =>
+    topics.map((one): Labelled<typeof one> => [{ cluster, topic: one.topic }, one]),
+  );
+}
+
 /** Retired subscriptions are left out, so that they fire no rule. */
+function subscriptionsOf(assessments: Assessments): Labelled<SubscriptionAssessment>[] {
+  return assessments.flatMap(({ cluster, subscriptions }) =>
+    subscriptions
+      .filter((one) => !one.retired)
+      .map((one): Labelled<typeof one> => [{ cluster, group: one.group, topic: one.topic }, one]),
+  );
+}
+
+/** Likewise without the groups whose every subscription is retired. */
+function groupsOf(assessments: Assessments): Labelled<GroupAssessment>[] {
+  return assessments.flatMap(({ cluster, groups, subscriptions }) => {
+    const leftOut = new Set(subscriptions.filter(({ retired }) => retired).map(({ group }) => group));
+    for (const { group, retired } of subscriptions) if (!retired) leftOut.delete(group);
+    return groups
+      .filter(({ group }) => !leftOut.has(group))
+      .map((one): Labelled<typeof one> => [{ cluster, group: one.group }, one]);
+  });
+}
+
 export function* renderMetrics(
   clusters: readonly PolledCluster[],
   options: { partitions: boolean },
 ): Generator<string> {
   const assessments = clusters.map(({ assessment }) => assessment);
-  const topics = assessments.flatMap(({ cluster, topics }) =>
-    topics.map((one): Labelled<typeof one> => [{ cluster, topic: one.topic }, one]),
-  );
-  const subscriptions = assessments.flatMap(({ cluster, subscriptions }) =>
-    subscriptions
-      .filter((one) => !one.retired)
-      .map((one): Labelled<typeof one> => [{ cluster, group: one.group, topic: one.topic }, one]),
-  );
+  // An old poll's members would pass for alive, and its offsets for a rate of zero.
+  const up = assessments.filter(({ error }) => error === null);
+  const topics = topicsOf(assessments);
+  const subscriptions = subscriptionsOf(assessments);
   const volumes = assessments.flatMap(({ cluster, volumes }) =>
     volumes.map((one): Labelled<typeof one> => [{ cluster, broker: one.broker, path: one.path }, one]),
   );
   const polls = clusters.map((one): Labelled<PolledCluster> => [{ cluster: one.assessment.cluster }, one]);
   yield* renderGauges('cluster', CLUSTER_GAUGES, polls);
   yield* renderGauges('subscription', SUBSCRIPTION_GAUGES, subscriptions);
+  yield* renderGauges('group', GROUP_GAUGES, groupsOf(up));
   yield* renderGauges('topic', TOPIC_GAUGES, topics);
   yield* renderGauges('volume', VOLUME_GAUGES, volumes);
   if (!options.partitions) return;
   yield* renderGauges('subscription_partition', EXPOSURE_GAUGES, partitionsOf(subscriptions));
+  yield* renderGauges('subscription_partition', COMMIT_GAUGES, partitionsOf(subscriptionsOf(up)));
   yield* renderGauges('topic_partition', LOG_GAUGES, partitionsOf(topics));
+  yield* renderGauges('topic_partition', LOG_OFFSET_GAUGES, partitionsOf(topicsOf(up)));
 }
 
 function sumByLabels(counts: StoredHealth['firingAlerts']): Labelled<number>[] {

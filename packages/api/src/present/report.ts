@@ -1,8 +1,8 @@
 import {
+  type ClusterAssessment,
   type ClusterSummary,
   notCheckedIn,
   type SubscriptionAssessment,
-  type TopicAssessment,
 } from '@tideline/core';
 import type { Report } from '../shapes/report';
 import * as shapes from '../shapes/report';
@@ -13,7 +13,7 @@ import { presentOutlook, presentVerdict } from './verdict';
 
 /** A cluster's latest poll. A `ClusterAssessment` fits `assessment`. */
 export interface PolledCluster {
-  assessment: ClusterSummary & { topics: TopicAssessment[]; subscriptions: SubscriptionAssessment[] };
+  assessment: ClusterSummary & Pick<ClusterAssessment, 'topics' | 'groups' | 'subscriptions'>;
   pollMs: number | null;
 }
 
