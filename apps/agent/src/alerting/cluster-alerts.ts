@@ -69,6 +69,7 @@ export class ClusterAlerts {
     this.evaluation = evaluateAlerts(assessment, {
       open: this.open,
       decisions,
+      retirements: this.lastRetirements.value,
       policy,
       undelivered: this.undelivered.list(this.open, policy.channels, now),
       newId: this.context.newId ?? newId,

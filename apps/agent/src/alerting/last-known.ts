@@ -7,7 +7,7 @@ const READ_WITHIN_MS = SECOND;
 export class LastKnown<T> {
   private readonly guard = new HangGuard(READ_WITHIN_MS);
 
-  constructor(private value: T) {}
+  constructor(public value: T) {}
 
   /** An answer that comes too late serves the next poll. */
   async refresh(read: () => Promise<T>): Promise<T> {

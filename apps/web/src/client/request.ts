@@ -8,6 +8,7 @@ import type {
   Operation,
 } from '@tideline/api';
 import { SECOND } from '@tideline/core';
+import { leaveToSignIn } from '../features/sign-in/leave-to-sign-in';
 
 /** Operations by path, as types only: the schemas stay out of the browser's bundle. */
 type Operations<Method> = {
@@ -65,6 +66,10 @@ export async function fetchJson<Data>(url: string, init: RequestInit = {}): Prom
   const body: unknown = await response.json().catch(() => null);
   if (response.ok && body !== null) return body as Data;
   const error = (body as Partial<ApiErrorBody> | null)?.error;
+  if (error?.code === 'unauthenticated' && url !== urlOf('/session', {})) {
+    leaveToSignIn();
+    throw new RequestFailure(error.code, 'Your session has ended. Sign in again.');
+  }
   if (error?.code) throw new RequestFailure(error.code, error.message);
   // Not Tideline's own answer: a proxy in front of it gave this one.
   throw new RequestFailure(

@@ -22,16 +22,10 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
   const [wallAsked] = useWallMode();
   const wall = usePathname() === '/' && wallAsked;
   const serverTime = overview.data?.now;
-  const signedOut = overview.failure?.code === 'unauthenticated';
 
   useEffect(() => {
     if (serverTime) setServerTime(Date.parse(serverTime));
   }, [serverTime]);
-
-  useEffect(() => {
-    if (signedOut)
-      location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
-  }, [signedOut]);
 
   return (
     <AppStateContext value={{ session, overview, refreshMs }}>

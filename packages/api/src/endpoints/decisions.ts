@@ -1,8 +1,9 @@
 import { DELIVERY_STATES } from '@tideline/core';
 import { z } from 'zod';
+import { LIMITS } from '../limits';
 import * as by from '../query/parameters';
 import { alert, alertKind, severity } from '../shapes/alert';
-import { change, retirement, silence } from '../shapes/decision';
+import { change, coverage, listedSilence, retirement, silence } from '../shapes/decision';
 import { channel, delivery } from '../shapes/delivery';
 import { counted, nextCursor } from '../shapes/scalars';
 import { type Endpoint, listOf } from './endpoint';
@@ -17,14 +18,15 @@ const match = z
 
 const reason = z.string().trim().min(1, 'must not be empty').max(1000);
 const note = z.string().trim().max(1000).default('');
-const { author } = by;
+const revision = z.int().min(0).describe("The alert's `revision` as the person saw it");
+const { author, requestId } = by;
 
 export const decisionEndpoints = {
   acknowledgeAlert: {
     method: 'POST',
     path: '/alerts/{id}/acknowledgement',
     summary: 'Stop repeats until the alert gets worse; this closes a loss',
-    body: z.strictObject({ note, author }),
+    body: z.strictObject({ revision: revision.optional(), note, author }),
     response: z.object({ alert }),
   },
   acknowledgeAlerts: {
@@ -40,11 +42,42 @@ export const decisionEndpoints = {
     }),
     response: z.object({ count: z.int().describe('Leaves out those that were acknowledged already') }),
   },
+  acknowledgeSeenAlerts: {
+    method: 'POST',
+    path: '/acknowledgements/seen',
+    summary: 'Acknowledge a list of alerts, each only if it has not got worse since it was seen',
+    body: z.strictObject({
+      alerts: z
+        .array(z.strictObject({ id: z.string().max(200), revision }))
+        .min(1)
+        .max(LIMITS.pageSize),
+      note,
+      author,
+    }),
+    response: z.object({
+      count: z.int().describe('Leaves out those that were acknowledged already, or have ended'),
+      outOfDate: z.array(z.string()).describe('The ids of those that got worse, and were left as they are'),
+    }),
+  },
+  getCoverage: {
+    method: 'GET',
+    path: '/coverage',
+    summary: 'What a silence or a retirement with these patterns would cover now',
+    query: z.strictObject({
+      cluster: pattern,
+      group: pattern,
+      topic: pattern,
+      kind: alertKind.optional().describe("A silence's, like the next two"),
+      plannedWork: by.flag.default(true),
+      endsAt: by.time.optional().describe("A silence's end, to learn which alerts would break it"),
+    }),
+    response: coverage,
+  },
   listSilences: {
     path: '/silences',
     summary: 'Silences that are active or scheduled, or those that have ended',
     query: z.strictObject({ ended: by.flag.default(false), ...by.paging }),
-    ...listOf('silences', silence, { nextCursor }),
+    ...listOf('silences', listedSilence, { nextCursor }),
   },
   addSilence: {
     method: 'POST',
@@ -61,6 +94,7 @@ export const decisionEndpoints = {
       endsAt: by.time,
       reason,
       author,
+      requestId,
     }),
     response: z.object({ silence }),
     status: 201,
@@ -82,7 +116,7 @@ export const decisionEndpoints = {
     method: 'POST',
     path: '/retirements',
     summary: 'Retire the subscriptions that match, from the next poll; one returns if its commit moves',
-    body: z.strictObject({ match, reason, author }),
+    body: z.strictObject({ match, reason, author, requestId }),
     response: z.object({ retirement }),
     status: 201,
   },

@@ -37,7 +37,12 @@ export const raiseEndpoints = {
     method: 'POST',
     path: '/holds',
     summary: 'Have the agent raise retention at its next poll; the hold shows how it went',
-    body: z.strictObject({ ...by.subscription, buys: by.duration.prefault('1d'), author }),
+    body: z.strictObject({
+      ...by.subscription,
+      buys: by.duration.prefault('1d'),
+      author,
+      requestId: by.requestId,
+    }),
     response: z.object({ hold }),
     status: 202,
   },

@@ -110,3 +110,10 @@ export const author = z
   .describe('Counts only where there is no sign-in; otherwise the signed-in name is recorded');
 
 export const readSpeed = readAs(READ_SPEED_FORM, parseReadSpeed);
+
+export const requestId = z
+  .string()
+  .min(8)
+  .max(200)
+  .optional()
+  .describe('Any unique text. A request that is sent again with it gives what the first one made.');

@@ -27,6 +27,7 @@ export const alert = z
     severity,
     peakSeverity: severity,
     state: z.enum(ALERT_STATES),
+    revision: z.int().describe('Goes up each time that it gets worse'),
     summary: z.string(),
     volume: z.object({ broker: z.int(), path: z.string() }).nullable(),
     activeAt: instant,
@@ -61,6 +62,9 @@ export const alert = z
     lossIds: z.array(z.string()),
     acknowledgement: z.object({ author: z.string(), note: z.string(), at: instant }).nullable(),
     silenceId: optionalText.describe('The silence that mutes it now'),
+    brokenSilenceIds: z
+      .array(z.string())
+      .describe('The silences for planned work that no longer hold it back'),
   })
   .meta({ id: 'Alert' });
 

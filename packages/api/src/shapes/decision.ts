@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { alertKind } from './alert';
-import { instant, optionalText } from './scalars';
+import { alert, alertKind } from './alert';
+import { instant, optionalText, subscriptionNames } from './scalars';
 
 const matcher = z.object({
   cluster: z.string().optional(),
@@ -31,6 +31,23 @@ export const silence = z
 
 export const retirement = z.object(decision).meta({ id: 'Retirement' });
 
+export const listedSilence = silence.extend({
+  brokenBy: z.int().describe('How many firing alerts have broken it, and are not held back'),
+});
+
+export const coverage = z.object({
+  subscriptions: z.array(z.object(subscriptionNames)).describe('The first few, least time left first'),
+  subscriptionCount: z.int(),
+  alerts: z
+    .array(
+      alert
+        .pick({ id: true, revision: true, cluster: true, group: true, topic: true, volume: true, kind: true })
+        .extend({ acknowledged: z.boolean(), breaks: z.boolean().describe('It would break the silence') }),
+    )
+    .describe('All that are firing, worst first'),
+  firstToBreak: alert.or(z.null()),
+});
+
 export const change = z.object({
   at: instant,
   author: z.string(),
@@ -44,4 +61,6 @@ export const change = z.object({
 });
 
 export type ApiSilence = z.infer<typeof silence>;
+export type ApiListedSilence = z.infer<typeof listedSilence>;
+export type ApiCoverage = z.infer<typeof coverage>;
 export type ApiRetirement = z.infer<typeof retirement>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { remedy } from './advice';
 import { alert, timelineEntry, told } from './alert';
 import { clusterEvent, clusterHealth } from './cluster';
-import { silence } from './decision';
+import { retirement, silence } from './decision';
 import { delivery } from './delivery';
 import { wholeLossIncident } from './loss';
 import { instant, optionalText } from './scalars';
@@ -23,6 +23,7 @@ export const subscriptionDetail = z.object({
   alerts: z.array(alert).describe('The open ones'),
   silences: z.array(silence).describe('Those that match it and have not ended'),
   retirementId: optionalText,
+  retirement: retirement.or(z.null()),
 });
 
 export const groupDetail = z.object({

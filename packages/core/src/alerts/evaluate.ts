@@ -1,8 +1,9 @@
 import { groupBy } from '../math/group-by';
 import type { ClusterAssessment } from '../model/assessment';
 import type { ClusterEvent } from '../model/event';
+import type { Retirement } from '../model/settings';
 import type { IdleReader, TimelineEntry, TrackedAlert } from './alert';
-import { applyAcknowledgement, applySilences } from './decisions';
+import { applyAcknowledgement, applySilences, withRetirement } from './decisions';
 import { isNotice } from './kinds';
 import { advance, closeAcknowledgedLoss, type Note, newAlert, resolve } from './life-cycle';
 import type { AlertBatch, UndeliveredPage } from './notification';
@@ -19,6 +20,8 @@ export interface EvaluationInput {
   /** The cluster's pending and firing alerts. They are not changed. */
   open: readonly TrackedAlert[];
   decisions: AlertDecisions;
+  /** Those under which the poll was assessed. */
+  retirements?: readonly Retirement[];
   policy: AlertPolicy;
   /** Pages that have not got through, so that another way can be tried. */
   undelivered?: readonly UndeliveredPage[];
@@ -82,7 +85,7 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
       if (group === null || group === alert.group) note('cluster-event', message);
     }
     applyAcknowledgement(alert, acknowledgements.get(alert.id) ?? [], note);
-    if (observation) advance(alert, observation, now, note);
+    if (observation) advance(alert, withRetirement(observation, alert, input.retirements ?? []), now, note);
     closeAcknowledgedLoss(alert, now, note);
     if (alert.state === 'pending' && !known.has(alert.key)) note('pending', alert.summary);
     if (alert.state === 'firing') applySilences(alert, decisions.silences, now, policy.pollIntervalMs, note);

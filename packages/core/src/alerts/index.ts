@@ -1,5 +1,6 @@
 export * from './alert';
 export * from './channel';
+export { describeAcknowledgement } from './decisions';
 export { endUnwatched } from './end-unwatched';
 export { type Evaluation, evaluateAlerts } from './evaluate';
 export * from './kinds';

@@ -32,22 +32,43 @@ export function silenceState(silence: Silence, now: number): SilenceState {
   return now < silence.startsAt ? 'scheduled' : 'active';
 }
 
-/** The silences in force that match an alert, less those that it has already broken. A notice is news to whoever planned work. */
+/** One alert passes through these as its reader's trouble grows. */
+const ROAD_TO_LOSS: readonly string[] = ['reader-stalled', 'retention-risk', 'data-lost'];
+
+/**
+ * One that is not for planned work promises to hold even if data is lost, so it also covers what its kind turns
+ * into. A notice is news to whoever planned work.
+ */
+export function coversKind(silence: Pick<Silence, 'kind' | 'plannedWork'>, kind: AlertKind): boolean {
+  if (silence.kind === null) return !(silence.plannedWork && isNotice({ kind }));
+  if (silence.kind === kind) return true;
+  const step = ROAD_TO_LOSS.indexOf(silence.kind);
+  return !silence.plannedWork && step >= 0 && ROAD_TO_LOSS.indexOf(kind) > step;
+}
+
+/** The silences in force that match an alert, less those that it has already broken. */
 export function matchingSilences(alert: Alert, silences: readonly Silence[], now: number): Silence[] {
   return silences.filter(
     (silence) =>
       silenceState(silence, now) === 'active' &&
-      (silence.kind === null ? !(silence.plannedWork && isNotice(alert)) : silence.kind === alert.kind) &&
+      coversKind(silence, alert.kind) &&
       !alert.brokenSilenceIds.includes(silence.id) &&
       matches(silence.match, alert),
   );
 }
 
-/** Planned work was planned to end before anything is lost. A loss from before the plan is no news. */
-export function breaksSilence(alert: Alert, silence: Silence, marginMs = 0): boolean {
+/**
+ * Planned work was planned to end before anything is lost. A loss from before the plan is no news. A page must
+ * be out two polls before the deadline, so a silence that ends any later is too long.
+ */
+export function breaksSilence(
+  alert: Alert,
+  silence: Pick<Silence, 'plannedWork' | 'createdAt' | 'endsAt'>,
+  pollIntervalMs = 0,
+): boolean {
   if (!silence.plannedWork) return false;
   if (alert.kind === 'data-lost') return alert.worsenedAt >= silence.createdAt;
-  return alert.deadlineAt !== null && alert.deadlineAt < silence.endsAt + marginMs;
+  return alert.deadlineAt !== null && alert.deadlineAt < silence.endsAt + 2 * pollIntervalMs;
 }
 
 export function mutingSilence(alert: Alert, silences: readonly Silence[], now: number): Silence | null {

@@ -2,6 +2,7 @@ import {
   type Alert,
   type AlertKind,
   type AlertState,
+  coversKind,
   type Delivery,
   type Matcher,
   matches,
@@ -104,7 +105,9 @@ async function withDecisions(sql: Sql, saved: TrackedAlert[]): Promise<Alert[]> 
   if (firing.length === 0) return alerts;
   const now = Date.now();
   const { silences, acknowledgements } = await loadDecisions(sql, now);
-  const byRevision = new Map(acknowledgements.map((given) => [`${given.alertId} ${given.revision}`, given]));
+  const byRevision = new Map(
+    acknowledgements.toReversed().map((given) => [`${given.alertId} ${given.revision}`, given]),
+  );
   for (const alert of firing) {
     alert.acknowledgement ??= byRevision.get(`${alert.id} ${alert.revision}`) ?? null;
     alert.silenceId = mutingSilence(alert, silences, now)?.id ?? null;
@@ -166,7 +169,8 @@ export async function readAlertRecord(sql: Sql, id: string): Promise<AlertRecord
     reminders: messages.filter(({ reason }) => reason === 'reminder'),
     notices: saved.notices,
     silences: silences.filter(
-      ({ match, kind }) => matches(match, alert) && (kind ?? alert.kind) === alert.kind,
+      (silence) =>
+        matches(silence.match, alert) && (silence.kind === null || coversKind(silence, alert.kind)),
     ),
   };
 }

@@ -1,4 +1,4 @@
-import type { AlertDecisions, TrackedAlert } from '@tideline/core';
+import type { Acknowledgement, AlertDecisions, TrackedAlert } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Prisma } from '../generated/sqlite/client';
@@ -23,21 +23,37 @@ export async function findAlert(sql: Sql, id: string): Promise<TrackedAlert | nu
   return row && ALERT.read(row.data, id);
 }
 
+/** Oldest first. In the condition, `a` is the alert. */
+async function loadAcknowledgements(
+  sql: Sql,
+  condition: string,
+  values: string[],
+): Promise<Acknowledgement[]> {
+  const rows = await sql.query<Acknowledgement>(
+    `SELECT k."alertId", k."revision", k."author", k."note", k."at"
+     FROM "Alert" a JOIN "Acknowledgement" k ON k."alertId" = a."id" WHERE ${condition} ORDER BY k."at", k."digest"`,
+    values,
+  );
+  return rows.map((row) => ({ ...row, author: fromStoredText(row.author), note: fromStoredText(row.note) }));
+}
+
+/** Everyone's, of every revision, oldest first. */
+export function acknowledgementsOf(sql: Sql, alertId: string): Promise<Acknowledgement[]> {
+  return loadAcknowledgements(sql, 'a."id" = ?', [toStoredText(alertId)]);
+}
+
 /** The silences in force, and the acknowledgements of firing alerts. */
 export async function loadDecisions(sql: Sql, now: number): Promise<AlertDecisions> {
-  const rows = await sql.query<{
-    alertId: string;
-    revision: number;
-    author: string;
-    note: string;
-    at: number;
-  }>(`SELECT k.* FROM "Alert" a JOIN "Acknowledgement" k ON k."alertId" = a."id" WHERE a."state" = 'firing'`);
-  return {
-    silences: await silencesDuring(sql, { from: now, to: now }),
-    acknowledgements: rows.map((row) => ({
-      ...row,
-      author: fromStoredText(row.author),
-      note: fromStoredText(row.note),
-    })),
-  };
+  const acknowledgements = await loadAcknowledgements(sql, `a."state" = 'firing'`, []);
+  return { silences: await silencesDuring(sql, { from: now, to: now }), acknowledgements };
+}
+
+/** For each silence, how many firing alerts have broken it. */
+export async function countBreaks(sql: Sql): Promise<Map<string, number>> {
+  // They are few among the alerts of an outage, so the database leaves the others out.
+  const alerts = await loadAlerts(sql, { state: 'firing', data: { contains: '"brokenSilenceIds":["' } });
+  const counts = new Map<string, number>();
+  for (const id of alerts.flatMap((alert) => alert.brokenSilenceIds))
+    counts.set(id, (counts.get(id) ?? 0) + 1);
+  return counts;
 }

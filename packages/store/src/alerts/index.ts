@@ -1,8 +1,8 @@
 import { type Bound, bound } from '../database/bound';
 import type { Database } from '../database/database';
-import { acknowledge, acknowledgeMatching } from './acknowledgements';
+import { acknowledge, acknowledgeMatching, acknowledgeSeen } from './acknowledgements';
 import { countAlerts, listAlerts, readAlertRecord } from './alert-reads';
-import { loadDecisions, loadOpenAlerts } from './alert-state';
+import { acknowledgementsOf, countBreaks, loadDecisions, loadOpenAlerts } from './alert-state';
 import { listChannels, listDeliveries, readDelivery, requestTest } from './delivery-log';
 import { loadLatestMessages } from './latest-messages';
 import { OutboxStore } from './outbox';
@@ -10,6 +10,7 @@ import { listRetirements, retire, unretire } from './retirements';
 import { addSilence, expireSilence, listSilences, silencesDuring } from './silences';
 
 export type { AlertFilter, AlertRecord } from './alert-reads';
+export { readCoverage } from './coverage';
 export type { ChannelHealth } from './delivery-log';
 export type { LatestMessage } from './latest-messages';
 export type { OutboxStore } from './outbox';
@@ -23,8 +24,11 @@ const OPERATIONS = {
   counts: countAlerts,
   acknowledge,
   acknowledgeMatching,
+  acknowledgeSeen,
+  acknowledgementsOf,
   silences: listSilences,
   silencesDuring,
+  countBreaks,
   addSilence,
   expireSilence,
   retirements: listRetirements,

@@ -1,36 +1,53 @@
-import { type Retirement, UserError } from '@tideline/core';
+import { ConflictError, type Retirement, UserError } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
+import type { Retirement as RetirementRow } from '../generated/sqlite/client';
 import { RETIREMENT_MATCH } from '../records/alerts';
 import { readEach } from '../records/record';
-import { newId, storedTime } from './rows';
+import { idForRequest, storedTime } from './rows';
 
-/** Newest first. */
-export async function listRetirements(sql: Sql): Promise<Retirement[]> {
-  const rows = await sql.prisma.retirement.findMany({ orderBy: [{ createdAt: 'desc' }, { id: 'desc' }] });
-  return readEach(rows, (row) => ({
+function toRetirement(row: RetirementRow): Retirement {
+  return {
     id: row.id,
     match: RETIREMENT_MATCH.read(row.match, row.id),
     author: fromStoredText(row.author),
     reason: fromStoredText(row.reason),
     createdAt: Number(row.createdAt),
-  }));
+  };
 }
 
-export async function retire(sql: Sql, retirement: Omit<Retirement, 'id'>): Promise<Retirement> {
+/** Newest first. */
+export async function listRetirements(sql: Sql): Promise<Retirement[]> {
+  const rows = await sql.prisma.retirement.findMany({ orderBy: [{ createdAt: 'desc' }, { id: 'desc' }] });
+  return readEach(rows, toRetirement);
+}
+
+/** A request with a `requestId` makes one retirement, however often it is sent. */
+export async function retire(
+  sql: Sql,
+  retirement: Omit<Retirement, 'id'>,
+  requestId?: string,
+): Promise<Retirement> {
   const { match, author, reason, createdAt } = retirement;
   if (!match.group && !match.topic) throw new UserError('Name the group or the topic to retire.');
   if (Object.values(match).includes('')) throw new UserError('An empty pattern matches nothing.');
-  const { id } = await sql.prisma.retirement.create({
-    data: {
-      id: newId(),
-      match: RETIREMENT_MATCH.write(match),
-      author: toStoredText(author),
-      reason: toStoredText(reason),
-      createdAt: storedTime(createdAt),
-    },
+  const data = {
+    id: idForRequest(requestId),
+    match: RETIREMENT_MATCH.write(match),
+    author: toStoredText(author),
+    reason: toStoredText(reason),
+    createdAt: storedTime(createdAt),
+  };
+  const saved = await sql.prisma.retirement.upsert({
+    where: { id: data.id },
+    create: data,
+    update: { id: data.id },
   });
-  return { id, match, author, reason, createdAt };
+  if (saved.match !== data.match || saved.reason !== data.reason)
+    throw new ConflictError(
+      'An earlier try was saved with other values. Undo that retirement, and make a new one.',
+    );
+  return toRetirement(saved);
 }
 
 export async function unretire(sql: Sql, id: string): Promise<boolean> {

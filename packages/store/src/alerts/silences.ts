@@ -1,4 +1,13 @@
-import { type AlertKind, DAY, type Silence, UserError } from '@tideline/core';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type AlertKind,
+  ConflictError,
+  DAY,
+  formatInstant,
+  SECOND,
+  type Silence,
+  UserError,
+} from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Silence as SilenceRow } from '../generated/sqlite/client';
@@ -6,7 +15,7 @@ import { newestFirst, toPage } from '../read/page-token';
 import { SILENCE_MATCH } from '../records/alerts';
 import { readEach } from '../records/record';
 import type { Page, PageRequest, TimeRange } from '../types/common';
-import { newId, optionalTime, storedTime } from './rows';
+import { idForRequest, optionalTime, storedTime } from './rows';
 
 export type NewSilence = Omit<Silence, 'id' | 'expiredAt' | 'expiredBy'>;
 
@@ -47,10 +56,28 @@ function checkSilence({ match, kind, reason, startsAt, endsAt, createdAt }: NewS
   if (endsAt - createdAt > LONGEST_SILENCE_MS) throw new UserError('A silence must end within a year.');
 }
 
-export async function addSilence(sql: Sql, silence: NewSilence): Promise<Silence> {
+/** "Two hours from now" is the same request, whenever it is sent. */
+function isSameRequest(a: NewSilence, b: NewSilence): boolean {
+  const terms = ({ match, kind, plannedWork, reason }: NewSilence): unknown => [
+    { ...match },
+    kind,
+    plannedWork,
+    reason,
+  ];
+  const startsLater = ({ startsAt, createdAt }: NewSilence): boolean => startsAt > createdAt;
+  const isAsLong = Math.abs(a.endsAt - a.startsAt - (b.endsAt - b.startsAt)) < SECOND;
+  const isSameTime =
+    a.startsAt === b.startsAt
+      ? a.endsAt === b.endsAt
+      : !startsLater(a) && !startsLater(b) && (isAsLong || a.endsAt === b.endsAt);
+  return isSameTime && isDeepStrictEqual(terms(a), terms(b));
+}
+
+/** A request with a `requestId` makes one silence, however often it is sent. */
+export async function addSilence(sql: Sql, silence: NewSilence, requestId?: string): Promise<Silence> {
   checkSilence(silence);
   const data = {
-    id: newId(),
+    id: idForRequest(requestId),
     match: SILENCE_MATCH.write(silence.match),
     kind: silence.kind,
     plannedWork: silence.plannedWork,
@@ -60,7 +87,15 @@ export async function addSilence(sql: Sql, silence: NewSilence): Promise<Silence
     endsAt: storedTime(silence.endsAt),
     createdAt: storedTime(silence.createdAt),
   };
-  return toSilence(await sql.prisma.silence.create({ data }));
+  const saved = toSilence(
+    await sql.prisma.silence.upsert({ where: { id: data.id }, create: data, update: { id: data.id } }),
+  );
+  if (requestId !== undefined && !isSameRequest(saved, silence)) {
+    throw new ConflictError(
+      `An earlier try was saved with other values, as a silence until ${formatInstant(saved.endsAt)}. End that one, and make a new one.`,
+    );
+  }
+  return saved;
 }
 
 /** One that has already ended stays as it is. Null if there is no such silence. */

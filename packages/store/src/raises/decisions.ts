@@ -1,6 +1,6 @@
 import type { Hold, Raise } from '@tideline/core';
 import { ConflictError, newHold } from '@tideline/core';
-import { newId } from '../alerts/rows';
+import { idForRequest } from '../alerts/rows';
 import { insertRows } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
@@ -24,13 +24,18 @@ export async function markPermanent(
   return readRaise(sql, id, now);
 }
 
+/** A request with a `requestId` makes one hold, however often it is sent. */
 export async function requestHold(
   sql: Sql,
   detail: SubscriptionDetail,
   asked: NonNullable<Hold['asked']>,
   now: number,
+  requestId?: string,
 ): Promise<Hold> {
-  const hold = newHold(detail, asked, newId(), now);
+  const id = idForRequest(requestId);
+  const earlier = await readHold(sql, id);
+  if (earlier) return earlier;
+  const hold = newHold(detail, asked, id, now);
   assertPolled(detail.cluster, now, 'A hold');
   const { items } = await listHolds(sql, {
     cluster: hold.cluster,

@@ -1,4 +1,9 @@
 -- AlterTable
+ALTER TABLE "Acknowledgement" DROP CONSTRAINT "Acknowledgement_pkey",
+ADD COLUMN     "digest" TEXT NOT NULL DEFAULT '',
+ADD CONSTRAINT "Acknowledgement_pkey" PRIMARY KEY ("alertId", "revision", "digest");
+
+-- AlterTable
 ALTER TABLE "SubscriptionRollup" ADD COLUMN     "partitionUnreadBytes" DOUBLE PRECISION,
 ADD COLUMN     "partitionUnreadBytesMax" DOUBLE PRECISION;
 

@@ -24,6 +24,25 @@ CREATE TABLE "Hold" (
     "releaseAskedBy" TEXT
 );
 
+-- RedefineTables
+PRAGMA defer_foreign_keys=ON;
+PRAGMA foreign_keys=OFF;
+CREATE TABLE "new_Acknowledgement" (
+    "alertId" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "author" TEXT NOT NULL,
+    "note" TEXT NOT NULL,
+    "at" BIGINT NOT NULL,
+    "digest" TEXT NOT NULL DEFAULT '',
+
+    PRIMARY KEY ("alertId", "revision", "digest")
+);
+INSERT INTO "new_Acknowledgement" ("alertId", "at", "author", "note", "revision") SELECT "alertId", "at", "author", "note", "revision" FROM "Acknowledgement";
+DROP TABLE "Acknowledgement";
+ALTER TABLE "new_Acknowledgement" RENAME TO "Acknowledgement";
+PRAGMA foreign_keys=ON;
+PRAGMA defer_foreign_keys=OFF;
+
 -- CreateIndex
 CREATE INDEX "Raise_endedAt_idx" ON "Raise"("endedAt");
 

@@ -1,9 +1,8 @@
 import {
   ALERT_KINDS,
   type AlertKind,
-  breaksSilence,
+  formatCount,
   formatInstant,
-  matchingSilences,
   printable,
   type Silence,
   silenceState,
@@ -110,18 +109,19 @@ async function addSilence(store: Store, options: AddOptions): Promise<void> {
     reason: options.reason,
     createdAt: now,
   });
-  const firing = await everyItem((page) => store.alerts.list({ state: 'firing', ...page }));
-  const matched = firing.filter((alert) => matchingSilences(alert, [silence], silence.startsAt).length > 0);
-  const endangered = matched.filter((alert) =>
-    breaksSilence(alert, { ...silence, plannedWork: true }),
-  ).length;
+  const { readCoverage } = await import('@tideline/store');
+  const { subscriptions, alerts, breaking } = await readCoverage(store, silence.match, silence);
   print(
     `Silence ${silence.id} runs from ${formatInstant(silence.startsAt)} until ${formatInstant(silence.endsAt)}.`,
   );
-  print(`Firing alerts that it matches: ${matched.length}.`);
-  if (endangered === 0) return;
+  print(`It matches ${formatCount(subscriptions.total, 'subscription')}.`);
+  print(`Firing alerts that it matches: ${alerts.length}.`);
+  const endangered = silence.plannedWork
+    ? [...breaking]
+    : alerts.filter(({ deadlineAt }) => deadlineAt !== null && deadlineAt < silence.endsAt);
+  if (endangered.length === 0) return;
   const consequence = silence.plannedWork
-    ? 'They will break it and page.'
+    ? 'They will break it and page, even if acknowledged. To buy time first, see `tideline remedy`.'
     : 'Nobody will be told of their loss until then.';
-  print(`Of those, with a deadline before its end: ${endangered}. ${consequence}`);
+  print(`Of those, with a deadline before its end: ${endangered.length}. ${consequence}`);
 }

@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
+import { DecisionHost } from '../../features/decisions/decision-dialog';
 import { Shell } from '../../shell/shell';
 
 export default function DashboardLayout({ children }: { children: ReactNode }): ReactNode {
-  return <Shell>{children}</Shell>;
+  return (
+    <Shell>
+      <DecisionHost>{children}</DecisionHost>
+    </Shell>
+  );
 }

@@ -1,5 +1,6 @@
 import { literalPattern, type Matcher } from '@tideline/core';
 import type { ReactNode } from 'react';
+import { sentenceCase } from '../../format/names';
 import { Name } from '../../shell/names';
 import { Field } from '../../ui/field';
 
@@ -30,37 +31,42 @@ export function MatchText({ match }: { match: Matcher }): ReactNode {
   );
 }
 
+export type Patterns = Partial<Record<(typeof PARTS)[number], string>>;
+
 /** The target's names, which a text field could not always hold, or else the patterns that were typed. */
-export function matcherFrom(target: Target | undefined, field: (name: string) => string): Matcher {
+export function matcherFrom(target: Target | undefined, typed: Patterns): Patterns {
   const patterns = PARTS.map((part) => [
     part,
-    target ? literalPattern(target[part] ?? '') : field(part).trim(),
+    target ? literalPattern(target[part] ?? '') : typed[part]?.trim(),
   ]);
-  return Object.fromEntries(patterns.filter(([, pattern]) => pattern !== ''));
+  return Object.fromEntries(patterns.filter(([, pattern]) => pattern));
 }
 
-export function MatchFields({ target }: { target: Target | undefined }): ReactNode {
-  if (target) {
-    return (
-      <p className="rounded-md bg-sunken px-3 py-2">
-        <MatchText
-          match={{
-            cluster: target.cluster,
-            group: target.group ?? undefined,
-            topic: target.topic ?? undefined,
-          }}
-        />
-      </p>
-    );
-  }
+interface PatternFieldsProps {
+  typed: Patterns;
+  onChange(typed: Patterns): void;
+}
+
+export function PatternFields({ typed, onChange }: PatternFieldsProps): ReactNode {
   return (
     <div className="grid gap-3 sm:grid-cols-3">
-      <Field label="Group pattern" name="group" placeholder="any" />
-      <Field label="Topic pattern" name="topic" placeholder="any" />
-      <Field label="Cluster pattern" name="cluster" placeholder="any" />
-      <p className="-mt-2 text-muted text-xs sm:col-span-3">
-        Fill in at least one. * matches any run of characters, and ? one.
-      </p>
+      {PARTS.map((part) => (
+        <Field
+          key={part}
+          label={`${sentenceCase(part)} pattern`}
+          placeholder="any"
+          autoCapitalize="none"
+          value={typed[part] ?? ''}
+          onChange={(event) => onChange({ ...typed, [part]: event.target.value })}
+        />
+      ))}
+      <p className="-mt-2 text-muted text-xs sm:col-span-3">* matches any run of characters, and ? one.</p>
     </div>
   );
+}
+
+/** For a pattern that matches nothing. */
+export function listHint(match: Patterns): string {
+  const looksLikeList = Object.values(match).some((pattern) => /[,;|\s]/.test(pattern));
+  return looksLikeList ? ' A field takes one pattern, not a list.' : '';
 }

@@ -1,24 +1,14 @@
 import type { ApiRetirement } from '@tideline/api';
-import { Archive, Undo2 } from 'lucide-react';
+import { Archive } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { remove } from '../../client/request';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
-import { rememberedAuthor } from './decision-form';
 import { MatchText } from './match';
-import { ActionButton } from './operator-button';
 import { RetireDialog } from './retire-dialog';
-
-export function UndoRetirementButton({ id }: { id: string }): ReactNode {
-  return (
-    <ActionButton icon={Undo2} action={() => remove('/retirements/{id}', { id, author: rememberedAuthor() })}>
-      Undo
-    </ActionButton>
-  );
-}
+import { UndoRetirementButton } from './take-back';
 
 const COLUMNS: Column<ApiRetirement>[] = [
   {
@@ -37,7 +27,12 @@ const COLUMNS: Column<ApiRetirement>[] = [
     ),
   },
   column.time('since', 'Since', (retirement) => retirement.createdAt, { from: 'sm' }),
-  { id: 'undo', header: 'Action', numeric: true, cell: ({ id }) => <UndoRetirementButton id={id} /> },
+  {
+    id: 'undo',
+    header: 'Action',
+    numeric: true,
+    cell: (retirement) => <UndoRetirementButton retirement={retirement} />,
+  },
 ];
 
 export function RetirementsTable(): ReactNode {

@@ -1,8 +1,8 @@
-import type { ApiSilence } from '@tideline/api';
+import type { ApiListedSilence } from '@tideline/api';
+import { formatCount } from '@tideline/core';
 import { BellOff } from 'lucide-react';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { remove } from '../../client/request';
 import { sentenceCase } from '../../format/names';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
@@ -12,31 +12,23 @@ import { Toggle } from '../../ui/choices';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { kindLabel } from '../alerts/labels';
-import { rememberedAuthor } from './decision-form';
 import { MatchText } from './match';
-import { ActionButton } from './operator-button';
 import { SilenceDialog } from './silence-dialog';
+import { EndSilenceButton } from './take-back';
 
-export function EndSilenceButton({ silence }: { silence: ApiSilence }): ReactNode {
-  return (
-    <ActionButton action={() => remove('/silences/{id}', { id: silence.id, author: rememberedAuthor() })}>
-      End now
-    </ActionButton>
-  );
-}
-
-function describe({ reason, author, kind, plannedWork, expiredBy }: ApiSilence): ReactNode {
+function describe({ reason, author, kind, plannedWork, expiredBy, brokenBy }: ApiListedSilence): ReactNode {
   const remarks = [
     reason,
     `by ${author}`,
     kind && `${kindLabel(kind)} only`,
     plannedWork && 'planned work',
+    brokenBy > 0 && `broken by ${formatCount(brokenBy, 'alert')}`,
     expiredBy && `ended by ${expiredBy}`,
   ];
   return <span className="wrap-anywhere">{remarks.filter(Boolean).join(' · ')}</span>;
 }
 
-const COLUMNS: Column<ApiSilence>[] = [
+const COLUMNS: Column<ApiListedSilence>[] = [
   {
     id: 'match',
     header: 'Matches',
@@ -51,7 +43,12 @@ const COLUMNS: Column<ApiSilence>[] = [
     id: 'state',
     header: 'State',
     from: 'sm',
-    cell: ({ state }) => <Badge tone={state === 'active' ? 'sea' : 'neutral'}>{sentenceCase(state)}</Badge>,
+    cell: ({ state, brokenBy }) =>
+      brokenBy > 0 ? (
+        <Badge tone="warning">Broken</Badge>
+      ) : (
+        <Badge tone={state === 'active' ? 'sea' : 'neutral'}>{sentenceCase(state)}</Badge>
+      ),
   },
   column.time('starts', 'Starts', (silence) => silence.startsAt, { from: 'md' }),
   column.time('ends', 'Ends', (silence) => silence.expiredAt ?? silence.endsAt),

@@ -6,7 +6,7 @@ import { post, remove } from '../../client/request';
 import { formatSeconds } from '../../format/numbers';
 import type { SubscriptionNames } from '../../shell/names';
 import { Badge } from '../../ui/badge';
-import { Dialog } from '../../ui/dialog';
+import { DecisionDialog } from '../decisions/decision-dialog';
 import { DecisionForm, rememberedAuthor } from '../decisions/decision-form';
 import { ActionButton, OperatorButton } from '../decisions/operator-button';
 
@@ -23,7 +23,7 @@ export function BuyTimeDialog({ names, remedy }: { names: SubscriptionNames; rem
   const label = `Buy ${spellOut(remedy.buysSeconds)}`;
   const buys = `${remedy.buysSeconds}s`;
   return (
-    <Dialog
+    <DecisionDialog
       trigger={
         <OperatorButton variant="primary" icon={LifeBuoy} className="self-start">
           {label}
@@ -35,13 +35,13 @@ export function BuyTimeDialog({ names, remedy }: { names: SubscriptionNames; rem
       {(close) => (
         <DecisionForm
           submitLabel="Raise retention"
-          decide={(_, author) => post('/holds', { ...names, buys, author })}
+          decide={(_, author, requestId) => post('/holds', { ...names, buys, author, requestId })}
           onDone={close}
         >
           {null}
         </DecisionForm>
       )}
-    </Dialog>
+    </DecisionDialog>
   );
 }
 
@@ -61,7 +61,7 @@ export function ReleaseButton({
 
 export function PermanentDialog({ raise }: { raise: ApiRaise }): ReactNode {
   return (
-    <Dialog
+    <DecisionDialog
       trigger={<OperatorButton icon={Pin}>Make permanent</OperatorButton>}
       title="Keep this raise for good"
       description={`Tideline stops following the raise on ${raise.topic}, and ends any hold there. The limits stay as they are.`}
@@ -75,6 +75,6 @@ export function PermanentDialog({ raise }: { raise: ApiRaise }): ReactNode {
           {null}
         </DecisionForm>
       )}
-    </Dialog>
+    </DecisionDialog>
   );
 }

@@ -3,7 +3,7 @@
 import type { ApiSession } from '@tideline/api';
 import { CircleAlert } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Loaded } from '../../client/loaded';
 import { post } from '../../client/request';
 import { useApi } from '../../client/use-api';
@@ -14,10 +14,22 @@ import { Form } from '../../ui/form';
 import { Notice } from '../../ui/notice';
 import { destination } from './destination';
 
+const NEXT_KEY = 'tideline-next';
+
+function explain(error: string): string {
+  if (error === 'expired')
+    return 'Your session has ended. Sign in to return to the same page. A form that was open was not saved.';
+  return error === 'denied'
+    ? 'Your account has no role in Tideline.'
+    : 'Single sign-on did not finish. Try again.';
+}
+
 function Methods({ session }: { session: ApiSession }): ReactNode {
   const params = useSearchParams();
-  const next = destination(params.get('next'));
   const error = params.get('error');
+  // The server forgets a single sign-on that took too long, so this tab remembers where it was going.
+  const next = destination(params.get('next') ?? (error && sessionStorage.getItem(NEXT_KEY)));
+  useEffect(() => sessionStorage.setItem(NEXT_KEY, next), [next]);
 
   async function signIn(field: (name: string) => string): Promise<void> {
     await post('/session', { name: field('name'), password: field('password') });
@@ -34,10 +46,8 @@ function Methods({ session }: { session: ApiSession }): ReactNode {
   return (
     <>
       {error && (
-        <Notice tone="critical" icon={CircleAlert} role="alert">
-          {error === 'denied'
-            ? 'Your account has no role in Tideline.'
-            : 'Single sign-on did not finish. Try again.'}
+        <Notice tone={error === 'expired' ? 'warning' : 'critical'} icon={CircleAlert} role="alert">
+          {explain(error)}
         </Notice>
       )}
       {session.methods.includes('oidc') && (

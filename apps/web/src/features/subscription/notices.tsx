@@ -1,17 +1,16 @@
 import type { ApiSubscriptionDetail } from '@tideline/api';
-import { Archive, BellOff, CircleX, EyeOff, Hourglass, Moon, Ruler } from 'lucide-react';
+import { CircleX, EyeOff, Hourglass, Moon, Ruler } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PageLink } from '../../shell/links';
 import { Time } from '../../time/time';
 import { Notice } from '../../ui/notice';
 import { OpenAlertNotice } from '../alerts/open-alert-notice';
-import { UndoRetirementButton } from '../decisions/retirements-table';
-import { EndSilenceButton } from '../decisions/silences-table';
+import { RetirementNotice, SilenceNotice } from '../decisions/decision-notices';
 import { STANDINGS } from './standing';
 
 /** What has been raised, decided or left out about a subscription. */
 export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNode {
-  const { subscription, alerts, silences, retirementId } = detail;
+  const { subscription, alerts, silences, retirement } = detail;
   const isExplained = alerts.some(({ quietReason }) => quietReason === subscription.standing);
   const standing = subscription.retired || isExplained ? null : STANDINGS[subscription.standing];
   return (
@@ -27,27 +26,9 @@ export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNod
         </Notice>
       )}
       {silences.map((silence) => (
-        <Notice
-          key={silence.id}
-          tone="neutral"
-          icon={BellOff}
-          title={silence.state === 'active' ? 'Silenced' : 'To be silenced'}
-          action={<EndSilenceButton silence={silence} />}
-        >
-          from <Time at={silence.startsAt} /> until <Time at={silence.endsAt} withZone /> by {silence.author}:{' '}
-          {silence.reason}
-        </Notice>
+        <SilenceNotice key={silence.id} silence={silence} alerts={alerts} />
       ))}
-      {retirementId && (
-        <Notice
-          tone="neutral"
-          icon={Archive}
-          title="Retired."
-          action={<UndoRetirementButton id={retirementId} />}
-        >
-          Nobody is alerted about it, unless its commit moves again.
-        </Notice>
-      )}
+      {retirement && <RetirementNotice retirement={retirement} />}
       {standing && (
         <Notice tone="neutral" icon={Moon} title={`${standing.label}.`}>
           {standing.meaning}

@@ -141,7 +141,7 @@ describe('two web servers behind a proxy', () => {
   it.each([
     ['platform', '/alerts?id=1', { name: 'platform@example.com', role: 'operator' }],
     ['developer', '/alerts?id=1', { name: 'developer@example.com', role: 'viewer' }],
-    ['guest', '/sign-in?error=denied', null],
+    ['guest', '/sign-in?error=denied&next=%2Falerts%3Fid%3D1', null],
   ])('sign %s in through OpenID Connect, as far as the settings allow', async (login, landing, user) => {
     const visitor = new Visitor();
     const callback = await visitor.signInAtProvider(
@@ -155,8 +155,10 @@ describe('two web servers behind a proxy', () => {
   it("take a provider's answer only from the browser that asked for it", async () => {
     const callback = await new Visitor().signInAtProvider(`${publicUrl}/auth/oidc/start`, 'platform');
     const other = new Visitor();
-    await other.fetch(`${publicUrl}/auth/oidc/start`);
-    expect((await other.fetch(callback)).headers.get('location')).toBe('/sign-in?error=failed');
+    await other.fetch(`${publicUrl}/auth/oidc/start?next=%2Flosses`);
+    expect((await other.fetch(callback)).headers.get('location')).toBe(
+      '/sign-in?error=failed&next=%2Flosses',
+    );
     expect(await userOf(other)).toBeNull();
   });
 

@@ -40,6 +40,16 @@ function redirect(location: string, cookies: string[] = []): Response {
   return new Response(null, { status: 303, headers });
 }
 
+function flowOf(request: Request): URLSearchParams {
+  return new URLSearchParams(Buffer.from(readCookie(request, FLOW_COOKIE) ?? '', 'base64url').toString());
+}
+
+/** Back to the sign-in page, which still knows where the person was going. */
+function failurePage(request: Request, error: 'denied' | 'failed'): string {
+  const next = destination(new URL(request.url).searchParams.get('next') ?? flowOf(request).get('next'));
+  return `/sign-in?${new URLSearchParams({ error, ...(next !== '/' && { next }) })}`;
+}
+
 function oidcRoute(
   step: (request: Request, context: Context, settings: OidcSettings) => Promise<Response>,
 ): (request: Request) => Promise<Response> {
@@ -50,7 +60,7 @@ function oidcRoute(
       console.error(
         `sign-in with ${settings.issuer} failed: ${JSON.stringify(error.error ?? error.message)}`,
       );
-      return redirect(`/sign-in?error=${error.error === 'access_denied' ? 'denied' : 'failed'}`);
+      return redirect(failurePage(request, error.error === 'access_denied' ? 'denied' : 'failed'));
     });
   });
 }
@@ -103,13 +113,11 @@ async function claimsOf(
 }
 
 export const finishOidc = oidcRoute(async (request, context, settings) => {
-  const flow = new URLSearchParams(
-    Buffer.from(readCookie(request, FLOW_COOKIE) ?? '', 'base64url').toString(),
-  );
+  const flow = flowOf(request);
   const callback = new URL(callbackUrl(request, context) + new URL(request.url).search);
   const principal = principalOf(await claimsOf(callback, flow, settings), settings);
   const endFlow = writeCookie(request, context.config, { name: FLOW_COOKIE, value: '', lifetimeMs: 0 });
-  if (principal === null) return redirect('/sign-in?error=denied', [endFlow]);
+  if (principal === null) return redirect(failurePage(request, 'denied'), [endFlow]);
   return redirect(destination(flow.get('next')), [
     endFlow,
     await startSession(request, context, principal, 'oidc'),

@@ -1,4 +1,5 @@
 import { presentAlert, presentRetirement, presentSilence, toInstant } from '@tideline/api';
+import { readCoverage } from '@tideline/store';
 import { authorOf, recordChange } from '../access/authorship';
 import { ApiError, found, quoted } from '../http/errors';
 import { pageEnd, pageOf } from '../reads/paging';
@@ -7,7 +8,7 @@ import type { Answer, CallOf } from './handler';
 export async function acknowledgeAlert(call: CallOf<'acknowledgeAlert'>): Answer<'acknowledgeAlert'> {
   const { store, id, body, now } = call;
   const author = authorOf(call, body.author);
-  const acknowledged = await store.alerts.acknowledge({ alertId: id, author, note: body.note, at: now });
+  const acknowledged = await store.alerts.acknowledge({ ...body, alertId: id, author, at: now });
   const alert = found(acknowledged, `alert ${quoted(id)}`);
   await recordChange(call, author, id);
   return { alert: presentAlert(alert) };
@@ -26,9 +27,25 @@ export async function acknowledgeAlerts(call: CallOf<'acknowledgeAlerts'>): Answ
   return { count };
 }
 
+export async function acknowledgeSeenAlerts(
+  call: CallOf<'acknowledgeSeenAlerts'>,
+): Answer<'acknowledgeSeenAlerts'> {
+  const { alerts, note } = call.body;
+  const author = authorOf(call, call.body.author);
+  const outcome = await call.store.alerts.acknowledgeSeen(alerts, { author, note, at: call.now });
+  const ids = alerts.map(({ id }) => id).filter((id) => !outcome.outOfDate.includes(id));
+  if (ids.length > 0) await recordChange(call, author, ids.join(' '));
+  return outcome;
+}
+
 export async function listSilences({ store, query, now }: CallOf<'listSilences'>): Answer<'listSilences'> {
   const { items, nextCursor } = await store.alerts.silences({ ...query, now });
-  return { silences: items.map((silence) => presentSilence(silence, now)), nextCursor };
+  const breaks = items.length > 0 && !query.ended ? await store.alerts.countBreaks() : null;
+  const silences = items.map((silence) => ({
+    ...presentSilence(silence, now),
+    brokenBy: breaks?.get(silence.id) ?? 0,
+  }));
+  return { silences, nextCursor };
 }
 
 export async function addSilence(call: CallOf<'addSilence'>): Answer<'addSilence'> {
@@ -36,9 +53,29 @@ export async function addSilence(call: CallOf<'addSilence'>): Answer<'addSilence
   const author = authorOf(call, body.author);
   // A start of `now` was read a moment after the call began, and must not leave the silence scheduled.
   const now = Date.now();
-  const silence = await store.alerts.addSilence({ ...body, author, createdAt: now });
-  await recordChange(call, author, silence.id);
+  const silence = await store.alerts.addSilence({ ...body, author, createdAt: now }, body.requestId);
+  if (silence.createdAt === now) await recordChange(call, author, silence.id);
   return { silence: presentSilence(silence, now) };
+}
+
+export async function getCoverage({ store, query, now }: CallOf<'getCoverage'>): Answer<'getCoverage'> {
+  const { kind = null, plannedWork, endsAt, ...match } = query;
+  const { subscriptions, alerts, breaking } = await readCoverage(
+    store,
+    match,
+    endsAt === undefined ? null : { kind, plannedWork, endsAt, createdAt: now },
+  );
+  const [first] = breaking;
+  return {
+    subscriptions: subscriptions.items.map(({ cluster, group, topic }) => ({ cluster, group, topic })),
+    subscriptionCount: subscriptions.total,
+    alerts: alerts.map((alert) => {
+      const { id, revision, cluster, group, topic, volume, kind } = alert;
+      const acknowledged = alert.acknowledgement !== null;
+      return { id, revision, cluster, group, topic, volume, kind, acknowledged, breaks: breaking.has(alert) };
+    }),
+    firstToBreak: first ? presentAlert(first) : null,
+  };
 }
 
 export async function endSilence(call: CallOf<'endSilence'>): Answer<'endSilence'> {
@@ -62,8 +99,11 @@ export async function listRetirements({
 
 export async function addRetirement(call: CallOf<'addRetirement'>): Answer<'addRetirement'> {
   const author = authorOf(call, call.body.author);
-  const retirement = await call.store.alerts.retire({ ...call.body, author, createdAt: call.now });
-  await recordChange(call, author, retirement.id);
+  const retirement = await call.store.alerts.retire(
+    { ...call.body, author, createdAt: call.now },
+    call.body.requestId,
+  );
+  if (retirement.createdAt === call.now) await recordChange(call, author, retirement.id);
   return { retirement: presentRetirement(retirement) };
 }
 

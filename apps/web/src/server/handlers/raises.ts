@@ -33,8 +33,9 @@ export async function addHold(call: CallOf<'addHold'>): Answer<'addHold'> {
     await findSubscription(store, body),
     { author, buysMs: body.buys },
     now,
+    body.requestId,
   );
-  await recordChange(call, author, hold.id);
+  if (hold.openedAt === now) await recordChange(call, author, hold.id);
   return { hold: presentHold(hold) };
 }
 

@@ -2,6 +2,7 @@ import {
   presentAlert,
   presentLastCommits,
   presentRemedy,
+  presentRetirement,
   presentSegmentMaps,
   presentSilence,
   presentSubscription,
@@ -60,6 +61,7 @@ export async function getSubscription({
     alerts: alerts.map(presentAlert),
     silences: silences.filter(({ match }) => matches(match, key)).map((one) => presentSilence(one, now)),
     retirementId: retirement?.id ?? null,
+    retirement: retirement ? presentRetirement(retirement) : null,
   };
 }
 

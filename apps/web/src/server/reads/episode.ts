@@ -11,7 +11,16 @@ import {
   presentWholeLossIncident,
   toInstant,
 } from '@tideline/api';
-import { type Alert, DAY, type Delivery, HOUR, type LossIncident } from '@tideline/core';
+import {
+  type Acknowledgement,
+  type Alert,
+  DAY,
+  type Delivery,
+  describeAcknowledgement,
+  HOUR,
+  type LossIncident,
+  type TimelineEntry,
+} from '@tideline/core';
 import type { SubscriptionKey, TimeRange } from '@tideline/store';
 import type { Context } from '../context';
 import { MAX_MARKS, readSubscriptionSeries } from './series';
@@ -66,6 +75,18 @@ function lossEntries(loss: LossIncident, alerts: Alert[]): ApiTimelineEntry[] {
   return [{ ...entry(loss.openedAt, 'lost', message), severity: 'lost', commits }, ...entries];
 }
 
+/** The agent writes down the first person's, at its next poll. These are the others, and any that it has not seen yet. */
+function acknowledgementEntries(given: Acknowledgement[], written: TimelineEntry[]): ApiTimelineEntry[] {
+  const unmatched = written.filter(({ type }) => type === 'acknowledged');
+  return given.flatMap((one) => {
+    const text = describeAcknowledgement(one);
+    const index = unmatched.findIndex(({ alertId, message }) => alertId === one.alertId && message === text);
+    if (index < 0) return entry(one.at, 'acknowledged', text);
+    unmatched.splice(index, 1);
+    return [];
+  });
+}
+
 function uniqueById<Item extends { id: string }>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [item.id, item])).values()];
 }
@@ -96,6 +117,7 @@ export async function readEpisode(
   );
   const ownEntries = records.flatMap(({ timeline }) => timeline);
   const deliveries = uniqueById(records.flatMap((one) => one.deliveries));
+  const acknowledgements = await Promise.all(alerts.map(({ id }) => store.alerts.acknowledgementsOf(id)));
   const query = { from: span.from - LEAD_UP_MS, to: span.to, limit: MAX_MARKS };
   const events = subscription ? (await store.history.events({ ...subscription, ...query })).items : [];
   const timeline = [
@@ -104,6 +126,7 @@ export async function readEpisode(
       .map((event) => entry(event.at, 'cluster-event', event.message))
       .reverse(),
     ...ownEntries.map(presentTimelineEntry),
+    ...acknowledgementEntries(acknowledgements.flat(), ownEntries),
     ...losses.flatMap((loss) => lossEntries(loss, alerts)),
     ...deliveries.map(deliveryEntry),
   ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));

@@ -104,7 +104,10 @@ function factsOf(alert: NotifiedAlert): MessageItem['facts'] {
     ['Limit', alert.limit],
     ['Consumer', activity && `${ACTIVITY_WORDS[activity]}${alert.dormant ? ' (dormant)' : ''}`],
     ['Unread records', lag && BigInt(lag).toLocaleString('en-US')],
-    ['Silence', alert.brokenSilenceIds.length > 0 ? 'broken: records go before the planned work ends' : null],
+    [
+      'Silence',
+      alert.brokenSilenceIds.length > 0 ? 'broken: this cannot wait until the planned work ends' : null,
+    ],
     ...Object.entries(alert.labels),
   ];
   return facts.flatMap(([label, value]) => (value ? { label, value: printable(value) } : []));
