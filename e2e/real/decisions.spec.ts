@@ -24,6 +24,7 @@ test('an alert is silenced, and its subscriptions retired by pattern and brought
   const open = rows(panel(page, 'Open alerts')).filter({ hasText: 'on imports' });
   await expect(open.filter({ hasText: 'silenced' })).toHaveText([/trial-a/]);
   await panel(page, 'Silences').getByRole('button', { name: 'End now' }).click();
+  await decide(page, 'End the silence', {});
   await expect(panel(page, 'Silences')).toContainText('Nothing is silenced');
 
   await page.getByRole('button', { name: 'Retire by pattern' }).click();
@@ -32,6 +33,7 @@ test('an alert is silenced, and its subscriptions retired by pattern and brought
   await expect(rows(panel(page, 'Past alerts')).filter({ hasText: 'Retired' })).toHaveCount(2);
 
   await panel(page, 'Retirements').getByRole('button', { name: 'Undo' }).click();
+  await decide(page, 'Undo the retirement', {});
   await expect(open).toHaveCount(2);
 });
 

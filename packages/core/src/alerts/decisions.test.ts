@@ -60,6 +60,40 @@ test("a silence for planned work over an open loss is broken once by another par
   expect(scene.timeline.map(({ type }) => type)).toEqual(['lost', 'silenced', 'lost', 'silence-broken']);
 });
 
+describe('a silence for a risk, when data is lost,', () => {
+  function loseUnder(plannedWork: boolean): { scene: Scene; sent: string[] } {
+    const scene = new Scene();
+    scene.silence(10 * MINUTE, { kind: 'retention-risk', plannedWork });
+    expect(scene.stay('critical')).toEqual([]);
+    return { scene, sent: scene.poll([scene.subscription('lost')], { losses: [scene.loss()] }) };
+  }
+
+  test('holds if it is not for planned work', () => {
+    const { scene, sent } = loseUnder(false);
+    expect(sent).toEqual([]);
+    expect(scene.timeline.map(({ type }) => type)).toEqual(['fired', 'silenced', 'lost']);
+  });
+
+  test('lets the page through if it is, and does not claim to have ended', () => {
+    const { scene, sent } = loseUnder(true);
+    expect(sent).toEqual(BOTH_FIRING);
+    expect(scene.timeline.at(-1)).toMatchObject({
+      type: 'silence-broken',
+      message: expect.stringContaining('It is now “Data lost”'),
+    });
+  });
+});
+
+test.each([
+  [-1, 'comes before the work ends'],
+  [1, 'comes too soon after the work ends'],
+])('a deadline %i ms from the end of planned work breaks its silence: it %s', (afterEndMs, cause) => {
+  const scene = new Scene();
+  scene.silence(HOUR, { plannedWork: true });
+  scene.stay('critical', 1, { headroomMs: HOUR + afterEndMs });
+  expect(scene.timeline.at(-1)?.message).toContain(cause);
+});
+
 test.each(['lost', 'ok'] as const)('retiring a group that is %s ends the alert for its loss', (status) => {
   const scene = new Scene({ pollIntervalMs: 10 * MINUTE });
   scene.poll([scene.subscription('lost')], { losses: [scene.loss()] });

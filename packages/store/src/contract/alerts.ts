@@ -157,12 +157,17 @@ function describeAlertState(open: () => Promise<Store>): void {
 }
 
 function describeDecisions(open: () => Promise<Store>): void {
-  test('an acknowledgement shows at once, keeps its first author, and ends when the alert gets worse', async () => {
+  test('an acknowledgement shows at once, keeps each author, and ends when the alert gets worse', async () => {
     const store = await open();
     await save(store, { alerts: [sampleAlert(), sampleAlert({ id: 'early', state: 'pending' })] });
     const request = { alertId: 'alert-1', author: 'first', note: 'known', at: SAMPLE_TIME };
     await store.alerts.acknowledge(request);
     const again = await store.alerts.acknowledge({ ...request, author: 'second' });
+    await store.alerts.acknowledge({ ...request, author: 'second', at: SAMPLE_TIME + 9 });
+    expect(await store.alerts.acknowledgementsOf('alert-1')).toMatchObject([
+      { author: 'first' },
+      { author: 'second' },
+    ]);
     expect(again?.acknowledgement).toEqual({ ...request, revision: 1 });
     await save(store, { alerts: [sampleAlert({ revision: 2 })] });
     expect((await store.alerts.get('alert-1'))?.alert.acknowledgement).toBeNull();
@@ -170,6 +175,56 @@ function describeDecisions(open: () => Promise<Store>): void {
     await expect(store.alerts.acknowledge({ ...request, alertId: 'early' })).rejects.toThrow(
       'this one is pending',
     );
+  });
+
+  test('an acknowledgement covers only the revision that was seen', async () => {
+    const store = await open();
+    const words = { author: 'ops', note: AWKWARD, at: SAMPLE_TIME };
+    const closed = { state: 'resolved', resolution: 'acknowledged' } as const;
+    await save(store, {
+      alerts: [
+        sampleAlert({ id: 'same' }),
+        sampleAlert({ id: 'worse', revision: 2 }),
+        sampleAlert({ id: 'over', state: 'resolved', resolution: 'recovered' }),
+        sampleAlert({
+          id: 'closed',
+          ...closed,
+          acknowledgement: { ...words, alertId: 'closed', revision: 1 },
+        }),
+      ],
+    });
+    const one = (alertId: string) => store.alerts.acknowledge({ ...words, alertId, revision: 1 });
+    await expect(one('worse')).rejects.toThrow('got worse');
+    await expect(one('over')).rejects.toThrow('has ended');
+    const seen = ['same', 'worse', 'over', 'closed', 'none'].map((id) => ({ id, revision: 1 }));
+    expect(await store.alerts.acknowledgeSeen(seen, words)).toEqual({ count: 1, outOfDate: ['worse'] });
+    expect(await store.alerts.acknowledgeSeen(seen, words)).toEqual({ count: 0, outOfDate: ['worse'] });
+    const notes = await Promise.all(seen.map(({ id }) => store.alerts.acknowledgementsOf(id)));
+    expect(notes.map(({ length }) => length)).toEqual([1, 0, 0, 1, 0]);
+  });
+
+  test('a request that is sent again makes one silence or retirement', async () => {
+    const { alerts } = await open();
+    const asked = aSilence();
+    const first = await alerts.addSilence(asked, 'request');
+    const later = {
+      startsAt: asked.startsAt + 5000,
+      endsAt: asked.endsAt + 5000,
+      createdAt: asked.createdAt + 5000,
+    };
+    expect(await alerts.addSilence({ ...asked, ...later }, 'request')).toEqual(first);
+    await expect(alerts.addSilence({ ...asked, endsAt: asked.endsAt + HOUR }, 'request')).rejects.toThrow(
+      'other values',
+    );
+    expect((await alerts.silences({ now: Date.now(), limit: 5 })).items).toEqual([first]);
+
+    const retirement = { match: { group: AWKWARD }, author: 'ops', reason: AWKWARD, createdAt: SAMPLE_TIME };
+    const retired = await alerts.retire(retirement, 'request');
+    await alerts.retire({ ...retirement, createdAt: SAMPLE_TIME + 1 }, 'request');
+    await expect(alerts.retire({ ...retirement, match: { group: 'b' } }, 'request')).rejects.toThrow(
+      'other values',
+    );
+    expect(await alerts.retirements()).toEqual([retired]);
   });
 
   test('a pattern acknowledges 4,000 firing alerts as they are, and nothing later or worse', async () => {

@@ -38,3 +38,15 @@ test('alerts are acknowledged by pattern or by id, but not by both or neither', 
   expect(left).toMatchObject([{ group: 'billing' }]);
   expect(await run('alerts', 'ack', left[0]!.id)).toMatch(/^Acknowledged/);
 });
+
+test('a silence says what it matches, and a retirement leaves its author and reason on the timeline', async () => {
+  const { rig, run } = await stage();
+  await rig.stall('etl');
+  const silence = (group: string) =>
+    run('silence', 'add', '--group', group, '--for', '2h', '--reason', 'work');
+  expect(await silence('etl, ledger')).toContain('It matches 0 subscriptions.');
+  expect(await silence('etl')).toContain('They will break it and page');
+  await run('retire', 'add', '--group', 'etl', '--author', 'ada', '--reason', 'Replaced');
+  await rig.poll();
+  expect(await rig.alerts()).toMatchObject([{ resolution: 'retired', ending: 'Retired by ada: Replaced' }]);
+});

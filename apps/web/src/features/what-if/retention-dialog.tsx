@@ -1,7 +1,7 @@
 import type { ApiRetentionAnswer, ApiTopic } from '@tideline/api';
 import { parseRetentionBytes, parseRetentionMs } from '@tideline/core';
 import { SlidersHorizontal } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { get } from '../../client/request';
 import { formatLimit } from '../../format/settings';
 import { GroupLink } from '../../shell/links';
@@ -15,6 +15,7 @@ import { Dialog } from '../../ui/dialog';
 import { Field } from '../../ui/field';
 import { Form } from '../../ui/form';
 import { Stack } from '../../ui/stack';
+import { useAnswer } from './use-answer';
 import { VerdictBadge } from './verdict-badge';
 
 type Reader = ApiRetentionAnswer['groups'][number] & { cluster: string };
@@ -66,10 +67,10 @@ function Answer({ answer }: { answer: ApiRetentionAnswer }): ReactNode {
 }
 
 function RetentionForm({ topic: { cluster, topic, config } }: { topic: ApiTopic }): ReactNode {
-  const [answer, setAnswer] = useState<ApiRetentionAnswer | null>(null);
+  const { answer, forget, show } = useAnswer<ApiRetentionAnswer>();
 
   async function ask(field: (name: string) => string): Promise<void> {
-    setAnswer(null);
+    forget();
     const given = (name: string): string | undefined => field(name).trim() || undefined;
     const [retentionMs, retentionBytes] = [given('time'), given('size')];
     if (!retentionMs && !retentionBytes) throw new Error('Fill in retention.ms, retention.bytes or both.');
@@ -81,13 +82,13 @@ function RetentionForm({ topic: { cluster, topic, config } }: { topic: ApiTopic 
       throw new Error(
         `retention.bytes: "${retentionBytes}" is not a size. Use one such as 10GiB, or unlimited.`,
       );
-    setAnswer(await get('/what-if/retention', { cluster, topic, retentionMs, retentionBytes }));
+    await show(get('/what-if/retention', { cluster, topic, retentionMs, retentionBytes }));
   }
 
   return (
     <>
       <Form submitLabel="Work it out" onSubmit={ask}>
-        <div className="grid gap-3 sm:grid-cols-2" onChange={() => setAnswer(null)}>
+        <div className="grid gap-3 sm:grid-cols-2" onChange={forget}>
           <Field
             label="retention.ms"
             name="time"

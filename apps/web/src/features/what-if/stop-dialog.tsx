@@ -12,6 +12,7 @@ import { Dialog } from '../../ui/dialog';
 import { Field } from '../../ui/field';
 import { Form } from '../../ui/form';
 import { StopAnswer } from './stop-answer';
+import { useAnswer } from './use-answer';
 import { comingWeekend } from './weekend';
 
 interface StopProps {
@@ -26,16 +27,16 @@ function StopForm({ names }: StopProps): ReactNode {
     to: toTimeField(currentTime() + hours * HOUR, zone),
   });
   const [stop, setStop] = useState(() => hoursFromNow(4));
-  const [answer, setAnswer] = useState<ApiStopAnswer | null>(null);
+  const { answer, forget, show } = useAnswer<ApiStopAnswer>();
   const inZone = zoneName(currentTime(), zone);
 
   function plan(next: typeof stop): void {
     setStop(next);
-    setAnswer(null);
+    forget();
   }
 
   async function ask(field: (name: string) => string): Promise<void> {
-    setAnswer(null);
+    forget();
     const from = stop.from ? String(readTimeField(stop.from, zone)) : 'now';
     const to = String(readTimeField(stop.to, zone));
     if (Number(to) <= Math.max(Number(from) || 0, currentTime()))
@@ -43,7 +44,7 @@ function StopForm({ names }: StopProps): ReactNode {
     const readSpeed = field('speed').trim() || undefined;
     if (readSpeed && parseReadSpeed(readSpeed) === null)
       throw new Error(`The catch-up speed must be ${READ_SPEED_FORM}.`);
-    setAnswer(await get('/what-if/stop', { ...names, from, to, readSpeed }));
+    await show(get('/what-if/stop', { ...names, from, to, readSpeed }));
   }
 
   return (
@@ -75,6 +76,7 @@ function StopForm({ names }: StopProps): ReactNode {
         <Field
           label="Catch-up speed (optional)"
           name="speed"
+          onChange={forget}
           inputMode="decimal"
           hint="Times the write rate. Empty takes what has been seen, else 2."
         />

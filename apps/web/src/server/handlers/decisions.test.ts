@@ -44,6 +44,26 @@ describe("people's decisions", () => {
     await call('endSilence', { id: silence.id });
   });
 
+  it('what a silence would cover, and which alerts would break it, is known beforehand', async () => {
+    const coverage = (query: Record<string, string | boolean>) => call('getCoverage', { query });
+    expect(await coverage({ group: 'stopped, healthy' })).toMatchObject({ subscriptionCount: 0, alerts: [] });
+    expect(await coverage({ group: literalPattern('back\\slash*') })).toMatchObject({ subscriptionCount: 1 });
+    const silence = { group: 'stop*', endsAt: 'now+4h' };
+    expect(await coverage(silence)).toMatchObject({ firstToBreak: { group: 'stopped' } });
+    expect(await coverage({ ...silence, plannedWork: false })).toMatchObject({
+      firstToBreak: null,
+      alerts: [{ breaks: false }],
+    });
+    expect(await coverage({ ...silence, kind: 'blind' })).toMatchObject({ subscriptionCount: 1, alerts: [] });
+  });
+
+  it('an acknowledgement of an earlier revision is a conflict', async () => {
+    const id = (await rowOf('stopped')).alertId!;
+    expect(await refusal(send('acknowledgeAlert', { id, body: { revision: 0 } }))).toMatch(
+      /^409 .*got worse/,
+    );
+  });
+
   it('an acknowledgement shows at once', async () => {
     const id = (await rowOf('stopped')).alertId!;
     const { alert } = await call('acknowledgeAlert', { id, body: { note: 'restarting it' } });
