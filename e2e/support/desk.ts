@@ -11,7 +11,8 @@ import { running, strictTest } from './fixtures';
 
 const CONFIG = {
   interval: '5m',
-  clusters: [{ brokers: ['127.0.0.1:9092'], holds: { topics: ['held*'], maxDiskUsed: '100%' } }],
+  forecast: { settle: '1ms' },
+  clusters: [{ brokers: ['kafka.example:9092'], holds: { topics: ['held*'], maxDiskUsed: '100%' } }],
 };
 
 /** The agent's own code on a simulated cluster. It polls only when told to, so a test can act while a form is open. */
