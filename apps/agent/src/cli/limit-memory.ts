@@ -8,6 +8,8 @@ const FLAGS = [
   // Recompiling Prisma's WebAssembly for speed takes memory, and a poll's statements do not pass through it.
   '--no-wasm-dynamic-tiering',
   '--no-wasm-tier-up',
+  // V8 hands memory back between polls with up to three full collections, of which the first frees nearly all.
+  process.versions.node.startsWith('20.') ? '--memory-reducer-single-gc' : '--memory-reducer-gc-count=1',
 ];
 
 /** Set here because `NODE_OPTIONS` refuses these flags, and not every system lets a `#!` line carry any. */
