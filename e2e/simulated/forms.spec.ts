@@ -107,6 +107,24 @@ test('acknowledging many covers what was listed and ticked, as it was then', asy
   expect(await acknowledged()).toEqual([true, true, false, false]);
 });
 
+test('the losses that a search finds are acknowledged at once', async ({ page, desk }) => {
+  for (const group of ['found-a', 'found-b', 'unsought']) await (await desk.hang(group)).lose();
+  await desk.hang('found-at-risk');
+  for (const [path, covered] of [
+    ['/alerts', '3 alerts'],
+    ['/losses', '2 alerts'],
+  ] as const) {
+    await page.goto(`${path}?q=found-`);
+    await press(page, 'Acknowledge many');
+    await expect(preview(page)).toContainText(`This covers ${covered}`);
+  }
+  await decide(page, 'Acknowledge', AUTHOR);
+  await expect(page.getByRole('dialog')).toBeHidden();
+  const { items } = await desk.store.alerts.list({ state: 'firing', limit: 100 });
+  const acknowledged = items.flatMap(({ group, acknowledgement }) => (acknowledgement ? `${group}` : []));
+  expect(acknowledged.filter((group) => /found|unsought/.test(group)).sort()).toEqual(['found-a', 'found-b']);
+});
+
 test('a silence that would break says so first, offers the remedy, and then shows as broken', async ({
   page,
   desk,

@@ -76,11 +76,7 @@ function AlertLists(): ReactNode {
         name="open"
         title="Open alerts"
         note="What can still be saved comes first, by its deadline."
-        actions={
-          <AcknowledgeAllDialog
-            filter={{ cluster: filter.cluster, kind: filter.kind, severity: filter.severity }}
-          />
-        }
+        actions={<AcknowledgeAllDialog filter={filter} />}
         filter={{ ...filter, state: 'open' }}
         pageSize={20}
         empty={q || kind || severity ? 'None matches the filters' : 'No alert is open'}

@@ -16,6 +16,7 @@ import { LogTable } from '../../table/log-table';
 import { SearchBox, usePageSearch } from '../../table/search-box';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
+import { AcknowledgeAllDialog } from '../decisions/acknowledge-all-dialog';
 import { LossPage } from './loss-page';
 import { RecordSpan } from './record-span';
 import { causesOf } from './wording';
@@ -74,6 +75,7 @@ function LossesTable({ state, empty, ...panel }: LossesTableProps): ReactNode {
 export function LossesPage(): ReactNode {
   const id = useSearchParams().get('id');
   const search = usePageSearch();
+  const cluster = useClusterFilter();
   if (id) return <LossPage key={id} id={id} />;
   return (
     <Page
@@ -82,6 +84,7 @@ export function LossesPage(): ReactNode {
         <>
           <SearchBox label="Search by name" state={search} />
           <ClusterFilter />
+          <AcknowledgeAllDialog filter={{ cluster, q: search.search || undefined, kind: 'data-lost' }} />
         </>
       }
     >
