@@ -6,7 +6,6 @@ export {
   notCheckedClause,
   notCheckedIn,
   readersNotChecked,
-  shortList,
   type UnguardedReaders,
   unguardedReaders,
 } from './advice/not-checked';
@@ -30,6 +29,7 @@ export * from './math/group-by';
 export * from './math/hashes';
 export * from './model/advice';
 export * from './model/assessment';
+export * from './model/cause';
 export * from './model/event';
 export * from './model/labels';
 export * from './model/loss';

@@ -32,7 +32,7 @@ test('a reader from a source of its own is guarded like a group, and is unknown 
   const job: Reader = {
     name: 'lake-loader',
     type: 'checkpoint',
-    traits: { positionsExpire: 'never', hasMembers: false, movedByBroker: false },
+    traits: { positionsExpire: 'never', hasMembers: false, movedByBroker: false, sharesPartitions: false },
     positions: [{ topic: 'orders', partition: 0, offset: 1n }],
     members: [],
     rebalancing: false,

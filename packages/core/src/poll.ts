@@ -109,7 +109,7 @@ export async function pollCluster(
 
 function follow(memory: ClusterMemory, poll: Poll): { followed: FollowedTopic[]; news: News[] } {
   const { current, news: ofTopics } = followTopics(memory, poll);
-  const readers = listReaders(poll);
+  const readers = listReaders(memory, poll);
   const ofReaders = followReaders(memory, readers, current, poll);
   const followed = Array.from(current.values(), ({ tracked, snapshot }) => {
     const { topic, trims, news: ofLogs } = followLogs(tracked.memory, memory.deletions, snapshot, poll);

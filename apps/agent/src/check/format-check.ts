@@ -82,14 +82,22 @@ function headline(assessments: readonly ClusterAssessment[], rows: readonly Subs
   return printable(`${overallStatus(assessments).toUpperCase()}: ${detail}${notChecked}`);
 }
 
+function explain(context: SubscriptionInContext): string[] {
+  const { cause } = context.subscription;
+  return [
+    summarizeSubscription(context),
+    ...(cause ? [`  Why: ${cause.summary}`, `  Next step: ${cause.nextStep}`] : []),
+  ];
+}
+
 /** The first line stands alone, because monitoring systems show no more. */
 export function formatCheck(assessments: readonly ClusterAssessment[]): string {
   const rows = assessments.flatMap(rowsOf).sort((a, b) => compareByTimeLeft(a.subscription, b.subscription));
   const several = assessments.length > 1;
   const explanations = rows
-    .filter(({ subscription }) => subscription.status !== 'ok')
+    .filter(({ subscription }) => subscription.status !== 'ok' || subscription.cause)
     .slice(0, MOST_EXPLAINED)
-    .map(summarizeSubscription);
+    .flatMap(explain);
   const notes = assessments.flatMap(({ cluster, problems }) =>
     problems.map(({ message }) => `Note${several ? ` (${cluster})` : ''}: ${message}`),
   );

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { count } from '../harness/benchmark';
 import { formatRows } from '../harness/table';
+import { reportOnCauses } from './causes/report';
 import { runMutations } from './mutations/run-mutations';
 import { MUTATIONS } from './mutations/table';
 import { reportOnPrevention } from './prevention/report';
@@ -9,10 +10,11 @@ import { playWorlds } from './simulated/play-worlds';
 import { Tally } from './tally';
 
 const USAGE =
-  'Usage: npm run sim -- [--broker | --mutations | --prevention] --seed N | [--from N] [--worlds N] [--processes N]';
+  'Usage: npm run sim -- [--broker | --mutations | --prevention | --causes] --seed N | [--from N] [--worlds N] [--processes N]';
 const PROGRESS_EVERY = 500;
 const WORLDS = 10_000;
 const PREVENTION_WORLDS = 200;
+const CAUSE_WORLDS = 1000;
 const MOST_WORLDS_PER_MUTATION = 1000;
 
 function refuse(reason: string): never {
@@ -32,6 +34,7 @@ function readFlags(): Record<string, string | boolean | undefined> {
         mutations: { type: 'boolean' },
         broker: { type: 'boolean' },
         prevention: { type: 'boolean' },
+        causes: { type: 'boolean' },
       },
     }).values;
   } catch (error) {
@@ -100,6 +103,7 @@ async function onBroker(): Promise<boolean> {
 
 function run(): Promise<boolean> {
   if (flags.broker) return onBroker();
+  if (flags.causes) return reportOnCauses(chosenSeeds(CAUSE_WORLDS));
   const processes = wholeNumber('processes', availableParallelism());
   if (flags.prevention) return reportOnPrevention(chosenSeeds(PREVENTION_WORLDS), processes);
   if (flags.seed !== undefined)

@@ -23,6 +23,7 @@ export function presentAlert(alert: Alert): ApiAlert {
     firedAt: toInstant(alert.firedAt),
     changedKindAt: toInstant(alert.changedKindAt),
     updatedAt: toInstant(alert.updatedAt),
+    causeSeenAt: toInstant(alert.causeSeenAt),
     resolvedAt: toInstant(alert.resolvedAt),
     deadlineAt: toInstant(alert.deadlineAt),
     expectedAt: toInstant(alert.expectedAt),

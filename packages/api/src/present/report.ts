@@ -44,6 +44,8 @@ function presentReportSubscription(
     standing: subscription.standing,
     doubt: subscription.doubt,
     sizeLimitObserved: subscription.sizeLimitObserved,
+    cause: subscription.cause,
+    stalledSince: toInstant(subscription.stalledSince),
     partitions: subscription.partitions.map((partition) => ({
       partition: partition.partition,
       committed: toDecimal(partition.committed),

@@ -35,6 +35,7 @@ export function presentSubscription(
     ...presentExposure(subscription),
     firstSeenAt: toInstant(subscription.firstSeenAt),
     lastProgressAt: toInstant(subscription.lastProgressAt),
+    stalledSince: toInstant(subscription.stalledSince),
     commitsExpireAt: toInstant(commitExpiry?.at ?? null),
     commitExpiryExact: commitExpiry?.exact ?? null,
     commitsGoneAt: toInstant(subscription.commitsGoneAt),
@@ -44,6 +45,8 @@ export function presentSubscription(
       runbookUrl: rule.runbookUrl,
       warningSeconds: toSeconds(rule.warningMs),
       criticalSeconds: toSeconds(rule.criticalMs),
+      stalledForSeconds: toSeconds(rule.stalledForMs),
+      maxLagAgeSeconds: toSeconds(rule.maxLagAgeMs),
     },
   });
 }

@@ -10,6 +10,7 @@ import {
 } from '@tideline/core';
 import { z } from 'zod';
 import { remedy, retentionCut } from './advice';
+import { cause } from './report';
 import { activity, commit, instant, offset, optionalText, retentionLimit } from './scalars';
 
 export const alertKind = z.enum(ALERT_KINDS);
@@ -29,6 +30,9 @@ export const alert = z
     state: z.enum(ALERT_STATES),
     revision: z.int().describe('Goes up each time that it gets worse'),
     summary: z.string(),
+    cause: cause.or(z.null()).describe('The last that was seen'),
+    causeSeenAt: instant.nullable().describe('The cause still holds if this is `updatedAt`'),
+    covers: z.array(alertKind).describe('The milder kinds that hold too, and that it speaks for'),
     volume: z.object({ broker: z.int(), path: z.string() }).nullable(),
     activeAt: instant,
     firedAt: instant.nullable(),

@@ -1,4 +1,4 @@
-import { PROBLEM_KINDS } from '@tideline/core';
+import { CAUSE_KINDS, PROBLEM_KINDS } from '@tideline/core';
 import { z } from 'zod';
 import {
   activity,
@@ -60,6 +60,26 @@ export const outlook = {
   timeToLossSeconds: figure.describe('The same at the present pace; null if it stays ahead of deletion'),
 };
 
+export const cause = z
+  .object({
+    kind: z.enum(CAUSE_KINDS),
+    summary: z.string().describe('One sentence'),
+    nextStep: z.string(),
+    partitions: z
+      .array(z.int())
+      .describe('Those that it singles out; none where it concerns the whole reader'),
+  })
+  .meta({ id: 'Cause' });
+
+export const progress = {
+  cause: cause
+    .or(z.null())
+    .describe('Why it is behind. Null when it is not, or when nothing that was seen explains it.'),
+  stalledSince: instant
+    .nullable()
+    .describe('Set once it has made no progress for longer than its rule and its habits allow'),
+};
+
 export const caveats = {
   standing: z
     .enum(['alive', 'idle', 'named', 'dormant'])
@@ -85,6 +105,7 @@ const reportSubscription = z.object({
   retired: z.boolean(),
   sizeLimitChecked: z.boolean(),
   ...caveats,
+  ...progress,
   partitions: z.array(z.object({ partition: z.int(), committed: offset.nullable(), ...verdict })),
 });
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { caveats, outlook, verdict } from './report';
+import { caveats, outlook, progress, verdict } from './report';
 import { figure, instant, offset, optionalText, segmentSource, subscriptionNames } from './scalars';
 
 export const exposure = z.object({
@@ -26,6 +26,7 @@ export const subscription = z
     partitionsCovered: z.int().describe("The totals cover this many of the topic's partitions"),
     sizeLimitChecked: z.boolean(),
     ...caveats,
+    ...progress,
     commitsExpireAt: instant.nullable(),
     commitExpiryExact: z.boolean().nullable().describe('False if the commits may expire sooner'),
     commitsGoneAt: instant.nullable(),
@@ -36,6 +37,8 @@ export const subscription = z
       runbookUrl: optionalText,
       warningSeconds: figure,
       criticalSeconds: figure,
+      stalledForSeconds: figure.describe('Null when it is off'),
+      maxLagAgeSeconds: figure,
     }),
   })
   .meta({ id: 'Subscription' });

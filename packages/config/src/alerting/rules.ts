@@ -1,6 +1,6 @@
-import { DEFAULT_RULE, type Line, parseDuration, type Rule } from '@tideline/core';
+import { DEFAULT_RULE, type Line, parseDuration, type Rule, SECOND } from '@tideline/core';
 import { z } from 'zod';
-import { httpUrl, matcher, refuse, refuseRepeatedNames } from '../fields';
+import { duration, httpUrl, matcher, refuse, refuseRepeatedNames } from '../fields';
 
 const LINE_FORMS = 'write a duration (6h), a share of the window (20%), or both for the smaller ([6h, 20%])';
 
@@ -52,6 +52,17 @@ function isAbove(critical: Line, warning: Line): boolean {
   return parts.every((part) => (critical[part] ?? 0) > (warning[part] ?? Infinity));
 }
 
+const STALLED_FOR_FORMS = 'write a duration of a second or more, such as 15m, or off';
+
+/** Tools that rewrite YAML 1.1 turn `off` into `false`. */
+const stalledFor = z
+  .union([z.string(), z.literal(false)], { error: STALLED_FOR_FORMS })
+  .transform((given, context) => {
+    if (given === false || given.trim().toLowerCase() === 'off') return null;
+    const ms = parseDuration(given) ?? 0;
+    return ms >= SECOND ? ms : refuse(context, STALLED_FOR_FORMS);
+  });
+
 const rule: z.ZodType<Rule> = z
   .strictObject({
     name: z.string().min(1).max(100),
@@ -63,17 +74,39 @@ const rule: z.ZodType<Rule> = z
     labels: labels.default({}).describe('Shown in messages and matched by routes, such as team: billing'),
     runbook: httpUrl().optional(),
     pageDormant: z.boolean().default(false).describe('Let a dormant subscription reach a pager'),
+    stalledFor: stalledFor
+      .optional()
+      .describe(
+        'Report a reader with unread records and no progress after this long, or off; 15m by default',
+      ),
+    maxLagAge: duration(SECOND)
+      .optional()
+      .describe('Report a reader whose oldest unread record is older than this'),
+    pageStalled: z.boolean().default(false).describe('Page for a stall'),
+    pageLagAge: z.boolean().default(false).describe('Page for a lag older than maxLagAge'),
   })
   .refine(({ warning, critical }) => !warning || !critical || !isAbove(critical, warning), {
     path: ['critical'],
     error: 'must not be above the warning line: a line is the time left, so critical is the smaller',
   })
-  .transform(({ runbook, warning, critical, ...rest }) => ({
-    ...rest,
-    warning: warning ?? DEFAULT_RULE.warning,
-    critical: critical ?? DEFAULT_RULE.critical,
-    runbookUrl: runbook ?? null,
-  }));
+  .refine(({ pageStalled, stalledFor }) => !pageStalled || stalledFor !== null, {
+    path: ['pageStalled'],
+    error: 'has no effect while stalledFor is off',
+  })
+  .refine(({ pageLagAge, maxLagAge }) => !pageLagAge || maxLagAge !== undefined, {
+    path: ['pageLagAge'],
+    error: 'needs maxLagAge',
+  })
+  .transform(
+    ({ runbook, warning, critical, stalledFor = DEFAULT_RULE.stalledForMs, maxLagAge = null, ...rest }) => ({
+      ...rest,
+      stalledForMs: stalledFor,
+      maxLagAgeMs: maxLagAge,
+      warning: warning ?? DEFAULT_RULE.warning,
+      critical: critical ?? DEFAULT_RULE.critical,
+      runbookUrl: runbook ?? null,
+    }),
+  );
 
 export const rulesSection = z
   .array(rule)

@@ -2,9 +2,7 @@ import { listGroups } from '../cluster/unguarded';
 import type { ClusterSummary } from '../model/assessment';
 import { mayHideReaders } from '../model/snapshot';
 import type { SubscriptionAssessment } from '../model/subscription';
-import { formatCount } from '../text/count';
-
-const MOST_NAMED = 3;
+import { shortList } from '../text/count';
 
 type Problems = Pick<ClusterSummary, 'problems'>;
 type Sized = Pick<SubscriptionAssessment, 'topic' | 'sizeLimitChecked'>;
@@ -23,13 +21,6 @@ export function unguardedReaders({ problems }: Problems): UnguardedReaders[] {
       topic: readers?.topic ?? null,
       groups: readers ? listGroups(readers.groups) : 'further groups',
     }));
-}
-
-export function shortList(items: readonly string[], noun: string): string {
-  const more = items.length - MOST_NAMED;
-  return (
-    items.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${formatCount(more, `more ${noun}`)}` : '')
-  );
 }
 
 function unguardedPhrase(readers: readonly UnguardedReaders[]): string[] {

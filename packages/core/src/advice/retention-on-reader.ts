@@ -2,9 +2,9 @@ import { leastKnown, mostKnown, sumKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { RetentionAnswer, RetentionQuestion, RetentionVerdict } from '../model/advice';
 import { ruleFor } from '../reader/lines';
+import { shortList } from '../text/count';
 import { formatDuration, formatInstant } from '../text/duration';
 import type { Limits } from './disk-cost';
-import { shortList } from './not-checked';
 import { isAtRisk, prospectOf, prospectsOf } from './under-limits';
 
 type GroupAnswer = RetentionAnswer['groups'][number];

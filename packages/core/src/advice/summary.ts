@@ -1,9 +1,12 @@
+import { underOwner } from '../reader/cause/evidence';
 import type { SubscriptionInContext } from '../model/advice';
-import type { Activity } from '../model/subscription';
+import type { Activity, SubscriptionAssessment } from '../model/subscription';
 import { formatCount } from '../text/count';
 import { formatDeadline } from '../text/deadline';
 import { formatDuration, formatInstant } from '../text/duration';
 import { formatSetting } from '../topic/limit-settings';
+
+const NEARLY_ALL = 0.9;
 
 const DOING: Record<Activity, string> = {
   stopped: 'has stopped',
@@ -19,7 +22,8 @@ const DOING: Record<Activity, string> = {
 export function summarizeSubscription(context: SubscriptionInContext): string {
   const { status, reason } = context.subscription;
   const sentence = describeOutlook(context);
-  return status === 'unknown' || reason === null ? sentence : `${sentence} ${reason}`;
+  if (status === 'unknown') return sentence;
+  return [sentence, reason ?? [], whereTheLagIs(context.subscription) ?? []].flat().join(' ');
 }
 
 /** For a subscription that has lost data: what goes next. */
@@ -27,6 +31,15 @@ export function summarizeRemainder(context: SubscriptionInContext): string {
   const { group, activity, headroomMs, reason } = context.subscription;
   const next = headroomMs === null ? '' : `, and ${threat(context)}`;
   return `${group} ${DOING[activity]}${next}.${reason === null ? '' : ` ${reason}`}`;
+}
+
+/** It can be said at the first poll, long before a cause can. */
+function whereTheLagIs({ status, cause, lag, partitions }: SubscriptionAssessment): string | null {
+  if (!lag || partitions.length < 2 || (status === 'ok' && !cause)) return null;
+  const one = partitions.find((each) => Number(each.lag ?? 0n) >= NEARLY_ALL * Number(lag));
+  // The reason names a partition without a commit.
+  if (!one || one.committed === null || cause?.partitions.includes(one.partition)) return null;
+  return `${one.lag === lag ? 'All' : 'Nearly all'} of its lag is on partition ${one.partition}${underOwner(one)}.`;
 }
 
 function describeOutlook(context: SubscriptionInContext): string {

@@ -2,11 +2,12 @@ import { leastKnown } from '../math/aggregate';
 import type { RetentionAnswer, RetentionQuestion, RetentionVerdict } from '../model/advice';
 import { RETENTION_VERDICTS } from '../model/advice';
 import { formatBytes } from '../text/bytes';
+import { shortList } from '../text/count';
 import { formatDuration } from '../text/duration';
 import { LIMIT_NAMES, settingOf } from '../topic/limit-settings';
 import { alterCommand } from './commands';
 import { bytesSavedUnder, limitsIn, limitsOf } from './disk-cost';
-import { notCheckedClause, readersNotChecked, shortList, sizeLimitsNotChecked } from './not-checked';
+import { notCheckedClause, readersNotChecked, sizeLimitsNotChecked } from './not-checked';
 import { answerForReader } from './retention-on-reader';
 import { loweredOf } from './under-limits';
 

@@ -1,8 +1,9 @@
 import { leastKnown, mostKnown, sumKnown } from '../math/aggregate';
 import type { StopAnswer, StopQuestion, StopTopicAnswer } from '../model/advice';
+import { shortList } from '../text/count';
 import { formatDuration, formatInstant, WEEK } from '../text/duration';
 import { limitsOf, volumeCosts } from './disk-cost';
-import { notCheckedClause, shortList, sizeLimitsNotChecked, topicsNotChecked } from './not-checked';
+import { notCheckedClause, sizeLimitsNotChecked, topicsNotChecked } from './not-checked';
 import { limitsAfter } from './remedy';
 import { answerForTopic } from './stop-on-topic';
 import { stopStart } from './stop-start';

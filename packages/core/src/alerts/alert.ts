@@ -1,4 +1,5 @@
 import type { Remedy, RetentionCut } from '../model/advice';
+import type { Cause, CauseKind } from '../model/cause';
 import type { Labels } from '../model/labels';
 import type { LossCertainty } from '../model/loss';
 import type { Limit } from '../model/snapshot';
@@ -64,8 +65,8 @@ export interface IdleReader {
 }
 
 /**
- * A subscription has one alert for its data: a `retention-risk` that ends in a loss keeps its id and turns
- * into `data-lost`. Plain JSON throughout. Times are epoch milliseconds.
+ * One trouble is one alert: as it worsens it keeps its id, and turns from `reader-stalled` or `lag-age` into
+ * `retention-risk`, and from that into `data-lost`. Plain JSON throughout. Times are epoch milliseconds.
  */
 export interface Alert extends AlertSubject, AlertDetails {
   /** Safe in a URL. */
@@ -85,6 +86,12 @@ export interface Alert extends AlertSubject, AlertDetails {
   resolution: Resolution | null;
   /** How it ended, in plain sentences. */
   ending: string | null;
+  /** The last that was seen, which a postmortem needs after it has passed. */
+  cause: Cause | null;
+  /** It still holds if this is `updatedAt`. */
+  causeSeenAt: number | null;
+  /** The milder kinds that hold too, and that it speaks for. */
+  covers: AlertKind[];
   /** Goes up each time that the alert gets worse, which ends an acknowledgement and calls for a message. */
   revision: number;
   /** Whether it reaches a pager by default. */
@@ -122,6 +129,8 @@ export interface TrackedAlert extends Alert {
   /** The group is on its way back, which pauses the reminders of a risk. */
   recovering: boolean;
   blindness: Blindness | null;
+  /** Those that its timeline names. */
+  causeKinds: CauseKind[];
   /** What each channel was last told. */
   notices: Notice[];
 }
@@ -166,6 +175,7 @@ export const TIMELINE_ENTRY_TYPES = [
   'fired',
   'escalated',
   'eased',
+  'cause',
   'lost',
   'acknowledged',
   'silenced',
@@ -199,6 +209,10 @@ export function isPossibleLoss({ kind, losses }: Alert): boolean {
   return kind === 'data-lost' && !isCertain(losses);
 }
 
+export function hasPresentCause({ causeSeenAt, updatedAt }: Alert): boolean {
+  return causeSeenAt === updatedAt;
+}
+
 /** The worst first, then the nearest deadline. */
 export function compareAlerts(a: Alert, b: Alert): number {
   return (
@@ -211,6 +225,6 @@ export function compareAlerts(a: Alert, b: Alert): number {
 export function withoutTracking(tracked: TrackedAlert): Alert {
   const { key, exemption, callsRoll, pageRevision, toldDeadlineAt, doubted, lost, seenPartitions, ...rest } =
     tracked;
-  const { recovering, blindness, notices, ...alert } = rest;
+  const { recovering, blindness, causeKinds, notices, ...alert } = rest;
   return alert;
 }

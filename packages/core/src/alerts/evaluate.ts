@@ -1,13 +1,22 @@
 import { groupBy } from '../math/group-by';
 import type { ClusterAssessment } from '../model/assessment';
+import type { Cause } from '../model/cause';
 import type { ClusterEvent } from '../model/event';
 import type { Retirement } from '../model/settings';
 import type { IdleReader, TimelineEntry, TrackedAlert } from './alert';
 import { applyAcknowledgement, applySilences, withRetirement } from './decisions';
-import { isNotice } from './kinds';
-import { advance, closeAcknowledgedLoss, type Note, newAlert, resolve } from './life-cycle';
+import { isNotice, KINDS } from './kinds';
+import {
+  advance,
+  closeAcknowledgedLoss,
+  isSettled,
+  type Note,
+  newAlert,
+  noteCause,
+  resolve,
+} from './life-cycle';
 import type { AlertBatch, UndeliveredPage } from './notification';
-import type { Observation } from './observation';
+import { type Observation, readerKey } from './observation';
 import { observeCluster } from './observe';
 import { quietByDecision, quietReasonOf } from './paging';
 import { planNotifications } from './plan/plan';
@@ -15,6 +24,7 @@ import { Router } from './plan/routing';
 import { callRoll, coverNamed, namedReaders, type RollEntry, rollOf } from './roll-call';
 import type { AlertPolicy } from './settings';
 import type { AlertDecisions } from './silence';
+import { joinThreads } from './threads';
 
 export interface EvaluationInput {
   /** The cluster's pending and firing alerts. They are not changed. */
@@ -39,7 +49,10 @@ export interface Evaluation {
 /** One poll's step for one cluster: observe, advance, silence, then decide what to send. */
 export function evaluateAlerts(assessment: ClusterAssessment, input: EvaluationInput): Evaluation {
   const observations = coverNamed(observeCluster(assessment, input.open, input.policy), input.open);
-  return evaluateObservations({ ...assessment, observations, roll: () => rollOf(assessment) }, input);
+  const causes = new Map(
+    assessment.subscriptions.flatMap((each) => (each.cause ? [[readerKey(each), each.cause]] : [])),
+  );
+  return evaluateObservations({ ...assessment, observations, causes, roll: () => rollOf(assessment) }, input);
 }
 
 export interface ObservedPoll {
@@ -47,6 +60,8 @@ export interface ObservedPoll {
   sampledAt: number;
   observations: readonly Observation[];
   events: readonly ClusterEvent[];
+  /** By `readerKey`. */
+  causes?: ReadonlyMap<string, Cause>;
   /** The idle readers that no page has named yet. */
   roll?(): RollEntry[];
 }
@@ -54,14 +69,19 @@ export interface ObservedPoll {
 export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput): Evaluation {
   const { cluster, sampledAt: now } = poll;
   const { decisions, policy, newId } = input;
-  const observations = new Map(poll.observations.map((observation) => [observation.key, observation]));
+  const joined = joinThreads(poll.observations, input.open, now, policy);
+  const observations = new Map(joined.map((observation) => [observation.key, observation]));
+  const nextKeys = new Map(
+    joined.flatMap((each) => (each.state === 'active' && each.continues ? [[each.continues, each.key]] : [])),
+  );
+  const continued = input.open.map((alert) => ({ ...alert, key: nextKeys.get(alert.key) ?? alert.key }));
   const acknowledgements = groupBy(decisions.acknowledgements, ({ alertId }) => alertId);
   const events = groupBy(poll.events, ({ topic }) => topic);
-  const known = new Set(input.open.map(({ key }) => key));
-  const opened = poll.observations.flatMap((observation) =>
+  const known = new Set(continued.map(({ key }) => key));
+  const opened = joined.flatMap((observation) =>
     observation.state === 'active' && !known.has(observation.key) ? newAlert(newId(), observation, now) : [],
   );
-  const alerts = [...input.open.map((alert) => ({ ...alert })), ...opened];
+  const alerts = [...continued, ...opened];
   const timeline: TimelineEntry[] = [];
 
   const noteOn = (alert: TrackedAlert): Note => {
@@ -86,6 +106,8 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
     }
     applyAcknowledgement(alert, acknowledgements.get(alert.id) ?? [], note);
     if (observation) advance(alert, withRetirement(observation, alert, input.retirements ?? []), now, note);
+    const cause = KINDS[alert.kind].about === 'subscription' && poll.causes?.get(readerKey(alert));
+    if (cause && !isSettled(alert)) noteCause(alert, cause, now, note);
     closeAcknowledgedLoss(alert, now, note);
     if (alert.state === 'pending' && !known.has(alert.key)) note('pending', alert.summary);
     if (alert.state === 'firing') applySilences(alert, decisions.silences, now, policy.pollIntervalMs, note);

@@ -1,3 +1,4 @@
+import type { Cause } from '../model/cause';
 import { isWorse, type Resolution, type TimelineEntryType, type TrackedAlert } from './alert';
 import { type AlertKind, KINDS } from './kinds';
 import type { Active, Observation } from './observation';
@@ -25,6 +26,10 @@ export function newAlert(id: string, observation: Active, now: number): TrackedA
     resolvedAt: null,
     resolution: null,
     ending: null,
+    cause: null,
+    causeSeenAt: null,
+    causeKinds: [],
+    covers: [],
     revision: 0,
     pageRevision: 0,
     pages: false,
@@ -60,6 +65,14 @@ export function advance(alert: TrackedAlert, observation: Observation, now: numb
     Object.assign(alert, observation.details, { recovering: observation.recovering });
     if (Object.keys(observation.details).length > 0) alert.updatedAt = now;
   }
+}
+
+/** Each kind of cause is on the timeline once, however often a reader swings between them. */
+export function noteCause(alert: TrackedAlert, cause: Cause, now: number, note: Note): void {
+  Object.assign(alert, { cause, causeSeenAt: now, updatedAt: now });
+  if (alert.causeKinds.includes(cause.kind)) return;
+  alert.causeKinds = [...alert.causeKinds, cause.kind];
+  note('cause', cause.summary);
 }
 
 function settledKey(alert: TrackedAlert): string {
@@ -99,6 +112,7 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   const brokeSilence = alert.brokenSilenceIds.length > 0 && pagesForBrokenSilence(alert);
   alert.pages = paging.exemption === null || brokeSilence || heldOpen;
   alert.doubted ||= observation.doubted ?? false;
+  alert.covers = observation.covers ?? [];
   alert.losses = observation.losses ?? [];
   alert.lost = observation.lost ?? null;
   alert.blindness = observation.blindness ?? null;

@@ -1,5 +1,5 @@
+import { shortName } from '../text/printable';
 import type { Alert, Notice, TimelineEntry, TrackedAlert } from './alert';
-import { shortName } from './message/names';
 
 /** Why a message goes out. `acknowledged` goes only to pagers that keep incidents. */
 export const NOTIFICATION_REASONS = ['firing', 'reminder', 'acknowledged', 'resolved', 'test'] as const;

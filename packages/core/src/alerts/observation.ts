@@ -10,6 +10,7 @@ import type {
   TimelineEntry,
   TrackedAlert,
 } from './alert';
+import type { AlertKind } from './kinds';
 import type { Paging } from './paging';
 import type { AlertPolicy } from './settings';
 
@@ -39,6 +40,9 @@ export interface Active extends Observed {
   losses?: AlertLoss[];
   lost?: TrackedAlert['lost'];
   blindness?: Blindness;
+  covers?: AlertKind[];
+  /** The key of the milder alert that turns into this one. */
+  continues?: string;
 }
 
 /** Neither in danger nor known to be out of it. */

@@ -57,6 +57,16 @@ export function isIdle({ standing, rule }: ReaderFacts): boolean {
   return standing === 'idle' && !rule.pageDormant;
 }
 
+/** No deadline is near, so it pages only if its rule asks. Such a page names no idle readers: they keep their own. */
+export function progressPaging(
+  kind: AlertKind,
+  { standing, rule }: Omit<ReaderFacts, 'doubt'>,
+  rulePages: boolean,
+): Paging {
+  const isDormant = standing === 'dormant' && !rule.pageDormant;
+  return { kind, exemption: isDormant ? 'dormant' : rulePages ? null : 'not-urgent', callsRoll: false };
+}
+
 /** A notice never pages. */
 export function noticePaging(kind: AlertKind, exemption: 'gone' | 'unguarded' | 'for-information'): Paging {
   return { kind, exemption, callsRoll: false };

@@ -1,5 +1,6 @@
 import type { SeenDeletion } from '../log/retention-checks';
 import type { VolumeSnapshot } from '../model/snapshot';
+import type { Roster } from '../reader/roster';
 import type { SubscriptionMemory } from '../reader/subscription-memory';
 import type { TopicMemory } from '../topic/topic-memory';
 import type { Sight } from './sight';
@@ -28,6 +29,8 @@ export interface ClusterMemory {
   /** Relearnt after a restart, like all that follows. */
   deletions: Map<number, SeenDeletion>;
   readerTypes: Map<string, string>;
+  /** By reader. */
+  rosters: Map<string, Roster>;
   /** Null unless the last poll could list every group. */
   sight: Sight | null;
   unguarded: Unguarded;
@@ -41,6 +44,7 @@ export function emptyClusterMemory(): ClusterMemory {
     topics: new Map(),
     deletions: new Map(),
     readerTypes: new Map(),
+    rosters: new Map(),
     sight: null,
     unguarded: new Map(),
     cold: true,

@@ -1,10 +1,11 @@
 import { groupBy } from '../math/group-by';
-import type { News, Poll } from '../model/poll';
+import { eventAt, type News, type Poll } from '../model/poll';
 import type { Reader } from '../model/reader';
 import type { Position } from '../model/snapshot';
 import { followPositions } from '../reader/follow-positions';
 import { ruleFor } from '../reader/lines';
 import { membershipByTopic } from '../reader/membership';
+import { followRoster, type Roster } from '../reader/roster';
 import { newSubscriptionMemory, type SubscriptionMemory } from '../reader/subscription-memory';
 import type { SubscriptionView } from '../reader/subscription-view';
 import { passesFilter } from '../text/pattern';
@@ -20,6 +21,9 @@ interface ListedReader {
   /** By topic. */
   positions: Map<string, Position[]>;
   membership: ReturnType<typeof membershipByTopic>;
+  roster: Roster | undefined;
+  /** What there is to tell of its members. */
+  message: string | null;
 }
 
 /** By name. */
@@ -28,13 +32,17 @@ export type ListedReaders = ReadonlyMap<string, ListedReader>;
 const UNLISTED = 'The group is not listed, and the list of groups is incomplete.';
 const withoutMembers = membershipByTopic(undefined);
 
-export function listReaders({ readers }: Poll): ListedReaders {
-  return new Map(
-    readers.readers.map((reader) => {
-      const positions = groupBy(reader.positions ?? [], ({ topic }) => topic);
-      return [reader.name, { reader, positions, membership: membershipByTopic(reader) }];
-    }),
-  );
+/** It moves the rosters on. */
+export function listReaders({ rosters }: ClusterMemory, { readers, now }: Poll): ListedReaders {
+  const listed = new Map<string, ListedReader>();
+  for (const reader of readers.readers) {
+    const { roster, message } = followRoster(rosters.get(reader.name), reader, now);
+    if (roster) rosters.set(reader.name, roster);
+    const positions = groupBy(reader.positions ?? [], ({ topic }) => topic);
+    listed.set(reader.name, { reader, positions, membership: membershipByTopic(reader), roster, message });
+  }
+  if (readers.complete) for (const name of rosters.keys()) if (!listed.has(name)) rosters.delete(name);
+  return listed;
 }
 
 /** Begins to remember the subscriptions that are new, and forgets those that are over. */
@@ -81,11 +89,13 @@ export function followSubscriptions(
       topic,
       reader: listed?.reader,
       membership: (listed?.membership ?? withoutMembers)(memory.topic),
+      roster: listed?.roster,
       error,
       rule: ruleFor(poll.policy.rules, names),
       commitsAreNew: memory.commitsGoneAt !== null && positions.length > 0,
     };
     subscriptions.push(view);
+    if (listed?.message) news.push(eventAt(poll.now, 'members-changed', memory, listed.message));
     if (!error) news.push(...followPositions(view, positions, poll));
   }
   return { subscriptions, news };

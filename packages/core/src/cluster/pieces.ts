@@ -42,6 +42,9 @@ function ownMilestones(piece: MemoryPiece): unknown[] {
       standingStill,
       lossCount,
       openLoss?.updatedAt,
+      piece.wait?.stalled === true,
+      piece.pauses.at(-1)?.to,
+      piece.writes?.rise?.at,
       seenAlive,
       ofCursors,
     ];

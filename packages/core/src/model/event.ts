@@ -7,6 +7,8 @@ export type ClusterEventKind =
   | 'partitions-added'
   | 'group-stopped'
   | 'group-resumed'
+  /** Members joined or left, or the group rebalanced. */
+  | 'members-changed'
   | 'commit-rewound'
   | 'commits-gone';
 

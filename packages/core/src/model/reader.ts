@@ -12,6 +12,8 @@ export interface Reader {
   members: GroupMember[] | null;
   /** Its members hold no partitions for the moment, though they have not left. */
   rebalancing: boolean;
+  /** Rises with each rebalance, where that can be seen. */
+  epoch?: number | undefined;
   /** For people, in its own system's words. */
   state: string | null;
   error: string | null;
@@ -24,6 +26,8 @@ export interface ReaderTraits {
   hasMembers: boolean;
   /** The broker moves its position up to the log start, which is then no sign of life. */
   movedByBroker: boolean;
+  /** Several members can read one partition at once. */
+  sharesPartitions: boolean;
 }
 
 export interface ReaderList {

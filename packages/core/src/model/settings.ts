@@ -61,8 +61,19 @@ export interface Line {
   share: number | null;
 }
 
+/** What a rule asks of a reader that is far from any deadline. */
+export interface ProgressRule {
+  /** Null turns `reader-stalled` off, as it does `lag-age` below. */
+  stalledForMs: number | null;
+  maxLagAgeMs: number | null;
+  pageStalled: boolean;
+  pageLagAge: boolean;
+}
+
+export const DEFAULT_STALLED_FOR_MS = 15 * MINUTE;
+
 /** The first rule that matches a subscription applies to it. */
-export interface Rule {
+export interface Rule extends ProgressRule {
   name: string;
   match: Matcher;
   warning: Line;
@@ -81,6 +92,10 @@ export const DEFAULT_RULE: Rule = {
   labels: {},
   runbookUrl: null,
   pageDormant: false,
+  stalledForMs: DEFAULT_STALLED_FOR_MS,
+  maxLagAgeMs: null,
+  pageStalled: false,
+  pageLagAge: false,
 };
 
 export interface ForecastSettings {

@@ -128,6 +128,8 @@ export interface GroupSnapshot {
   /** Empty for a group that only stores commits (manual assignment). */
   protocolType: string;
   state: string | null;
+  /** Rises with each rebalance. Classic groups do not show theirs. */
+  epoch?: number | undefined;
   /** Null when the members could not be read. */
   members: GroupMember[] | null;
   /** Null when the commits could not be read. Negative commits are left out: they mean "no position". */

@@ -1,4 +1,6 @@
+import type { Cause } from './cause';
 import type { Labels } from './labels';
+import type { ProgressRule, Rule } from './settings';
 import type { Limit, SegmentSource } from './snapshot';
 
 /** Worst first. Stored history holds these names' positions, so only append. */
@@ -91,6 +93,12 @@ export interface SubscriptionAssessment extends Exposure {
   risk: Exclude<Status, 'lost'>;
   /** Set when the risk is a warning only because of it. */
   doubt: Doubt | null;
+  /** Null when it is not behind, or when nothing that was seen explains why. */
+  cause: Cause | null;
+  /** Null when it owes nothing. */
+  debt: Debt | null;
+  /** Since when it has made no progress, once that is longer than its rule and its own habits allow. */
+  stalledSince: number | null;
   rule: AppliedRule;
   /** What matchers can choose it by, beside its names. Its rule gives them. */
   labels: Labels;
@@ -109,10 +117,17 @@ export interface SubscriptionAssessment extends Exposure {
   partitions: SubscriptionPartitionAssessment[];
 }
 
-export interface AppliedRule {
-  name: string;
-  runbookUrl: string | null;
-  pageDormant: boolean;
+/** What a reader has still to read, less what may be only markers or was never meant for it. */
+export interface Debt {
+  /** The longest that a partition has had unread records and no progress. */
+  waitMs: number;
+  /** How long that wait may last, by the reader's own habits; 0 if it has none. */
+  patienceMs: number;
+  /** The oldest unread record is at least this old. */
+  ageMs: number;
+}
+
+export interface AppliedRule extends Pick<Rule, 'name' | 'runbookUrl' | 'pageDormant'>, ProgressRule {
   /** The lines of the partition with the least headroom; null without a deadline. */
   warningMs: number | null;
   criticalMs: number | null;

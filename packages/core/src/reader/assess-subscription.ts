@@ -8,8 +8,11 @@ import type {
 } from '../model/subscription';
 import { readPosition } from './assess-cursor';
 import { assessPartition, type PartitionFinding, rememberLooks } from './assess-partition';
+import { findCause } from './cause/find-cause';
+import { followWrites } from './cause/writes';
 import { commitExpiryOf } from './commit-expiry';
 import { isStandingStill } from './cursor';
+import { followDebt, owedPartitions } from './debt';
 import { linesFor } from './lines';
 import type { FoundLoss } from './losses/detect';
 import { closeIncident, copyIncident, fileLosses } from './losses/incident';
@@ -45,6 +48,12 @@ export function assessSubscription(
     ...followLosses(memory, losses, exposure.status, poll),
     ...followActivity(memory, exposure.activity, poll.now),
   ];
+  const owed = owedPartitions(view, partitions, poll);
+  const { debt, stalledSince } = followDebt(view, owed, poll);
+  const isWhole = partitions.every(({ writeRecordsPerSecond }) => writeRecordsPerSecond !== null);
+  const written = isWhole ? exposure.writeRecordsPerSecond : null;
+  memory.writes = followWrites(memory.writes, written, exposure.activity === 'falling-behind', poll.now);
+  const cause = findCause(view, { exposure, partitions, owed, debt }, poll);
   rememberLooks(view, partitions, poll);
   drawSegmentMaps(view, partitions);
 
@@ -64,11 +73,18 @@ export function assessSubscription(
     retired: isRetired(memory, poll.policy),
     risk,
     doubt: risk === 'warning' ? doubtOf(findings) : null,
+    cause,
+    debt,
+    stalledSince,
     labels: rule.labels,
     rule: {
       name: rule.name,
       runbookUrl: rule.runbookUrl,
       pageDormant: rule.pageDormant,
+      stalledForMs: rule.stalledForMs,
+      maxLagAgeMs: rule.maxLagAgeMs,
+      pageStalled: rule.pageStalled,
+      pageLagAge: rule.pageLagAge,
       warningMs: lines && Math.floor(lines.warningMs),
       criticalMs: lines && Math.floor(lines.criticalMs),
     },

@@ -131,3 +131,15 @@ function lagAgeAt({ log, now }: PartitionView, position: number, bracket: Bracke
   const arrivedAt = log.followsClock && doubtMs > 5 * SECOND ? timeOfPassing(log.ends, position) : null;
   return Math.max(0, now - clamp(arrivedAt ?? safe, safe, safe + doubtMs));
 }
+
+/** The other bound: a search that is still coarse must not make a reader seem later than it is. */
+export function leastLagAgeMs(
+  { log, now }: PartitionView,
+  position: number,
+  bracket: Bracket,
+): number | null {
+  if (!bracket.below) return null;
+  const latest = bracket.below.timestamp + uncertaintyMs(bracket, log, position);
+  const arrivedAt = log.followsClock ? timeOfPassing(log.ends, position) : null;
+  return Math.max(0, now - clamp(arrivedAt ?? latest, bracket.below.timestamp, latest));
+}

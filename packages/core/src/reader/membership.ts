@@ -1,8 +1,13 @@
 import type { Reader } from '../model/reader';
+import { shortName } from '../text/printable';
 
 export interface Owner {
   clientId: string;
   host: string;
+}
+
+export function describeMember({ clientId, host }: Owner): string {
+  return `${shortName(clientId)} at ${host}`;
 }
 
 /** A reader's members on one topic. */

@@ -38,6 +38,8 @@ export const LAST_CALL_POLLS = 1.5;
 /** Lag that grows by less than this share of the time, or of the bytes written, is jitter. */
 const SLIP_TOLERANCE = 0.02;
 const JITTER_MS = 5 * SECOND;
+/** Of the write rate. */
+const OUTPACED_SHARE = 0.5;
 /** How much of the time until its segment goes a reader may need to leave it. */
 const SPARE_SHARE = 0.9;
 /** Of the time to settle: by default a minute, within which most clients commit. */
@@ -81,7 +83,14 @@ function activityOf({ view, cursor, position, hasMembers }: OutlookInput, pace: 
   const selfAssigned = cursor.movedAt !== null && cursor.ownedAt === null;
   if (hasMembers === false && !selfAssigned && cursor.movedAt !== view.now) return 'stopped';
   if (!pace) return 'unknown';
-  return isSlipping(view, pace) ? 'falling-behind' : 'keeping-up';
+  return isSlipping(view, pace) || isOutpaced(view, pace, position) ? 'falling-behind' : 'keeping-up';
+}
+
+/** The lag's age need not grow for that: the first polls are too close to show it, and old records may lie far apart. */
+function isOutpaced(view: PartitionView, pace: Pace, position: number): boolean {
+  const leastPerSecond = OUTPACED_SHARE * (view.recordsPerSecond ?? 0);
+  const isBacklog = (view.log.end - position) * SECOND > leastPerSecond * pace.spanMs;
+  return pace.recordsPerSecond < leastPerSecond && isBacklog;
 }
 
 function growth(pace: Pace, figure: 'lagAgeMs' | 'unreadBytes'): number {

@@ -4,7 +4,9 @@ import type { LossIncident } from '../model/loss';
 import type { Poll } from '../model/poll';
 import type { AssessmentPolicy } from '../model/settings';
 import type { Standing } from '../model/subscription';
+import type { Writes } from './cause/writes';
 import type { Cursor } from './cursor';
+import type { Pause } from './pauses';
 
 /** All that is remembered of one group on one topic. */
 export interface SubscriptionMemory {
@@ -25,10 +27,25 @@ export interface SubscriptionMemory {
   standingStill: boolean | null;
   /** The worst lag age of this period of the peak memory, and of the one before. */
   worstLagAge: { since: number; ms: number; previousMs: number } | null;
+  wait: Wait | null;
+  pauses: Pause[];
+  /** How long it stood still in stops that followed closely on each other, which says nothing of its speed. */
+  halts: { endedAt: number; ms: number } | null;
+  writes: Writes | null;
   /** By partition; null where one has no commit and could not be read yet. Any beyond it were added since. */
   cursors: (Cursor | null)[];
   openLoss: LossIncident | null;
   lossCount: number;
+}
+
+/** The partition that had waited longest for progress, at the last poll that could tell. */
+export interface Wait {
+  partition: number;
+  /** Its last commit, which may be long before there was anything to read. */
+  pausedAt: number;
+  since: number;
+  seenAt: number;
+  stalled: boolean;
 }
 
 export function newSubscriptionMemory(
@@ -46,6 +63,10 @@ export function newSubscriptionMemory(
     purges: false,
     standingStill: null,
     worstLagAge: null,
+    wait: null,
+    pauses: [],
+    halts: null,
+    writes: null,
     cursors: Array.from({ length: partitions }, () => null),
     openLoss: null,
     lossCount: 0,

@@ -8,6 +8,7 @@ import { WARNING_RELEASE } from './alarm';
 import { readPosition } from './assess-cursor';
 import { linesFor } from './lines';
 import type { Membership } from './membership';
+import type { Roster } from './roster';
 import type { SubscriptionMemory } from './subscription-memory';
 
 /** A subscription during one poll. */
@@ -17,6 +18,7 @@ export interface SubscriptionView {
   /** Undefined when its source no longer lists it. */
   reader: Reader | undefined;
   membership: Membership | null;
+  roster: Roster | undefined;
   /** Why its commits could not be read. */
   error: string | null;
   rule: Rule;

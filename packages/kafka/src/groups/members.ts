@@ -11,6 +11,7 @@ interface Described {
   id: string;
   errorCode: number;
   state: string;
+  groupEpoch?: number;
   members: readonly Omit<GroupMember, 'assignment'>[];
 }
 
@@ -28,6 +29,7 @@ function describeWith<Group extends Described>(
       // "Dead" is also the answer for a group that changed its type since it was listed.
       if (!group || described.errorCode !== ErrorCode.NONE || described.state === 'Dead') continue;
       group.state = described.state;
+      group.epoch = described.groupEpoch;
       group.members = described.members.map((member) => ({
         id: member.id,
         clientId: member.clientId,

@@ -23,7 +23,7 @@ const groupHead = {
   errorMessage: optionalText,
   id: string,
   state: string,
-  groupEpoch: unused(int32),
+  groupEpoch: int32,
   assignmentEpoch: unused(int32),
 };
 

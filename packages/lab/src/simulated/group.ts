@@ -1,15 +1,17 @@
 import type { GroupMember, GroupSnapshot } from '@tideline/core';
 import { Reader } from './reader';
-import type { GroupSettings, GroupSpec, Position, TruePosition } from './specs';
+import { type GroupSettings, type GroupSpec, isRebalancing, type Position, type TruePosition } from './specs';
 import type { SimulatedTopic } from './topic';
 import type { World } from './world';
 
 export class SimulatedGroup {
   readonly #spec: GroupSpec;
+  readonly #world: World;
   readonly #readers = new Map<SimulatedTopic, Reader>();
 
   constructor(spec: GroupSpec, topics: readonly SimulatedTopic[], world: World) {
     this.#spec = { ...spec };
+    this.#world = world;
     for (const topic of topics) {
       const reader = new Reader(this.#spec, topic.name, topic.logs, world);
       topic.readers.add(reader);
@@ -81,19 +83,27 @@ export class SimulatedGroup {
         streams: 'streams',
         share: 'share',
       }[type],
-      state: members.length > 0 ? 'Stable' : 'Empty',
+      state: members.length === 0 ? 'Empty' : this.#isRebalancing ? 'PreparingRebalance' : 'Stable',
       members,
       commits,
       error: null,
     };
   }
 
+  get #isRebalancing(): boolean {
+    return isRebalancing(this.#spec, this.#world.now);
+  }
+
   #members(count: number): GroupMember[] {
+    const { rebalanceEveryMs } = this.#spec;
+    const rejoined =
+      rebalanceEveryMs === undefined ? '' : `-${Math.floor(this.#world.now / rebalanceEveryMs)}`;
+    const topics = this.#isRebalancing ? [] : [...this.#readers.keys()];
     return Array.from({ length: count }, (_, index) => ({
-      id: `${this.#spec.id}-${index + 1}-member`,
+      id: `${this.#spec.id}-${index + 1}-member${index === 0 ? rejoined : ''}`,
       clientId: `${this.#spec.id}-${index + 1}`,
       host: `/192.0.2.${10 + (index % 200)}`,
-      assignment: [...this.#readers.keys()].map(({ name, logs }) => ({
+      assignment: topics.map(({ name, logs }) => ({
         topic: name,
         partitions: [...logs.keys()]
           .slice(0, this.#spec.takes)

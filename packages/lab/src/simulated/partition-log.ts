@@ -19,6 +19,8 @@ export class PartitionLog {
   bytes = 0;
   /** How many of the last offsets hold markers or aborted records, which no consumer is given. */
   unreadable = 0;
+  /** Where a transaction is open. No reader gets past it. */
+  openFrom: number | null = null;
   #active = emptySegment(0);
   /** Oldest first; the last is the active one. */
   readonly segments: Segment[] = [this.#active];

@@ -1,6 +1,13 @@
-import { SECOND } from '@tideline/core';
+import { groupBy, SECOND } from '@tideline/core';
 import type { PartitionLog } from './partition-log';
-import { type GroupSpec, type Position, type TrueDeletion, type TruePosition, valueAt } from './specs';
+import {
+  type GroupSpec,
+  isRebalancing,
+  type Position,
+  type TrueDeletion,
+  type TruePosition,
+  valueAt,
+} from './specs';
 import type { World } from './world';
 import { offsetAt, ROUNDING_SLACK } from './write-history';
 
@@ -64,7 +71,7 @@ export class Reader {
     const { readRate = Number.POSITIVE_INFINITY, members } = this.group;
     const rate = valueAt(readRate, scheduleTime);
     this.members = members === undefined ? Number(rate > 0) : valueAt(members, scheduleTime);
-    return rate;
+    return isRebalancing(this.group, scheduleTime) ? 0 : rate;
   }
 
   advance(step: Step): void {
@@ -76,11 +83,13 @@ export class Reader {
 
     const { commitIntervalMs = 5 * SECOND } = this.group;
     const committedAt = step.to - ((step.to - this.world.options.startAt) % commitIntervalMs);
+    const shares = this.#sharesOfMembers(step);
     for (let partition = 0; partition < this.logs.length; partition++) {
       if (!this.#reads(partition)) continue;
+      const own = Math.min(rate, shares?.[partition] ?? rate);
       if (committedAt > step.from && (rate > 0 || this.commits[partition] !== undefined))
-        this.#commit(partition, this.#positionAt(committedAt, partition, rate, step));
-      this.#positions[partition] = this.#positionAt(step.to, partition, rate, step);
+        this.#commit(partition, this.#positionAt(committedAt, partition, own, step));
+      this.#positions[partition] = this.#positionAt(step.to, partition, own, step);
     }
   }
 
@@ -120,6 +129,29 @@ export class Reader {
     });
   }
 
+  /** Read rates for a partition of weight 1. A member serves its partitions evenly, and passes on what one does not need. */
+  #sharesOfMembers({ from, to, scheduleTime }: Step): number[] | null {
+    if (this.group.memberRate === undefined) return null;
+    const shares = this.logs.map(() => 0);
+    const needs = this.logs
+      .map(({ end, weight }, partition) => ({
+        partition,
+        weight,
+        rate: ((end - (this.#positions[partition] ?? 0)) * SECOND) / (to - from),
+      }))
+      .filter(({ partition }) => this.#reads(partition))
+      .sort((a, b) => a.rate - b.rate);
+    for (const own of groupBy(needs, ({ partition }) => partition % this.members).values()) {
+      let left = valueAt(this.group.memberRate, scheduleTime);
+      for (const [index, { partition, weight, rate }] of own.entries()) {
+        const share = left / (own.length - index);
+        shares[partition] = share / weight;
+        left -= Math.min(share, rate);
+      }
+    }
+    return shares;
+  }
+
   #reads(partition: number): boolean {
     return (
       partition < (this.group.takes ?? Number.POSITIVE_INFINITY) && !this.group.stuckOn?.includes(partition)
@@ -148,7 +180,7 @@ export class Reader {
     const seconds = (at - step.from) / 1000;
     const records = log.history.recordsBeforeStep + step.writeRate * seconds;
     const end = at === step.to ? log.end : offsetAt(records, log.weight);
-    return Math.min(end, position + rate * log.weight * seconds);
+    return Math.min(log.openFrom ?? end, end, position + rate * log.weight * seconds);
   }
 
   #resetLostPositions(at: number): void {

@@ -73,7 +73,7 @@ export class SnapshotBuilder {
       leader: log.leader,
       start: readable ? BigInt(log.start) : null,
       end: readable ? BigInt(log.end) : null,
-      lastStable: null,
+      lastStable: readable && log.openFrom !== null ? BigInt(log.openFrom) : null,
       error: readable ? null : brokerDown(log.leader),
       replicas,
       segments: readable && !tiered && this.options.segments === 'disk' ? listSegments(log) : null,

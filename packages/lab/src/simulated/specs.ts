@@ -57,6 +57,10 @@ export interface TopicSpec extends TopicSettings {
 export interface GroupSettings {
   /** Records a second, from each partition. Default: it keeps up with anything. */
   readRate?: Schedule;
+  /** Records a second that one member can read in all, which its partitions share. Default: no limit. */
+  memberRate?: Schedule;
+  /** A member rejoins under a new id this often, and the group reads nothing for the first half. Default: never. */
+  rebalanceEveryMs?: number | undefined;
   /** Default: 1 while it reads and none otherwise. A member with a read rate of 0 is stalled. */
   members?: Schedule;
   /** Default 5 seconds. */
@@ -67,6 +71,10 @@ export interface GroupSettings {
   stuckOn?: readonly number[];
   /** It takes only so many partitions of each topic, as if it had not noticed the others. Default: all. */
   takes?: number;
+}
+
+export function isRebalancing({ rebalanceEveryMs }: GroupSettings, at: number): boolean {
+  return rebalanceEveryMs !== undefined && at % rebalanceEveryMs < rebalanceEveryMs / 2;
 }
 
 export type Position = 'earliest' | 'latest' | number;

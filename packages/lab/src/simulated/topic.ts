@@ -108,6 +108,17 @@ export class SimulatedTopic {
     this.#world.hadTransactions = true;
   }
 
+  /** Opens a transaction at the partition's end. The function that it gives ends it. */
+  beginTransaction(partition: number): () => void {
+    const log = this.logs[partition];
+    if (!log) throw new RangeError(`${this.name} has no partition ${partition}`);
+    log.openFrom = log.end;
+    this.#world.hadTransactions = true;
+    return () => {
+      log.openFrom = null;
+    };
+  }
+
   deleteRecords(partition: number, offset: number): void {
     this.#moveStart(partition, offset, 'delete-records');
   }

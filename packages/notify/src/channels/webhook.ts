@@ -70,6 +70,8 @@ function detailsOf(alert: NotifiedAlert): object {
   const { summary, actions } = itemOf(alert);
   return {
     summary,
+    cause: alert.cause,
+    causeSeenAt: instant(alert.causeSeenAt),
     firedAt: instant(alert.firedAt),
     expectedAt: instant(alert.expectedAt),
     limit,

@@ -14,7 +14,8 @@ const WORDS = `
   broker path peakBytesPerSecond oldestRecordAt kind severity message type state id assignment stepMs values
   critical warning unknown recovering ok stopped stalled falling-behind rewound keeping-up caught-up
   retention.ms retention.bytes disk wire jmx estimate unlimited default classic Stable Empty
-  standing alive idle named doubt mayBeMarkers sizeLimitObserved inherited raisedFrom hold`
+  standing alive idle named doubt mayBeMarkers sizeLimitObserved inherited raisedFrom hold
+  cause summary nextStep debt waitMs patienceMs ageMs stalledSince stalledForMs maxLagAgeMs pageStalled pageLagAge`
   .trim()
   .split(/\s+/);
 

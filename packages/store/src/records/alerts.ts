@@ -15,6 +15,7 @@ import {
 } from '@tideline/core';
 import { z } from 'zod';
 import { alertFromFormat1, notificationFromFormat1 } from './alerts-format-1';
+import { cause, causeKind } from './current';
 import { certainty } from './history';
 import {
   checker,
@@ -85,6 +86,9 @@ const alert = {
   resolvedAt: numberOrNull,
   resolution: z.enum(RESOLUTIONS).nullable(),
   ending: textOrNull.default(null),
+  cause,
+  causeSeenAt: numberOrNull.default(null),
+  covers: z.array(kind).default([]),
   revision: number,
   pages: flag,
   quietReason,
@@ -126,6 +130,7 @@ const trackedAlert = z.toZod<TrackedAlert>()(
       .default(null),
     recovering: flag,
     blindness: z.object({ failedPolls: number, partsSince: z.array(z.tuple([text, number])) }).nullable(),
+    causeKinds: z.array(causeKind).default([]),
     notices: z.array(notice),
   }),
 );

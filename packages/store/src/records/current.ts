@@ -1,5 +1,7 @@
 import {
   ACTIVITIES,
+  CAUSE_KINDS,
+  DEFAULT_STALLED_FOR_MS,
   type GroupAssessment,
   PROBLEM_KINDS,
   STATUSES,
@@ -51,6 +53,12 @@ const exposure = {
   neededRecordsPerSecond: numberOrNull,
 };
 
+export const causeKind = z.enum(CAUSE_KINDS);
+export const cause = z
+  .object({ kind: causeKind, summary: text, nextStep: text, partitions: z.array(number) })
+  .nullable()
+  .default(null);
+
 const storedSubscription = z
   .toZod<Omit<SubscriptionAssessment, 'partitions'>>()(
     z.object({
@@ -67,11 +75,18 @@ const storedSubscription = z
       retired: flag,
       risk: status.exclude(['lost']),
       doubt: z.enum(['markers', 'no-commit']).nullable().default(null),
+      cause,
+      debt: z.object({ waitMs: number, patienceMs: number, ageMs: number }).nullable().default(null),
+      stalledSince: numberOrNull.default(null),
       labels,
       rule: z.object({
         name: text,
         runbookUrl: textOrNull,
         pageDormant: flag,
+        stalledForMs: numberOrNull.default(DEFAULT_STALLED_FOR_MS),
+        maxLagAgeMs: numberOrNull.default(null),
+        pageStalled: flag.default(false),
+        pageLagAge: flag.default(false),
         warningMs: numberOrNull,
         criticalMs: numberOrNull,
       }),

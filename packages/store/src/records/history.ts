@@ -43,6 +43,7 @@ const event = z.toZod<ClusterEvent>()(
       'partitions-added',
       'group-stopped',
       'group-resumed',
+      'members-changed',
       'commit-rewound',
       'commits-gone',
     ]),

@@ -125,6 +125,21 @@ export const subscriptionMemory = z.toZod<SubscriptionMemory>()(
     purges: flag.default(false),
     standingStill: flag.nullable(),
     worstLagAge: z.object({ since: number, ms: number, previousMs: number }).nullable(),
+    wait: z
+      .object({ partition: number, pausedAt: number, since: number, seenAt: number, stalled: flag })
+      .nullable()
+      .default(null),
+    pauses: z.array(z.object({ from: number, to: number })).default([]),
+    halts: z.object({ endedAt: number, ms: number }).nullable().default(null),
+    writes: z
+      .object({
+        usual: number,
+        measuredMs: number,
+        seenAt: number,
+        rise: z.object({ at: number, peak: number }).nullable(),
+      })
+      .nullable()
+      .default(null),
     cursors: z.array(cursor.nullable()),
     openLoss: loss.nullable(),
     lossCount: number,

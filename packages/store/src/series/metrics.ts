@@ -59,6 +59,8 @@ export const SUBSCRIPTION_METRICS: readonly MetricOf<SubscriptionAssessment>[] =
   { name: 'activity', worst: 'min', read: (s) => ACTIVITIES.indexOf(s.activity) },
   // A size limit applies to each partition, so the total says little of it.
   { name: 'partitionUnreadBytes', worst: 'max', read: (s) => mostKnown(s.partitions, (p) => p.unreadBytes) },
+  { name: 'waitMs', worst: 'last', read: (s) => s.debt?.waitMs ?? null },
+  { name: 'patienceMs', worst: 'last', read: (s) => s.debt?.patienceMs || null },
 ];
 
 export const TOPIC_METRICS: readonly MetricOf<TopicAssessment>[] = [

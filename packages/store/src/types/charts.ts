@@ -34,6 +34,9 @@ export type SubscriptionPoint = PointOf<
   | 'lagAgeMs'
   | 'unreadBytes'
   | 'partitionUnreadBytes'
+  /** Null while the reader owes nothing. */
+  | 'waitMs'
+  | 'patienceMs'
   | 'retentionUsed'
   | 'headroomMs'
   | 'bareHeadroomMs'

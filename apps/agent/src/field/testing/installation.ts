@@ -8,6 +8,7 @@ export const LONGEST_WAIT_MS = 8 * MINUTE;
 
 /** One alert of a webhook's message. */
 export interface SentAlert {
+  id: string;
   group: string | null;
   topic: string | null;
   kind: string;

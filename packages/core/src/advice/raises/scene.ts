@@ -5,9 +5,10 @@ import type { AssessmentPolicy, Rule } from '../../model/settings';
 import type { Limit, Unlimited } from '../../model/snapshot';
 import type { SubscriptionAssessment } from '../../model/subscription';
 import { ruleFor } from '../../reader/lines';
+import { shortList } from '../../text/count';
 import { settingOf, settingsOf, withSetting } from '../../topic/limit-settings';
 import { limitsIn, limitsOf } from '../disk-cost';
-import { mayHideGroups, readersNotChecked, shortList } from '../not-checked';
+import { mayHideGroups, readersNotChecked } from '../not-checked';
 import { isAtRisk, loweredOf, prospectsOf } from '../under-limits';
 
 /** One topic in one poll, as raises and holds see it. */

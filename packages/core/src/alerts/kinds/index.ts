@@ -2,8 +2,10 @@ import { blind } from './blind';
 import { commitsExpiring } from './commits-expiring';
 import { dataLost } from './data-lost';
 import { holdStep } from './hold-step';
+import { lagAge } from './lag-age';
 import { raiseSafeToUndo } from './raise-safe-to-undo';
 import { readerGone } from './reader-gone';
+import { readerStalled } from './reader-stalled';
 import { readerUnguarded } from './reader-unguarded';
 import { retentionRisk } from './retention-risk';
 import { volumeFilling } from './volume-filling';
@@ -12,6 +14,8 @@ import { volumeFilling } from './volume-filling';
 export const KINDS = {
   'retention-risk': retentionRisk,
   'data-lost': dataLost,
+  'reader-stalled': readerStalled,
+  'lag-age': lagAge,
   'commits-expiring': commitsExpiring,
   'volume-filling': volumeFilling,
   blind,

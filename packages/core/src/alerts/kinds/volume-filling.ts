@@ -4,8 +4,8 @@ import type { ClusterAssessment, VolumeAssessment } from '../../model/assessment
 import { formatBytes } from '../../text/bytes';
 import { formatDeadline } from '../../text/deadline';
 import { HOUR } from '../../text/duration';
+import { shortName } from '../../text/printable';
 import type { Severity, TrackedAlert } from '../alert';
-import { shortName } from '../message/names';
 import { cameMuchCloser, hasWaited, NO_DETAILS, type Observation } from '../observation';
 import { decidePaging } from '../paging';
 import type { AlertPolicy, AlertSettings } from '../settings';

@@ -3,11 +3,10 @@ import type { DiskCost, Remedy, RetentionCut } from '../../model/advice';
 import type { Activity } from '../../model/subscription';
 import { formatBytes } from '../../text/bytes';
 import { formatDuration, formatInstant } from '../../text/duration';
-import { printable } from '../../text/printable';
-import type { Severity } from '../alert';
+import { printable, shortName } from '../../text/printable';
+import { hasPresentCause, type Severity } from '../alert';
 import { KINDS } from '../kinds';
 import type { Notification, NotifiedAlert } from '../notification';
-import { shortName } from './names';
 import { headlineOf } from './title';
 
 /** A message for people, in plain text that each channel lays out and escapes in its own way. */
@@ -57,7 +56,7 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
   ];
   if (alert.resolution) {
     const lasted = formatDuration((alert.resolvedAt ?? 0) - (alert.firedAt ?? 0));
-    const summary = printable(`${alert.ending} The alert lasted ${lasted}.`);
+    const summary = printable([alert.ending, `The alert lasted ${lasted}.`, ...whyOf(alert)].join(' '));
     return { headline, summary, facts: [], actions: [], links, roll: [] };
   }
   const { remedy, cuts, undoCommand } = alert;
@@ -83,7 +82,22 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
     (idle) =>
       `${shortName(idle.group)} on ${idle.topic}: can lose data from ${formatInstant(idle.deadlineAt)}`,
   );
-  return { headline, summary: printable(shortened) + advice, facts: factsOf(alert), actions, links, roll };
+  return {
+    headline,
+    summary: printable([shortened, ...whyOf(alert)].join(' ')) + advice,
+    facts: factsOf(alert),
+    actions,
+    links,
+    roll,
+  };
+}
+
+function whyOf(alert: NotifiedAlert): string[] {
+  const { cause, causeSeenAt } = alert;
+  if (!cause || causeSeenAt === null) return [];
+  return [
+    `${hasPresentCause(alert) ? 'Why' : `Why, as last seen at ${formatInstant(causeSeenAt)}`}: ${cause.summary}`,
+  ];
 }
 
 const ACTIVITY_WORDS: Record<Activity, string> = {
@@ -99,6 +113,7 @@ const ACTIVITY_WORDS: Record<Activity, string> = {
 function factsOf(alert: NotifiedAlert): MessageItem['facts'] {
   const { deadlineAt, expectedAt, activity, lag } = alert;
   const facts: [string, string | null][] = [
+    ['Next step', hasPresentCause(alert) ? (alert.cause?.nextStep ?? null) : null],
     [KINDS[alert.kind].deadlineLabel ?? 'Deadline', deadlineAt === null ? null : formatInstant(deadlineAt)],
     ['Expected loss', expectedAt === null ? null : formatInstant(expectedAt)],
     ['Limit', alert.limit],

@@ -1,8 +1,8 @@
 import { formatInstant } from '../../text/duration';
+import { shortName } from '../../text/printable';
 import type { Alert, Resolution, Severity } from '../alert';
 import { KINDS } from '../kinds';
 import type { NotificationReason } from '../notification';
-import { shortName } from './names';
 
 const SEVERITY_WORDS: Record<Severity, string> = {
   warning: 'Warning',

@@ -73,7 +73,9 @@ function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly
 
 function takes(route: Route, alert: TrackedAlert): boolean {
   return (
-    takesSeverity(route, alert) && (route.kinds?.includes(alert.kind) ?? true) && matches(route.match, alert)
+    takesSeverity(route, alert) &&
+    (route.kinds?.some((kind) => kind === alert.kind || alert.covers.includes(kind)) ?? true) &&
+    matches(route.match, alert)
   );
 }
 

@@ -3,10 +3,19 @@ import type { Rule } from '../../model/settings';
 import { type Alert, type TrackedAlert, withoutTracking } from '../alert';
 import { evaluateObservations } from '../evaluate';
 import { isNews, observeAftermath, observeLoss } from '../kinds/data-lost';
+import { observeLagAge } from '../kinds/lag-age';
+import type { ProgressReading } from '../kinds/progress';
+import { observeStall } from '../kinds/reader-stalled';
 import { observeRisk, type RiskFacts } from '../kinds/retention-risk';
 import { isSettled } from '../life-cycle';
 import type { Notification } from '../notification';
-import { NO_DETAILS, type Observation, subscriptionDetails, subscriptionKey } from '../observation';
+import {
+  NO_DETAILS,
+  type Observation,
+  readerKey,
+  subscriptionDetails,
+  subscriptionKey,
+} from '../observation';
 import type { AlertPolicy } from '../settings';
 import type { Silence } from '../silence';
 import type { StatusChange } from './status-track';
@@ -52,12 +61,15 @@ export function replayAlerts(request: ReplayRequest): Replay {
   for (let now = moments[0]?.at ?? Infinity; now <= until; ) {
     for (; (moments[next]?.at ?? Infinity) <= now; next++) {
       const past = moments[next]?.past;
-      if (past) inPlay.set(subscriptionKey('data', past), past);
+      if (past) inPlay.set(readerKey(past), past);
     }
     const byKey = new Map(open.map((alert) => [alert.key, alert]));
-    const observations = [...inPlay].flatMap(
-      ([key, past]) => observe(cluster, past, now, byKey.get(key), policy) ?? [],
-    );
+    const observations = [...inPlay.values()]
+      .flatMap((past) => [
+        observeData(cluster, past, now, byKey.get(subscriptionKey('data', past)), policy),
+        ...observeProgress(cluster, past, now, byKey),
+      ])
+      .filter((observation) => observation !== null);
     // A loss is taken as acknowledged once its danger is over.
     const acknowledgements = open
       .filter(isSettled)
@@ -68,7 +80,7 @@ export function replayAlerts(request: ReplayRequest): Replay {
     for (const alert of evaluation.batch.alerts) if (alert.firedAt !== null) alerts.set(alert.id, alert);
     notifications.push(...evaluation.batch.outbox.map(({ notification }) => notification));
 
-    const openKeys = new Set(open.map(({ key }) => key));
+    const openKeys = new Set(open.map(readerKey));
     for (const key of inPlay.keys()) if (!openKeys.has(key)) inPlay.delete(key);
     const isWaiting = open.some((alert) => mayChangeByItself(alert, now, policy));
     now = Math.min(moments[next]?.at ?? Infinity, isWaiting ? now + policy.pollIntervalMs : Infinity);
@@ -93,7 +105,44 @@ function mayChangeByItself(alert: TrackedAlert, now: number, { settings }: Alert
   return isSettled(alert) || now - alert.worsenedAt <= Math.max(settings.pendingMs, settings.groupWaitMs);
 }
 
-function observe(
+function observeProgress(
+  cluster: string,
+  past: PastSubscription,
+  now: number,
+  open: ReadonlyMap<string, TrackedAlert>,
+): (Observation | null)[] {
+  const { group, topic, rule, dormant } = past;
+  const { status = 'ok', debt = null, at = now } = past.changes.findLast((change) => change.at <= now) ?? {};
+  const reading: ProgressReading = {
+    cluster,
+    now,
+    commits: () => null,
+    facts: {
+      group,
+      topic,
+      rule,
+      labels: rule.labels,
+      dormant,
+      standing: dormant ? 'dormant' : 'alive',
+      status,
+      activity: 'unknown',
+      lag: null,
+      lagAgeMs: debt?.ageMs ?? 0,
+      debt,
+      lastProgressAt: at,
+    },
+  };
+  return [
+    { concern: 'stall', observe: observeStall },
+    { concern: 'age', observe: observeLagAge },
+  ].map(({ concern, observe }) => {
+    const key = subscriptionKey(concern, past);
+    if (now < (past.endedAt ?? Infinity)) return observe(reading, open.get(key));
+    return { key, commits: null, state: 'cleared', resolution: 'retired' };
+  });
+}
+
+function observeData(
   cluster: string,
   past: PastSubscription,
   now: number,

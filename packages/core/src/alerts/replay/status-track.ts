@@ -1,7 +1,9 @@
 import type { ForecastSettings, Rule } from '../../model/settings';
-import type { Activity, Status } from '../../model/subscription';
+import type { Activity, Debt, Status } from '../../model/subscription';
 import { judge, quietAlarm } from '../../reader/alarm';
+import { isStalled } from '../../reader/debt';
 import { linesFor } from '../../reader/lines';
+import { LAG_AGE_RELEASE } from '../kinds/lag-age';
 
 /** What history keeps of a subscription in one poll. */
 export interface PastSample {
@@ -13,6 +15,9 @@ export interface PastSample {
   bareHeadroomMs: number | null;
   retentionUsed: number | null;
   windowMs: number | null;
+  lagAgeMs: number | null;
+  waitMs: number | null;
+  patienceMs: number | null;
 }
 
 export interface StatusChange {
@@ -20,9 +25,14 @@ export interface StatusChange {
   status: Status;
   headroomMs: number | null;
   criticalMs: number | null;
+  debt: Debt | null;
 }
 
-/** Judges a subscription's stored figures again under another rule, and keeps only where its status changes. */
+function debtOf({ waitMs, patienceMs, lagAgeMs }: PastSample): Debt | null {
+  return waitMs === null ? null : { waitMs, patienceMs: patienceMs ?? 0, ageMs: lagAgeMs ?? 0 };
+}
+
+/** Judges a subscription's stored figures again under another rule, and keeps only where a verdict changes. */
 export class StatusTrack {
   readonly changes: StatusChange[] = [];
   private readonly alarm = quietAlarm();
@@ -37,13 +47,26 @@ export class StatusTrack {
   add(sample: PastSample): void {
     const { at, headroomMs, windowMs } = sample;
     const status = this.statusOf(sample);
-    if (status === (this.changes.at(-1)?.status ?? 'ok')) return;
+    const debt = debtOf(sample);
+    const last = this.changes.at(-1);
+    if (status === (last?.status ?? 'ok') && this.linesPassed(debt) === this.linesPassed(last?.debt ?? null))
+      return;
     this.changes.push({
       at,
       status,
       headroomMs,
+      debt,
       criticalMs: linesFor(this.rule, windowMs ?? Infinity).criticalMs,
     });
+  }
+
+  private linesPassed(debt: Debt | null): string {
+    const [ageMs, maxMs] = [debt?.ageMs ?? 0, this.rule.maxLagAgeMs ?? Infinity];
+    return [
+      debt !== null && isStalled(debt, this.rule),
+      ageMs > maxMs,
+      ageMs > LAG_AGE_RELEASE * maxMs,
+    ].join();
   }
 
   private statusOf(sample: PastSample): Status {

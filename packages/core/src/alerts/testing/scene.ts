@@ -1,7 +1,7 @@
 import type { ClusterAssessment, TopicAssessment } from '../../model/assessment';
 import type { LossIncident } from '../../model/loss';
 import type { Exposure, Status, SubscriptionAssessment } from '../../model/subscription';
-import { DAY, HOUR, SECOND } from '../../text/duration';
+import { DAY, HOUR, MINUTE, SECOND } from '../../text/duration';
 import type { Acknowledgement, TimelineEntry, TrackedAlert } from '../alert';
 import { evaluateAlerts } from '../evaluate';
 import type { Notification, UndeliveredPage } from '../notification';
@@ -119,10 +119,17 @@ export class Scene {
       retired: false,
       risk: status === 'lost' ? 'ok' : status,
       labels: {},
+      cause: null,
+      debt: null,
+      stalledSince: null,
       rule: {
         name: 'default',
         runbookUrl: null,
         pageDormant: false,
+        stalledForMs: 15 * MINUTE,
+        maxLagAgeMs: null,
+        pageStalled: false,
+        pageLagAge: false,
         warningMs: 3 * DAY,
         criticalMs: 6 * HOUR,
       },

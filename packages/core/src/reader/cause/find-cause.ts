@@ -1,0 +1,49 @@
+import type { Cause } from '../../model/cause';
+import type { Poll } from '../../model/poll';
+import type { Debt, Exposure, SubscriptionPartitionAssessment } from '../../model/subscription';
+import { isStandingStill } from '../cursor';
+import type { Owed } from '../debt';
+import type { SubscriptionView } from '../subscription-view';
+import type { Evidence } from './evidence';
+import { noMembers, rebalancing, unassignedPartition } from './members';
+import { slowness } from './slowness';
+import { openTransaction, stalled, stuckPartition } from './standstill';
+
+/** The first that fits is given. Each rules out the next: a group without members is stalled too, but that says less. */
+const CAUSES: ((evidence: Evidence) => Cause | null)[] = [
+  noMembers,
+  rebalancing,
+  unassignedPartition,
+  openTransaction,
+  stuckPartition,
+  stalled,
+  slowness,
+];
+
+export interface Standpoint {
+  exposure: Exposure;
+  partitions: readonly SubscriptionPartitionAssessment[];
+  owed: readonly Owed[];
+  debt: Debt | null;
+}
+
+export function findCause(
+  view: SubscriptionView,
+  { exposure, partitions, owed, debt }: Standpoint,
+  poll: Poll,
+): Cause | null {
+  const { status, activity, lag } = exposure;
+  const isWell = status === 'ok' && (activity === 'keeping-up' || activity === 'caught-up');
+  const isInUsualPause = status === 'ok' && debt !== null && debt.waitMs < debt.patienceMs;
+  if (view.error || !lag || isWell || isInUsualPause) return null;
+
+  const stalledForMs = view.rule.stalledForMs ?? Infinity;
+  const still = owed.filter(
+    ({ partition, since }) => isStandingStill(partition.activity) || poll.now - since >= stalledForMs,
+  );
+  for (const find of CAUSES) {
+    const cause = find({ view, partitions, owed, still, poll });
+    if (cause) return cause;
+  }
+  return null;
+}

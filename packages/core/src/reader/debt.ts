@@ -1,0 +1,129 @@
+import { mostKnown } from '../math/aggregate';
+import { isRecent, type Poll } from '../model/poll';
+import { DEFAULT_STALLED_FOR_MS, type ProgressRule } from '../model/settings';
+import type { Debt, SubscriptionPartitionAssessment } from '../model/subscription';
+import { readPosition } from './assess-cursor';
+import { type Cursor, isWaitingForCommit } from './cursor';
+import { leastLagAgeMs } from './deadline';
+import { isTooMuchToExcuse } from './markers';
+import { commitIntervalMs } from './pace';
+import { usualPauseMs, withPause } from './pauses';
+import type { SubscriptionMemory, Wait } from './subscription-memory';
+import type { SubscriptionView } from './subscription-view';
+
+/** A job does not start on the minute. A weekly one is overdue after 8 days and 18 hours. */
+const OVERDUE = 1.25;
+/** Of the time to stall. A shorter pause could never excuse one. */
+const SHORTEST_PAUSE_SHARE = 0.5;
+
+/** A partition with records that the reader should read. */
+export interface Owed {
+  partition: SubscriptionPartitionAssessment;
+  cursor: Cursor;
+  /** Since when they have waited without progress. */
+  since: number;
+}
+
+export function isStalled(
+  { waitMs, patienceMs }: Pick<Debt, 'waitMs' | 'patienceMs'>,
+  { stalledForMs }: Pick<ProgressRule, 'stalledForMs'>,
+): boolean {
+  return stalledForMs !== null && waitMs >= Math.max(stalledForMs, patienceMs);
+}
+
+/** The longest wait first. Call it before the looks are remembered. */
+export function owedPartitions(
+  { memory, membership }: SubscriptionView,
+  partitions: readonly SubscriptionPartitionAssessment[],
+  { now }: Poll,
+): Owed[] {
+  const owed: Owed[] = [];
+  for (const partition of partitions) {
+    const cursor = memory.cursors[partition.partition];
+    if (!cursor || !partition.lag || isWaitingForCommit(cursor)) continue;
+    const { wait } = memory;
+    // Records that have been reported as waiting do not turn into markers because their writers have stopped.
+    if (wait?.stalled && wait.partition === partition.partition && !hasMovedIn(wait, cursor)) {
+      owed.push({ partition, cursor, since: wait.since });
+    } else if (!partition.mayBeMarkers || partition.blockedByTransaction) {
+      owed.push({
+        partition,
+        cursor,
+        since: waitingSince(partition, cursor, membership && membership.count > 0, now),
+      });
+    }
+  }
+  return owed.sort((a, b) => a.since - b.since);
+}
+
+function waitingSince(
+  { lagAgeMs, blockedByTransaction }: SubscriptionPartitionAssessment,
+  { previous, progress, commit, markersEnd, markersAt }: Cursor,
+  hasMembers: boolean | null,
+  now: number,
+): number {
+  // After a gap in the polls, only a second look and the records' own age show that they did not come a moment ago.
+  if (!previous || previous.commit >= previous.end) return now;
+  const writtenAt = lagAgeMs ? now - lagAgeMs : -Infinity;
+  const wereMarkers =
+    markersEnd !== null && !blockedByTransaction && !isTooMuchToExcuse(markersEnd - commit, hasMembers);
+  return Math.max(progress.waitingSince, writtenAt, (wereMarkers ? markersAt : null) ?? -Infinity);
+}
+
+function hasMovedIn({ seenAt }: Wait, { movedAt }: Cursor): boolean {
+  return movedAt !== null && movedAt > seenAt;
+}
+
+/** It moves the subscription's wait on, and learns from the one that has ended. */
+export function followDebt(
+  view: SubscriptionView,
+  owed: readonly Owed[],
+  poll: Poll,
+): { debt: Debt | null; stalledSince: number | null } {
+  const { memory, rule, topic } = view;
+  const { now } = poll;
+  learnFromEndedWait(memory, rule, poll);
+  const [longest] = owed;
+  if (!longest) {
+    if (memory.wait && !view.error && topic.viewOf(memory.wait.partition)) memory.wait = null;
+    return { debt: null, stalledSince: null };
+  }
+
+  const { partition, cursor, since } = longest;
+  // A pause that was under way at first sight began no later than its oldest record was written.
+  const pausedAt = cursor.movedAt ?? Math.min(cursor.firstSeenAt, now - (partition.lagAgeMs ?? 0));
+  const ageMs = mostKnown(owed, (each) => {
+    const log = topic.viewOf(each.partition.partition);
+    return log && leastLagAgeMs(log, readPosition(log, each.cursor), each.cursor.bracket);
+  });
+  const debt = {
+    waitMs: now - since,
+    patienceMs: Math.max(
+      0,
+      Math.round(OVERDUE * usualPauseMs(memory.pauses, pausedAt) - Math.max(0, since - pausedAt)),
+    ),
+    ageMs: Math.floor(ageMs ?? 0),
+  };
+  const stalled = isStalled(debt, rule);
+  memory.wait = { partition: partition.partition, pausedAt, since, seenAt: now, stalled };
+  return { debt, stalledSince: stalled ? since : null };
+}
+
+function learnFromEndedWait(memory: SubscriptionMemory, rule: ProgressRule, poll: Poll): void {
+  const { wait, halts } = memory;
+  const cursor = wait && memory.cursors[wait.partition];
+  if (!wait || !cursor || !hasMovedIn(wait, cursor)) return;
+  const { now, policy } = poll;
+  memory.wait = null;
+  const waitedMs = wait.seenAt - wait.since;
+  const stalledForMs = Math.min(rule.stalledForMs ?? Infinity, DEFAULT_STALLED_FOR_MS);
+  if (waitedMs >= SHORTEST_PAUSE_SHARE * stalledForMs)
+    memory.pauses = withPause(memory.pauses, {
+      from: wait.pausedAt,
+      to: isRecent(wait.seenAt, poll) ? now : wait.seenAt,
+    });
+  if (waitedMs > (commitIntervalMs(cursor.progress) ?? 0)) {
+    const earlierMs = halts && wait.since - halts.endedAt < policy.forecast.paceWindowMs ? halts.ms : 0;
+    memory.halts = { endedAt: now, ms: earlierMs + now - Math.max(wait.since, halts?.endedAt ?? -Infinity) };
+  }
+}

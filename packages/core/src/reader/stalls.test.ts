@@ -1,0 +1,213 @@
+import { everyDay } from '@tideline/lab/simulated';
+import { describe, expect, test } from 'vitest';
+import { DAY, DEFAULT_RULE, HOUR, MINUTE, messageOf, WEEK } from '../index';
+import { gists, stage } from '../testing/paged-watch';
+import { START } from '../testing/simulated-watch';
+
+const A_WEEK = { retentionMs: WEEK, segmentMs: 6 * HOUR };
+const FAST = 1e6;
+
+const kindsOf = (notifications) =>
+  notifications.flatMap(({ reason, alerts }) => alerts.map(({ kind }) => `${reason} ${kind}`));
+const stallsOf = (watch) => watch.firings.filter(({ kind }) => kind === 'reader-stalled');
+
+function under(watch, rule) {
+  watch.policy.rules = [{ ...DEFAULT_RULE, name: 'fresh', ...rule }];
+}
+
+describe('reader-stalled', () => {
+  test('tells of a consumer that died on a week of retention in 15 minutes, with the cause and no page', async () => {
+    const { watch, billing, now } = stage(A_WEEK);
+    await watch.run(10 * MINUTE);
+    billing.halt(0);
+    await watch.run(14 * MINUTE);
+    expect(watch.openAlerts).toEqual([]);
+    await watch.run(90_000);
+    expect(now()).toMatchObject({ status: 'ok', stalledSince: expect.any(Number) });
+    expect(kindsOf(watch.sent)).toEqual(['firing reader-stalled']);
+    const [{ summary, facts }] = messageOf(watch.messages[0]).items;
+    expect(summary).toContain('Why: The group has had no members since 2026-01-05 00:10:00 UTC.');
+    expect(facts[0]).toMatchObject({ label: 'Next step', value: expect.stringContaining('Start the consumer') });
+
+    watch.restart();
+    await watch.run(5 * MINUTE);
+    billing.set({ readRate: FAST, members: 1 });
+    await watch.run(MINUTE);
+    expect(gists(watch.sent)).toEqual(['billing warning', 'billing recovered']);
+    expect(messageOf(watch.messages[1]).items[0].summary).toMatch(/^It is reading again.*as last seen at.*no members/);
+  });
+
+  test('fires for one partition while the others are read, and lasts until that one moves', async () => {
+    const { watch, billing } = stage({ ...A_WEEK, partitions: 3 });
+    await watch.run(5 * MINUTE);
+    billing.stickOn(2);
+    await watch.run(HOUR);
+    expect(gists(watch.sent)).toEqual(['billing warning']);
+    expect(watch.openAlerts[0].cause).toMatchObject({ kind: 'stuck-partition', partitions: [2] });
+  });
+
+  test('is not ended by a poll that cannot read the group', async () => {
+    const { watch, billing } = stage(A_WEEK);
+    await watch.run(MINUTE);
+    billing.halt(1);
+    await watch.run(20 * MINUTE);
+    watch.cluster.failingGroups.add('billing');
+    await watch.run(2 * MINUTE);
+    watch.cluster.failingGroups.clear();
+    await watch.run(2 * MINUTE);
+    expect(gists(watch.sent)).toEqual(['billing warning']);
+  });
+
+  test('leaves out a dormant reader, a tail of markers, and a record that came just before Tideline returned', async () => {
+    const { watch, orders } = stage({ ...A_WEEK, writeRate: 0, transactional: true }, { commitIntervalMs: MINUTE });
+    orders.write(50);
+    await watch.run(5 * MINUTE);
+    watch.cluster.addGroup({ id: 'script', topics: ['orders'], readRate: 0 });
+    orders.abort(20);
+    await watch.run(HOUR);
+    watch.skip(5 * HOUR);
+    orders.write(500);
+    await watch.poll();
+    await watch.run(HOUR);
+    expect(watch.subscription('script').dormant).toBe(true);
+    expect(watch.firings).toEqual([]);
+  });
+
+  test('takes its time from a rule, which can also turn it off or make it page', async () => {
+    const { watch, billing } = stage(A_WEEK);
+    under(watch, { stalledForMs: 2 * MINUTE, pageStalled: true });
+    await watch.run(MINUTE);
+    billing.halt(1);
+    await watch.run(3 * MINUTE);
+    expect(kindsOf(watch.pages)).toEqual(['firing reader-stalled']);
+    under(watch, { stalledForMs: null });
+    await watch.run(HOUR);
+    expect(gists(watch.messages)).toEqual(['billing warning', 'billing ended']);
+  });
+});
+
+describe('a reader with a rhythm', () => {
+  const dayOf = (at) => Math.floor((at - START) / DAY);
+  const nightly = everyDay(2, HOUR, FAST, 0);
+  const inOffice = everyDay(7, 15 * HOUR, FAST, 0);
+  const rhythms = {
+    'a nightly batch': { readRate: nightly, knownAfter: 3 * DAY, overdueMs: 31 * HOUR },
+    'an hourly batch': { readRate: (at) => (at % HOUR < 10 * MINUTE ? FAST : 0), knownAfter: 4 * HOUR, overdueMs: 2 * HOUR },
+    'a batch that rests at weekends': { readRate: (at) => (dayOf(at) % 7 < 5 ? nightly(at) : 0), knownAfter: 15 * DAY, overdueMs: 4 * DAY },
+    'a consumer that is off at night': { readRate: inOffice, knownAfter: 3 * DAY, overdueMs: 13 * HOUR },
+    'a weekly batch': { readRate: (at) => (dayOf(at) % 7 === 1 ? nightly(at) : 0), knownAfter: 16 * DAY, overdueMs: 9 * DAY },
+  };
+
+  test.for(Object.keys(rhythms))('%s is quiet once it is known, and is reported when it is overdue', async (name) => {
+    const { readRate, knownAfter, overdueMs } = rhythms[name];
+    const { watch, billing, now } = stage(
+      { retentionMs: 2 * WEEK, segmentMs: DAY, writeRate: 1 },
+      { readRate },
+      { commitRetentionMs: 60 * DAY, resolutionMs: 5 * MINUTE },
+    );
+    watch.options.intervalMs = watch.policy.intervalMs = knownAfter > DAY ? 20 * MINUTE : 5 * MINUTE;
+    await watch.run(knownAfter);
+    const whileLearning = stallsOf(watch).length;
+    watch.restart();
+    await watch.run(knownAfter);
+    expect(stallsOf(watch)).toHaveLength(whileLearning);
+
+    billing.halt(0);
+    await watch.run(now().lastProgressAt + overdueMs - watch.cluster.now);
+    expect(stallsOf(watch)).toHaveLength(whileLearning + 1);
+    expect(now().earliestLossAt - stallsOf(watch).at(-1).at).toBeGreaterThan(5 * DAY);
+  });
+
+  test('two outages are no rhythm', async () => {
+    const { watch, billing } = stage(A_WEEK);
+    watch.options.intervalMs = watch.policy.intervalMs = 2 * MINUTE;
+    for (const wellMs of [HOUR, 20 * HOUR, 9 * HOUR]) {
+      billing.set({ readRate: FAST, members: 1 });
+      await watch.run(wellMs);
+      billing.halt(0);
+      const haltedAt = watch.cluster.now;
+      await watch.run(3 * HOUR);
+      expect(stallsOf(watch).at(-1).at - haltedAt).toBe(16 * MINUTE);
+    }
+  });
+});
+
+describe('lag-age', () => {
+  test('fires past the rule’s limit and not before, and ends with a margin', async () => {
+    const { watch, billing, now } = stage(A_WEEK);
+    under(watch, { maxLagAgeMs: 30 * MINUTE });
+    await watch.run(MINUTE);
+    billing.set({ readRate: 5 });
+    await watch.run(59 * MINUTE);
+    expect(watch.openAlerts).toEqual([]);
+    await watch.run(3 * MINUTE);
+    expect(kindsOf(watch.sent)).toEqual(['firing lag-age']);
+    expect(watch.openAlerts[0].cause.kind).toBe('too-slow');
+    billing.set({ readRate: 20 });
+    await watch.run(4 * MINUTE);
+    expect(now().lagAgeMs).toBeLessThan(30 * MINUTE);
+    expect(watch.openAlerts).toHaveLength(1);
+    await watch.run(5 * MINUTE);
+    expect(gists(watch.sent)).toEqual(['billing warning', 'billing recovered']);
+  });
+
+  test('does not count the age of a marker', async () => {
+    const { watch, orders } = stage({ ...A_WEEK, writeRate: 0, transactional: true });
+    under(watch, { maxLagAgeMs: 5 * MINUTE });
+    orders.write(50);
+    await watch.run(HOUR);
+    expect(watch.firings).toEqual([]);
+  });
+});
+
+describe('one trouble is one thread', () => {
+  async function stageStall(rule = {}) {
+    const staged = stage({ retentionMs: 2 * HOUR });
+    under(staged.watch, rule);
+    await staged.watch.run(MINUTE);
+    staged.billing.halt(0);
+    return staged;
+  }
+
+  test('a stall turns into old lag, a risk and a loss under one id, with no end in between', async () => {
+    const { watch } = await stageStall({ maxLagAgeMs: 30 * MINUTE });
+    await watch.run(3 * HOUR);
+    expect(kindsOf(watch.messages).map((text) => text.replace('firing ', ''))).toEqual([
+      'reader-stalled',
+      'lag-age',
+      'retention-risk',
+      'retention-risk',
+      'data-lost',
+    ]);
+    expect(new Set(watch.sent.flatMap(({ alertIds }) => alertIds)).size).toBe(1);
+    expect(gists(watch.pages)).toEqual(['billing critical', 'billing lost']);
+  });
+
+  test('a page for a stall does not stand in for the page for its deadline', async () => {
+    const { watch } = await stageStall({ pageStalled: true });
+    await watch.run(110 * MINUTE);
+    expect(gists(watch.pages)).toEqual(['billing warning', 'billing critical']);
+  });
+
+  test('a channel that takes only stalls hears of one that a risk speaks for', async () => {
+    const { watch, billing } = stage({ retentionMs: 20 * MINUTE });
+    watch.options.alerting.routes = [{ channels: ['chat'], match: {}, severities: null, kinds: ['reader-stalled'] }];
+    await watch.run(MINUTE);
+    billing.halt(0);
+    await watch.run(14 * MINUTE);
+    expect(watch.messages).toEqual([]);
+    await watch.run(2 * MINUTE);
+    expect(watch.messages[0].alerts).toMatchObject([{ kind: 'retention-risk', covers: ['reader-stalled'] }]);
+  });
+
+  test('after a raise, the stall that is left shows at once and is told as late as a reminder', async () => {
+    const { watch, orders } = await stageStall();
+    await watch.run(70 * MINUTE);
+    orders.set({ retentionMs: WEEK });
+    await watch.run(HOUR);
+    expect(gists(watch.messages).at(-1)).toBe('billing mitigated');
+    expect(watch.openAlerts).toMatchObject([{ kind: 'reader-stalled', state: 'pending' }]);
+    await watch.run(190 * MINUTE);
+    expect(kindsOf(watch.messages).at(-1)).toBe('firing reader-stalled');
+  });
+});
