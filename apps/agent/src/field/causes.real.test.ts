@@ -32,7 +32,7 @@ afterAll(async () => {
 
 function once<Found>(group: string, what: string, find: (subscription: ApiSubscription) => Found) {
   const look = async () => find((await tideline.subscription(group)).subscription);
-  return waitFor(`${group}: ${what}`, look, 2 * MINUTE, 500);
+  return waitFor(`${group}: ${what}`, look, 2 * MINUTE);
 }
 
 function causeOf(group: string, kind: string) {
@@ -44,13 +44,23 @@ async function stageWell(name: string, partitions: number, options = {}) {
   const { stage } = kafka;
   await stage.createTopic(name, { partitions });
   const producer = stage.startProducer({ topic: name, rate: 10, tickMs: 500 });
-  const consumer = await stage.startConsumer({ group: name, topics: [name], clientId: `${name}-1`, commitIntervalMs: 500, ...options });
+  const consumer = await stage.startConsumer({
+    group: name,
+    topics: [name],
+    clientId: `${name}-1`,
+    commitIntervalMs: 500,
+    ...options,
+  });
   await once(name, 'progress', ({ lastProgressAt, activity }) => lastProgressAt && /-up$/.test(activity));
   return { producer, consumer };
 }
 
 function told(group: string, kind: string) {
-  return waitFor(`${kind} for ${group}`, () => tideline.sent((alert) => alert.group === group && alert.kind === kind)[0], MINUTE);
+  return waitFor(
+    `${kind} for ${group}`,
+    () => tideline.sent((alert) => alert.group === group && alert.kind === kind)[0],
+    MINUTE,
+  );
 }
 
 describe.concurrent('with real consumers, Tideline names', { timeout: 5 * MINUTE }, () => {
@@ -58,17 +68,29 @@ describe.concurrent('with real consumers, Tideline names', { timeout: 5 * MINUTE
     const { consumer } = await stageWell('dead', 1);
     await consumer.stop();
     const sent = await told('dead', 'reader-stalled');
-    expect(sent).toMatchObject({ pages: false, details: { summary: expect.stringContaining('Why: The group has had no members since') } });
+    expect(sent).toMatchObject({
+      pages: false,
+      details: { summary: expect.stringContaining('Why: The group has had no members since') },
+    });
     const { stdout } = await runTideline(['check', '--brokers', kafka.brokers.join()]);
-    expect(stdout).toMatch(/^dead has stopped.*\n {2}Why: The group has had no members.*\n {2}Next step: Start the consumer/m);
+    expect(stdout).toMatch(
+      /^dead has stopped.*\n {2}Why: The group has had no members.*\n {2}Next step: Start the consumer/m,
+    );
 
     await kafka.stage.startConsumer({ group: 'dead', topics: ['dead'] });
-    await waitFor('the end', () => tideline.sent(({ id, resolution }) => id === sent.id && resolution === 'recovered')[0], MINUTE);
+    await waitFor(
+      'the end',
+      () => tideline.sent(({ id, resolution }) => id === sent.id && resolution === 'recovered')[0],
+      MINUTE,
+    );
     await tideline.pollAfter();
-    const { alerts, timeline } = await tideline.get(`/alerts/${sent.id}/postmortem`);
+    const { alerts, timeline } = await tideline.get(`/alerts/${sent.id}/export`);
     expect(alerts[0].cause.kind).toBe('no-members');
     expect(timeline.map(({ message }) => message)).toEqual(
-      expect.arrayContaining([alerts[0].cause.summary, 'Members changed: dead-1 at 127.0.0.1 left. It has 0 members.']),
+      expect.arrayContaining([
+        alerts[0].cause.summary,
+        'Members changed: dead-1 at 127.0.0.1 left. It has 0 members.',
+      ]),
     );
     expect(tideline.pages('dead')).toEqual([]);
   });
@@ -104,15 +126,25 @@ describe.concurrent('with real consumers, Tideline names', { timeout: 5 * MINUTE
 
   test('writes that rose', async () => {
     const { producer } = await stageWell('burst', 2, { rate: 25 });
-    await once('burst', 'its usual writes', ({ firstSeenAt }) => Date.now() - Date.parse(firstSeenAt) > 10_000);
+    await once(
+      'burst',
+      'its usual writes',
+      ({ firstSeenAt }) => Date.now() - Date.parse(firstSeenAt) > 10_000,
+    );
     producer.rate = 100;
-    await once('burst', 'the whole rise', ({ cause }) => /^Writes rose.* to (1[89]0|2[0-4]0) records/.test(cause?.summary));
+    await once('burst', 'the whole rise', ({ cause }) =>
+      /^Writes rose.* to (1[89]0|2[0-4]0) records/.test(cause?.summary),
+    );
   });
 
   test('a reader that is too slow, which is past its rule’s lag age too', async () => {
     const { consumer } = await stageWell('slow', 4, { rate: 1000 });
     consumer.rate = 6;
-    await once('slow', 'the advice', ({ cause }) => cause?.kind === 'too-slow' && cause.nextStep.includes('about 2 consumers'));
+    await once(
+      'slow',
+      'the advice',
+      ({ cause }) => cause?.kind === 'too-slow' && cause.nextStep.includes('about 2 consumers'),
+    );
     expect((await told('slow', 'lag-age')).details.summary).toContain('rule fresh allows 8s');
   });
 
@@ -128,7 +160,7 @@ describe.concurrent('with real consumers, Tideline names', { timeout: 5 * MINUTE
       }
     };
     await Promise.all([churn(), causeOf('restless', 'rebalancing').finally(() => (isFound = true))]);
-    const { items } = await tideline.get('/events', { group: 'restless' });
-    expect(items.map(({ kind }) => kind)).toContain('members-changed');
+    const { events } = await tideline.get('/events', { group: 'restless' });
+    expect(events.map(({ kind }) => kind)).toContain('members-changed');
   });
 });

@@ -1,6 +1,6 @@
-import { underOwner } from '../reader/cause/evidence';
 import type { SubscriptionInContext } from '../model/advice';
 import type { Activity, SubscriptionAssessment } from '../model/subscription';
+import { underOwner } from '../reader/cause/evidence';
 import { formatCount } from '../text/count';
 import { formatDeadline } from '../text/deadline';
 import { formatDuration, formatInstant } from '../text/duration';
@@ -50,7 +50,7 @@ function describeOutlook(context: SubscriptionInContext): string {
     return `Tideline cannot tell whether ${group} is safe on ${topic}${caveat}. ${subscription.reason ?? ''}`.trim();
   }
   if (status === 'lost') {
-    const lost = `${group} has lost ${formatCount(subscription.lost ?? 0n, 'record')} of ${topic} that it had not read`;
+    const lost = `${group} ${subscription.lossCertainty === 'possible' ? 'may have' : 'has'} lost ${formatCount(subscription.lost ?? 0n, 'record')} of ${topic} that it had not read`;
     return subscription.lag && headroomMs !== null
       ? `${lost}, and ${threat(context)}${caveat}.`
       : `${lost}${caveat}.`;

@@ -1,3 +1,4 @@
+import type { LossCertainty } from './loss';
 import type { Cause } from './cause';
 import type { Labels } from './labels';
 import type { ProgressRule, Rule } from './settings';
@@ -113,6 +114,7 @@ export interface SubscriptionAssessment extends Exposure {
   commitsGoneAt: number | null;
   /** The open loss incident. */
   lossId: string | null;
+  lossCertainty: LossCertainty | null;
   /** Every partition of the topic, in order; those without a commit have `committed: null`. */
   partitions: SubscriptionPartitionAssessment[];
 }

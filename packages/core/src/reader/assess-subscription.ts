@@ -94,6 +94,7 @@ export function assessSubscription(
     commitExpiry: commitExpiryOf(view, exposure.activity, poll.commitRetention),
     commitsGoneAt: memory.commitsGoneAt,
     lossId: memory.openLoss?.id ?? null,
+    lossCertainty: memory.openLoss?.certainty ?? null,
     partitions,
   });
   return { subscription, news };

@@ -62,11 +62,11 @@ function waitingSince(
   hasMembers: boolean | null,
   now: number,
 ): number {
-  // After a gap in the polls, only a second look and the records' own age show that they did not come a moment ago.
-  if (!previous || previous.commit >= previous.end) return now;
-  const writtenAt = lagAgeMs ? now - lagAgeMs : -Infinity;
   const wereMarkers =
     markersEnd !== null && !blockedByTransaction && !isTooMuchToExcuse(markersEnd - commit, hasMembers);
+  // After a gap in the polls, only a second look and the records' own age show that they did not come a moment ago.
+  if (!previous || previous.end <= (wereMarkers ? markersEnd : previous.commit)) return now;
+  const writtenAt = lagAgeMs ? now - lagAgeMs : -Infinity;
   return Math.max(progress.waitingSince, writtenAt, (wereMarkers ? markersAt : null) ?? -Infinity);
 }
 

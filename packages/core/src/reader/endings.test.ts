@@ -21,7 +21,7 @@ describe('the danger is not called over', () => {
       expect(watch.lossesOf('billing')).toMatchObject([
         { certainty: 'possible', ranges: [{ from: 10n, cause }, { cause: 'skipped-by-reset' }] },
       ]);
-      expect(gists(watch.messages)).toEqual(['billing warning', 'billing critical', 'billing lost']);
+      expect(gists(watch.messages)).toEqual(['billing stalled', 'billing warning', 'billing critical', 'billing lost']);
     },
   );
 
@@ -88,5 +88,5 @@ test.each([
   await watch.run(MINUTE);
   orders.set(settings);
   await watch.run(10 * MINUTE);
-  expect(gists(watch.messages)).toEqual(['billing warning', `billing ${resolution}`]);
+  expect(gists(watch.messages)).toEqual(['billing stalled', 'billing warning', `billing ${resolution}`]);
 });

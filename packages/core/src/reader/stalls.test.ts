@@ -27,14 +27,19 @@ describe('reader-stalled', () => {
     expect(kindsOf(watch.sent)).toEqual(['firing reader-stalled']);
     const [{ summary, facts }] = messageOf(watch.messages[0]).items;
     expect(summary).toContain('Why: The group has had no members since 2026-01-05 00:10:00 UTC.');
-    expect(facts[0]).toMatchObject({ label: 'Next step', value: expect.stringContaining('Start the consumer') });
+    expect(facts[0]).toMatchObject({
+      label: 'Next step',
+      value: expect.stringContaining('Start the consumer'),
+    });
 
     watch.restart();
     await watch.run(5 * MINUTE);
     billing.set({ readRate: FAST, members: 1 });
     await watch.run(MINUTE);
-    expect(gists(watch.sent)).toEqual(['billing warning', 'billing recovered']);
-    expect(messageOf(watch.messages[1]).items[0].summary).toMatch(/^It is reading again.*as last seen at.*no members/);
+    expect(gists(watch.sent)).toEqual(['billing stalled', 'billing recovered']);
+    expect(messageOf(watch.messages[1]).items[0].summary).toMatch(
+      /^It is reading again.*as last seen at.*no members/,
+    );
   });
 
   test('fires for one partition while the others are read, and lasts until that one moves', async () => {
@@ -42,7 +47,7 @@ describe('reader-stalled', () => {
     await watch.run(5 * MINUTE);
     billing.stickOn(2);
     await watch.run(HOUR);
-    expect(gists(watch.sent)).toEqual(['billing warning']);
+    expect(gists(watch.sent)).toEqual(['billing stalled']);
     expect(watch.openAlerts[0].cause).toMatchObject({ kind: 'stuck-partition', partitions: [2] });
   });
 
@@ -55,11 +60,14 @@ describe('reader-stalled', () => {
     await watch.run(2 * MINUTE);
     watch.cluster.failingGroups.clear();
     await watch.run(2 * MINUTE);
-    expect(gists(watch.sent)).toEqual(['billing warning']);
+    expect(gists(watch.sent)).toEqual(['billing stalled']);
   });
 
   test('leaves out a dormant reader, a tail of markers, and a record that came just before Tideline returned', async () => {
-    const { watch, orders } = stage({ ...A_WEEK, writeRate: 0, transactional: true }, { commitIntervalMs: MINUTE });
+    const { watch, orders } = stage(
+      { ...A_WEEK, writeRate: 0, transactional: true },
+      { commitIntervalMs: MINUTE },
+    );
     orders.write(50);
     await watch.run(5 * MINUTE);
     watch.cluster.addGroup({ id: 'script', topics: ['orders'], readRate: 0 });
@@ -82,7 +90,7 @@ describe('reader-stalled', () => {
     expect(kindsOf(watch.pages)).toEqual(['firing reader-stalled']);
     under(watch, { stalledForMs: null });
     await watch.run(HOUR);
-    expect(gists(watch.messages)).toEqual(['billing warning', 'billing ended']);
+    expect(gists(watch.messages)).toEqual(['billing stalled', 'billing ended']);
   });
 });
 
@@ -92,31 +100,46 @@ describe('a reader with a rhythm', () => {
   const inOffice = everyDay(7, 15 * HOUR, FAST, 0);
   const rhythms = {
     'a nightly batch': { readRate: nightly, knownAfter: 3 * DAY, overdueMs: 31 * HOUR },
-    'an hourly batch': { readRate: (at) => (at % HOUR < 10 * MINUTE ? FAST : 0), knownAfter: 4 * HOUR, overdueMs: 2 * HOUR },
-    'a batch that rests at weekends': { readRate: (at) => (dayOf(at) % 7 < 5 ? nightly(at) : 0), knownAfter: 15 * DAY, overdueMs: 4 * DAY },
+    'an hourly batch': {
+      readRate: (at) => (at % HOUR < 10 * MINUTE ? FAST : 0),
+      knownAfter: 4 * HOUR,
+      overdueMs: 2 * HOUR,
+    },
+    'a batch that rests at weekends': {
+      readRate: (at) => (dayOf(at) % 7 < 5 ? nightly(at) : 0),
+      knownAfter: 15 * DAY,
+      overdueMs: 4 * DAY,
+    },
     'a consumer that is off at night': { readRate: inOffice, knownAfter: 3 * DAY, overdueMs: 13 * HOUR },
-    'a weekly batch': { readRate: (at) => (dayOf(at) % 7 === 1 ? nightly(at) : 0), knownAfter: 16 * DAY, overdueMs: 9 * DAY },
+    'a weekly batch': {
+      readRate: (at) => (dayOf(at) % 7 === 1 ? nightly(at) : 0),
+      knownAfter: 16 * DAY,
+      overdueMs: 9 * DAY,
+    },
   };
 
-  test.for(Object.keys(rhythms))('%s is quiet once it is known, and is reported when it is overdue', async (name) => {
-    const { readRate, knownAfter, overdueMs } = rhythms[name];
-    const { watch, billing, now } = stage(
-      { retentionMs: 2 * WEEK, segmentMs: DAY, writeRate: 1 },
-      { readRate },
-      { commitRetentionMs: 60 * DAY, resolutionMs: 5 * MINUTE },
-    );
-    watch.options.intervalMs = watch.policy.intervalMs = knownAfter > DAY ? 20 * MINUTE : 5 * MINUTE;
-    await watch.run(knownAfter);
-    const whileLearning = stallsOf(watch).length;
-    watch.restart();
-    await watch.run(knownAfter);
-    expect(stallsOf(watch)).toHaveLength(whileLearning);
+  test.for(Object.keys(rhythms))(
+    '%s is quiet once it is known, and is reported when it is overdue',
+    async (name) => {
+      const { readRate, knownAfter, overdueMs } = rhythms[name];
+      const { watch, billing, now } = stage(
+        { retentionMs: 2 * WEEK, segmentMs: DAY, writeRate: 1 },
+        { readRate },
+        { commitRetentionMs: 60 * DAY, resolutionMs: 5 * MINUTE },
+      );
+      watch.options.intervalMs = watch.policy.intervalMs = knownAfter > DAY ? 20 * MINUTE : 5 * MINUTE;
+      await watch.run(knownAfter);
+      const whileLearning = stallsOf(watch).length;
+      watch.restart();
+      await watch.run(knownAfter);
+      expect(stallsOf(watch)).toHaveLength(whileLearning);
 
-    billing.halt(0);
-    await watch.run(now().lastProgressAt + overdueMs - watch.cluster.now);
-    expect(stallsOf(watch)).toHaveLength(whileLearning + 1);
-    expect(now().earliestLossAt - stallsOf(watch).at(-1).at).toBeGreaterThan(5 * DAY);
-  });
+      billing.halt(0);
+      await watch.run(now().lastProgressAt + overdueMs - watch.cluster.now);
+      expect(stallsOf(watch)).toHaveLength(whileLearning + 1);
+      expect(now().earliestLossAt - stallsOf(watch).at(-1).at).toBeGreaterThan(5 * DAY);
+    },
+  );
 
   test('two outages are no rhythm', async () => {
     const { watch, billing } = stage(A_WEEK);
@@ -186,12 +209,14 @@ describe('one trouble is one thread', () => {
   test('a page for a stall does not stand in for the page for its deadline', async () => {
     const { watch } = await stageStall({ pageStalled: true });
     await watch.run(110 * MINUTE);
-    expect(gists(watch.pages)).toEqual(['billing warning', 'billing critical']);
+    expect(gists(watch.pages)).toEqual(['billing stalled', 'billing critical']);
   });
 
   test('a channel that takes only stalls hears of one that a risk speaks for', async () => {
     const { watch, billing } = stage({ retentionMs: 20 * MINUTE });
-    watch.options.alerting.routes = [{ channels: ['chat'], match: {}, severities: null, kinds: ['reader-stalled'] }];
+    watch.options.alerting.routes = [
+      { channels: ['chat'], match: {}, severities: null, kinds: ['reader-stalled'] },
+    ];
     await watch.run(MINUTE);
     billing.halt(0);
     await watch.run(14 * MINUTE);

@@ -49,9 +49,9 @@ export function stage(
   return { watch, orders, billing, now: () => watch.subscription('billing') };
 }
 
-/** Each message as its alerts, such as `billing critical` or `billing mitigated`. */
+/** Each message as its alerts, such as `billing stalled`, `billing critical` or `billing mitigated`. */
 export function gists(notifications: readonly Notification[]): string[] {
   return notifications.map(({ alerts }) =>
-    alerts.map(({ group, severity, resolution }) => `${group} ${resolution ?? severity}`).join(', '),
+    alerts.map(({ group, kind, severity, resolution }) => `${group} ${resolution ?? (kind === 'reader-stalled' ? 'stalled' : severity)}`).join(', '),
   );
 }

@@ -15,7 +15,7 @@ const WORDS = `
   critical warning unknown recovering ok stopped stalled falling-behind rewound keeping-up caught-up
   retention.ms retention.bytes disk wire jmx estimate unlimited default classic Stable Empty
   standing alive idle named doubt mayBeMarkers sizeLimitObserved inherited raisedFrom hold
-  cause summary nextStep debt waitMs patienceMs ageMs stalledSince stalledForMs maxLagAgeMs pageStalled pageLagAge`
+  cause summary nextStep debt waitMs patienceMs ageMs stalledSince stalledForMs maxLagAgeMs pageStalled pageLagAge lossCertainty`
   .trim()
   .split(/\s+/);
 

@@ -1,3 +1,4 @@
+import { certainty } from './history';
 import {
   ACTIVITIES,
   CAUSE_KINDS,
@@ -96,6 +97,7 @@ const storedSubscription = z
       commitExpiry: z.object({ at: number, exact: flag, retentionMs: number }).nullable(),
       commitsGoneAt: numberOrNull,
       lossId: textOrNull,
+      lossCertainty: certainty.nullable().default(null),
     }),
   )
   // 0.1.0 stored no standing.

@@ -133,6 +133,7 @@ export function aSubscription(
     commitsGoneAt: null,
     worstLagAgeMs: null,
     lossId: null,
+    lossCertainty: null,
     partitions: [0, 1].map((partition) => ({
       ...HEALTHY,
       partition,

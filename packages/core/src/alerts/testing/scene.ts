@@ -139,6 +139,7 @@ export class Scene {
       commitExpiry: null,
       commitsGoneAt: null,
       worstLagAgeMs: figures.lagAgeMs,
+      lossCertainty: null,
       lossId: status === 'lost' ? 'loss-1' : null,
       partitions: [
         {

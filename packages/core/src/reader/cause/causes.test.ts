@@ -21,11 +21,15 @@ test('a stuck partition is named with its offset, client and host', async () => 
 });
 
 test('before there is a cause, the sentence names the one partition that has the lag, and its owner', async () => {
-  const { watch, orders, now } = stageDefaults({ partitions: 2, writeRate: 0, retentionMs: 10 * HOUR }, { stuckOn: [1] });
+  const { watch, orders, now } = stageDefaults(
+    { partitions: 2, writeRate: 0, retentionMs: 10 * HOUR },
+    { stuckOn: [1] },
+  );
   orders.write(100, 9 * HOUR);
+  watch.skip(MINUTE);
   await watch.run(6 * MINUTE, () => {
     const said = `${summarizeSubscription(watch.context('billing'))} ${now().cause?.summary}`;
-    expect(said.match(/artition 1.*under billing-1 at/g)).toHaveLength(1);
+    expect(said.match(/artition 1\b.*?under billing-1 at/g)).toHaveLength(1);
   });
   expect(now().cause.kind).toBe('stuck-partition');
 });
@@ -34,13 +38,20 @@ test('a job that assigns its own partitions is never said to lack members once i
   const { watch, billing, now } = await stageWell({}, { type: 'manual' });
   billing.halt(0);
   await watch.run(6 * MINUTE);
-  expect(now().cause).toMatchObject({ kind: 'stalled', nextStep: expect.stringContaining('Check that the job runs') });
+  expect(now().cause).toMatchObject({
+    kind: 'stalled',
+    nextStep: expect.stringContaining('Check that the job runs'),
+  });
 });
 
 test.for([
   { memberRate: 22, advice: 'Run about 3 consumers; the topic has 6 partitions', enough: 3 },
   { memberRate: 18, advice: 'Run about 6 consumers; the topic has 6 partitions', enough: 6 },
-  { memberRate: 7, advice: 'It would take about 9 consumers, but the topic has only 6 partitions', enough: null },
+  {
+    memberRate: 7,
+    advice: 'It would take about 9 consumers, but the topic has only 6 partitions',
+    enough: null,
+  },
 ])('consumers that read $memberRate a second each: $advice', async ({ memberRate, advice, enough }) => {
   const { watch, billing, now } = await stageWell();
   billing.set({ memberRate });
@@ -78,7 +89,9 @@ test('reading far slower than the writers is never "keeping up", however new the
   watch.skip(5 * HOUR);
   orders.set({ writeRate: 0.9 });
   watch.cluster.addGroup({ id: 'slow', topics: ['orders'], readRate: 0.05 });
-  await watch.run(2 * MINUTE, () => expect(watch.subscription('slow').activity).toMatch(/unknown|falling-behind/));
+  await watch.run(2 * MINUTE, () =>
+    expect(watch.subscription('slow').activity).toMatch(/unknown|falling-behind/),
+  );
   expect(now().cause.kind).toBe('no-members');
 });
 
@@ -90,7 +103,9 @@ test('140 rebalances are a cause and a handful of events that add up', async () 
   billing.set({ rebalanceEveryMs: undefined, readRate: Infinity });
   await watch.run(HOUR);
   const told = watch.events.filter(({ kind }) => kind === 'members-changed').map(({ message }) => message);
-  expect(told[0]).toBe('Members changed: billing-1 at /192.0.2.10 left; billing-1 at /192.0.2.10 joined. It has 2 members.');
+  expect(told[0]).toBe(
+    'Members changed: billing-1 at /192.0.2.10 left; billing-1 at /192.0.2.10 joined. It has 2 members.',
+  );
   expect(told.length).toBeLessThan(16);
   const counted = told.reduce((sum, text) => sum + Number(/(\d+) more time/.exec(text)?.[1] ?? 1), 0);
   expect(Math.abs(counted - 140)).toBeLessThan(4);
@@ -98,8 +113,7 @@ test('140 rebalances are a cause and a handful of events that add up', async () 
 
 test('rebalances between two polls are counted by the group’s epoch', async () => {
   const { watch, billing, now } = await stageWell({}, { type: 'consumer' });
-  let epoch = 0;
-  watch.tamper(({ groups }) => Object.assign(groups[0], { epoch: (epoch += 10) }));
+  watch.tamper(({ groups, sampledAt }) => Object.assign(groups[0], { epoch: sampledAt / (3 * SECOND) }));
   billing.halt(2);
   await watch.run(6 * MINUTE);
   expect(now().cause.summary).toContain('at least 110 times');

@@ -59,7 +59,7 @@ describe('a reader that purges what it has read', () => {
     await watch.run(40 * MINUTE);
     billing.set({ readRate: 100 });
     await watch.run(20 * MINUTE);
-    expect(gists(watch.messages)).toEqual(['billing warning', 'billing recovered']);
+    expect(gists(watch.messages)).toEqual(['billing stalled', 'billing warning', 'billing recovered']);
     expect([...watch.incidents.values()]).toEqual([]);
   });
 
