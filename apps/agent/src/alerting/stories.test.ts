@@ -129,10 +129,46 @@ test('a replay of the config in force gives the alerts that were sent, and anoth
   expect(same.alerts).toMatchObject([{ group: 'billing', firedAt, resolvedAt, peakSeverity }]);
   expect(same.notifications).toHaveLength(hook.requests.length + pager.requests.length);
 
-  const rule = { name: 'mine', match: { group: 'bill*' } };
+  const rule = { name: 'mine', match: { group: 'bill*' }, stalledFor: 'off' };
   expect((await replay({ rules: [{ ...rule, warning: '20m', critical: '10m' }] })).alerts).toEqual([]);
   const eager = await replay({ rules: [{ ...rule, warning: '80%', critical: '1m' }] });
   expect(eager.alerts).toMatchObject([{ rule: 'mine', peakSeverity: 'warning' }]);
   expect(eager.alerts[0]!.firedAt).toBeLessThan(firedAt! - 2 * HOUR);
   expect(eager.notifications.map(({ channel }) => channel)).toEqual(['hook', 'hook']);
+});
+
+test('a replay tries other times for a stall and for old lag, as one alert', async () => {
+  const scene = await watch({ rules: [{ name: 'quiet', stalledFor: 'off' }] });
+  const { rig, channels, pollFor } = scene;
+  const group = await stopAReader(scene);
+  const stoppedAt = rig.cluster.now;
+  await pollFor(3 * HOUR);
+  group.set({ readRate: 1000 });
+  await pollFor(HOUR);
+  const replay = (rule: object) =>
+    replayHistory(
+      rig.store,
+      rig.readConfig({ interval: '20m', channels, rules: [{ name: 'mine', ...rule }] }),
+      {
+        from: Date.now() - 3 * DAY,
+        to: Date.now(),
+      },
+    );
+
+  expect(await rig.alerts()).toEqual([]);
+  expect((await replay({ stalledFor: '4h' })).alerts).toEqual([]);
+  expect((await replay({ stalledFor: '50m' })).alerts).toMatchObject([
+    { kind: 'reader-stalled', firedAt: stoppedAt + HOUR, resolution: 'recovered' },
+  ]);
+  const both = await replay({ stalledFor: '50m', maxLagAge: '90m', pageLagAge: true });
+  expect(both.alerts).toMatchObject([
+    { kind: 'lag-age', firedAt: stoppedAt + HOUR, resolution: 'recovered' },
+  ]);
+  expect(both.notifications.map(({ channel, reason }) => `${channel} ${reason}`)).toEqual([
+    'hook firing',
+    'hook firing',
+    'pager firing',
+    'hook resolved',
+    'pager resolved',
+  ]);
 });

@@ -37,6 +37,21 @@ rules:
   ]);
 });
 
+test('a rule sets or turns off the time to stall, and can limit the lag age', () => {
+  const { rules } = load(`
+rules:
+  - { name: a, stalledFor: 1h, maxLagAge: 2h, pageLagAge: true }
+  - { name: b, stalledFor: off }
+  - { name: c, stalledFor: false }
+  - { name: d }`);
+  expect(rules).toMatchObject([
+    { stalledForMs: HOUR, maxLagAgeMs: 2 * HOUR, pageStalled: false, pageLagAge: true },
+    { stalledForMs: null },
+    { stalledForMs: null },
+    { stalledForMs: HOUR / 4, maxLagAgeMs: null },
+  ]);
+});
+
 test('channels take secrets from variables and files, and get their defaults', () => {
   writeFileSync(join(directory, 'slack-url'), 'https://slack.example/T/B/x\n');
   const { alerting } = load(`
@@ -66,6 +81,9 @@ test.each([
   ['rules:\n  - name: a\n    warning: 0.5', /:3\b.*rules\[0\]\.warning.*20%/],
   ['rules:\n  - name: a\n    warning: 150%', /:3\b.*under 100%/],
   ['rules:\n  - name: a\n    warning: 1h\n    critical: 2h', /:4\b.*critical.*above the warning/],
+  ['rules:\n  - name: a\n    stalledFor: 15', /:3\b.*stalledFor.*15m, or off/],
+  ['rules:\n  - name: a\n    stalledFor: 0s', /:3\b.*stalledFor.*15m, or off/],
+  ['rules:\n  - name: a\n    pageLagAge: true', /:3\b.*needs maxLagAge/],
   ['rules:\n  - name: a\n  - name: a', /:3\b.*used twice/],
   ['rules:\n  - name: a\n    labels: { severity: x }', /:3\b.*labels\.severity/],
   ['channels:\n  - name: a\n    type: opsgenie', /:3\b.*type.*webhook/],

@@ -32,18 +32,14 @@ export function silenceState(silence: Silence, now: number): SilenceState {
   return now < silence.startsAt ? 'scheduled' : 'active';
 }
 
-/** One alert passes through these as its reader's trouble grows. */
-const ROAD_TO_LOSS: readonly string[] = ['reader-stalled', 'retention-risk', 'data-lost'];
-
 /**
- * One that is not for planned work promises to hold even if data is lost, so it also covers what its kind turns
- * into. A notice is news to whoever planned work.
+ * One for a risk that is not for planned work promises to hold even if data is lost. One for a stall says nothing
+ * of deadlines, and so covers none. A notice is news to whoever planned work.
  */
 export function coversKind(silence: Pick<Silence, 'kind' | 'plannedWork'>, kind: AlertKind): boolean {
   if (silence.kind === null) return !(silence.plannedWork && isNotice({ kind }));
   if (silence.kind === kind) return true;
-  const step = ROAD_TO_LOSS.indexOf(silence.kind);
-  return !silence.plannedWork && step >= 0 && ROAD_TO_LOSS.indexOf(kind) > step;
+  return !silence.plannedWork && silence.kind === 'retention-risk' && kind === 'data-lost';
 }
 
 /** The silences in force that match an alert, less those that it has already broken. */

@@ -38,7 +38,12 @@ describe('a group that is deleted on purpose', () => {
     await watch.run(55 * MINUTE);
     watch.cluster.deleteGroup('billing');
     await watch.run(30 * MINUTE);
-    expect(gists(watch.messages)).toEqual(['billing stalled', 'billing warning', 'billing critical', 'billing gone']);
+    expect(gists(watch.messages)).toEqual([
+      'billing stalled',
+      'billing warning',
+      'billing critical',
+      'billing gone',
+    ]);
     expect(watch.messages.at(-1)!.alerts[0]!.ending).toContain('33,000 unread records');
   });
 

@@ -1,6 +1,6 @@
-import type { LossCertainty } from './loss';
 import type { Cause } from './cause';
 import type { Labels } from './labels';
+import type { LossCertainty } from './loss';
 import type { ProgressRule, Rule } from './settings';
 import type { Limit, SegmentSource } from './snapshot';
 

@@ -52,7 +52,7 @@ export function assessSubscription(
   const { debt, stalledSince } = followDebt(view, owed, poll);
   const isWhole = partitions.every(({ writeRecordsPerSecond }) => writeRecordsPerSecond !== null);
   const written = isWhole ? exposure.writeRecordsPerSecond : null;
-  memory.writes = followWrites(memory.writes, written, exposure.activity === 'falling-behind', poll.now);
+  memory.writes = followWrites(memory.writes, written, exposure.activity === 'falling-behind', poll);
   const cause = findCause(view, { exposure, partitions, owed, debt }, poll);
   rememberLooks(view, partitions, poll);
   drawSegmentMaps(view, partitions);

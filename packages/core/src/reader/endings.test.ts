@@ -21,7 +21,12 @@ describe('the danger is not called over', () => {
       expect(watch.lossesOf('billing')).toMatchObject([
         { certainty: 'possible', ranges: [{ from: 10n, cause }, { cause: 'skipped-by-reset' }] },
       ]);
-      expect(gists(watch.messages)).toEqual(['billing stalled', 'billing warning', 'billing critical', 'billing lost']);
+      expect(gists(watch.messages)).toEqual([
+        'billing stalled',
+        'billing warning',
+        'billing critical',
+        'billing lost',
+      ]);
     },
   );
 

@@ -74,7 +74,12 @@ describe('a partition without a commit', () => {
     billing.set({ stuckOn: [] });
     await watch.run(MINUTE);
     expect(now().partitions[1]).toMatchObject({ status: 'ok', committed: now().partitions[0]!.committed });
-    expect(gists(watch.messages)).toEqual(['billing stalled', 'billing warning', 'billing critical', 'billing ended']);
+    expect(gists(watch.messages)).toEqual([
+      'billing stalled',
+      'billing warning',
+      'billing critical',
+      'billing ended',
+    ]);
     expect(watch.events.map(({ kind }) => kind)).toEqual(['group-stopped', 'group-resumed']);
     expect(watch.lossesOf('billing')).toEqual([]);
   });

@@ -52,6 +52,11 @@ export function stage(
 /** Each message as its alerts, such as `billing stalled`, `billing critical` or `billing mitigated`. */
 export function gists(notifications: readonly Notification[]): string[] {
   return notifications.map(({ alerts }) =>
-    alerts.map(({ group, kind, severity, resolution }) => `${group} ${resolution ?? (kind === 'reader-stalled' ? 'stalled' : severity)}`).join(', '),
+    alerts
+      .map(
+        ({ group, kind, severity, resolution }) =>
+          `${group} ${resolution ?? (kind === 'reader-stalled' ? 'stalled' : severity)}`,
+      )
+      .join(', '),
   );
 }

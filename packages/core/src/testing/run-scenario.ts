@@ -49,7 +49,9 @@ export async function runScenario(
   const noticesMs = lossTimes.flatMap((at) =>
     warnings.filter(({ from, to }) => from < at && at <= to).map(({ from }) => at - from),
   );
-  const firsts = watch.firings.filter(
+  // A stall is rightly reported, however far its deadline is.
+  const firings = watch.firings.filter(({ kind }) => kind !== 'reader-stalled');
+  const firsts = firings.filter(
     ({ alertId }, index, all) => all.findIndex((other) => other.alertId === alertId) === index,
   );
   const result = {
@@ -67,7 +69,7 @@ export async function runScenario(
       ...noLoss,
       ...unless(lateAlerts === 0, `no alert after the second night, but had ${lateAlerts}`),
     ],
-    steady: [...noLoss, ...unless(watch.firings.length === 1, `one firing, but had ${watch.firings.length}`)],
+    steady: [...noLoss, ...unless(firings.length === 1, `one firing, but had ${firings.length}`)],
     replays: unless(
       alerts === losses,
       `an alert for each of ${losses} losses and no other, but had ${alerts}`,

@@ -1,4 +1,3 @@
-import { certainty } from './history';
 import {
   ACTIVITIES,
   CAUSE_KINDS,
@@ -14,6 +13,7 @@ import {
 import { z } from 'zod';
 import type { SizeMarks } from '../series/size-marks';
 import type { ClusterState, Sparkline } from '../types/current';
+import { certainty } from './history';
 import {
   flag,
   labels,

@@ -50,3 +50,7 @@ ALTER TABLE "CurrentSubscription" ADD COLUMN "urgency" INTEGER, ADD COLUMN "dead
 -- The status stands in until the next poll.
 UPDATE "CurrentSubscription" SET "urgency" = CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END;
 ALTER TABLE "CurrentSubscription" ALTER COLUMN "urgency" SET NOT NULL;
+
+-- AlterTable
+ALTER TABLE "SubscriptionRollup" ADD COLUMN "waitMs" DOUBLE PRECISION;
+ALTER TABLE "SubscriptionRollup" ADD COLUMN "patienceMs" DOUBLE PRECISION;

@@ -82,3 +82,7 @@ SELECT "seriesId", "status", "activity", "dormant", "retired", "internal",
 FROM "CurrentSubscription";
 DROP TABLE "CurrentSubscription";
 ALTER TABLE "new_CurrentSubscription" RENAME TO "CurrentSubscription";
+
+-- AlterTable
+ALTER TABLE "SubscriptionRollup" ADD COLUMN "waitMs" REAL;
+ALTER TABLE "SubscriptionRollup" ADD COLUMN "patienceMs" REAL;

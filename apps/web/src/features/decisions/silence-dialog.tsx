@@ -53,7 +53,7 @@ function promiseOf(kind: AlertKind | null, plannedWork: boolean): string {
   }
   return coversKind({ kind, plannedWork }, 'data-lost')
     ? 'This silence holds even if data is lost while it lasts.'
-    : 'This silence never breaks. A loss is another kind of alert, and is still sent.';
+    : 'This silence never breaks. A risk or a loss is another kind of alert, and is still sent.';
 }
 
 function SilenceForm({ target, kind: firstKind, onDone }: SilenceProps & { onDone(): void }): ReactNode {

@@ -1,4 +1,5 @@
-import { HOUR } from '../../text/duration';
+import type { Poll } from '../../model/poll';
+import { HOUR, SECOND } from '../../text/duration';
 
 /** The records a second that a reader is used to, and a rise above them that it has not worked off. */
 export interface Writes {
@@ -13,26 +14,32 @@ const USUAL_SPAN_MS = HOUR;
 /** Up to this many times the usual rate is no rise. */
 const CALM = 1.2;
 
+/** Fewer than these give no rate to compare with. */
+const LEAST_POLLS = 5;
+const LEAST_RECORDS = 100;
+
 export function followWrites(
   before: Writes | null,
   perSecond: number | null,
   isBehind: boolean,
-  now: number,
+  poll: Poll,
 ): Writes | null {
+  const { now, policy } = poll;
   if (perSecond === null) return before;
-  if (!before) return { usual: perSecond, measuredMs: 0, seenAt: now, rise: null };
-  const { usual, seenAt } = before;
-  const rise = before.rise ?? { at: seenAt, peak: 0 };
-  const isHigh = perSecond > CALM * usual;
-  const writes = {
-    ...before,
-    seenAt: now,
-    rise: isHigh || (isBehind && before.rise) ? { at: rise.at, peak: Math.max(rise.peak, perSecond) } : null,
-  };
-  // A reader that is behind is not used to these writes, whatever they are.
-  if (isBehind && before.measuredMs > 0) return writes;
-  const stepMs = Math.min(Math.max(now - seenAt, 1), USUAL_SPAN_MS);
-  writes.measuredMs = Math.min(before.measuredMs + stepMs, USUAL_SPAN_MS);
-  writes.usual = usual + ((perSecond - usual) * stepMs) / writes.measuredMs;
-  return writes;
+  const stepMs = Math.max(0, Math.min(now - (before?.seenAt ?? now), policy.forecast.recentRateMs));
+  const measuredMs = Math.min((before?.measuredMs ?? 0) + stepMs, USUAL_SPAN_MS);
+  if (!before || !isMeasured(before, poll)) return { usual: perSecond, measuredMs, seenAt: now, rise: null };
+
+  const { usual } = before;
+  const { at, peak } = before.rise ?? { at: before.seenAt, peak: 0 };
+  const rise =
+    perSecond > CALM * usual || (isBehind && before.rise) ? { at, peak: Math.max(peak, perSecond) } : null;
+  // The reader is used to a rate once it has had the time to fall behind, and has not.
+  if (isBehind || (rise && now - at < policy.forecast.paceWindowMs)) return { ...before, seenAt: now, rise };
+  return { usual: usual + ((perSecond - usual) * stepMs) / measuredMs, measuredMs, seenAt: now, rise };
+}
+
+function isMeasured({ usual, measuredMs }: Writes, { policy }: Poll): boolean {
+  if (measuredMs >= Math.min(policy.forecast.recentRateMs, USUAL_SPAN_MS)) return true;
+  return measuredMs >= LEAST_POLLS * policy.intervalMs && (usual * measuredMs) / SECOND >= LEAST_RECORDS;
 }
