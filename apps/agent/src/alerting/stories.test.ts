@@ -17,8 +17,11 @@ async function watch(file: object = {}, volumeBytes = 2 ** 50) {
     { startAt: Date.now() - 2 * DAY, volumeBytes },
   );
   async function pollFor(ms: number): Promise<void> {
-    for (let waited = 0; waited < ms; waited += 20 * MINUTE) await rig.poll(20 * MINUTE);
-    await rig.drained();
+    for (let waited = 0; waited < ms; waited += 20 * MINUTE) {
+      await rig.poll(20 * MINUTE);
+      // Or a later message could overtake this poll's.
+      await rig.drained();
+    }
   }
   return { rig, hook, pager, channels, pollFor };
 }
@@ -42,8 +45,13 @@ test('a stopped group is warned, paged and loses data; its reset brings no word 
   await pollFor(11 * HOUR);
   group.set({ readRate: 1000 });
   await pollFor(2 * HOUR);
-  expect(gists(hook)).toEqual(['alert.firing warning', 'alert.firing critical', 'alert.firing lost']);
-  const critical = bodies(hook)[1];
+  expect(gists(hook)).toEqual([
+    'alert.firing warning',
+    'alert.firing warning',
+    'alert.firing critical',
+    'alert.firing lost',
+  ]);
+  const critical = bodies(hook)[2];
   expect(Date.parse(critical.timestamp)).toBeLessThan(rig.cluster.losses[0]!.at - HOUR);
   expect(critical.data.alerts[0].details.actions[0].purpose).toMatch(
     /raise retention.ms. Disk cost: up to [\d.]+ \w+ more/,

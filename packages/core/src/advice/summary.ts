@@ -22,8 +22,9 @@ const DOING: Record<Activity, string> = {
 export function summarizeSubscription(context: SubscriptionInContext): string {
   const { status, reason } = context.subscription;
   const sentence = describeOutlook(context);
-  if (status === 'unknown') return sentence;
-  return [sentence, reason ?? [], whereTheLagIs(context.subscription) ?? []].flat().join(' ');
+  return [sentence, (status === 'unknown' ? null : reason) ?? [], whereTheLagIs(context.subscription) ?? []]
+    .flat()
+    .join(' ');
 }
 
 /** For a subscription that has lost data: what goes next. */

@@ -21,6 +21,8 @@ export interface Cursor {
   markersAt: number | null;
   /** The first poll that found this commit behind the log start. */
   overtakenAt: number | null;
+  /** Since when it has had unread offsets that are not in doubt as markers. */
+  owesSince: number | null;
   /** It has been seen with nothing unread, so it is not one of those that stay a marker short. */
   reachedEnd: boolean;
   bracket: Bracket;
@@ -63,6 +65,7 @@ export function newCursor(commit: bigint, at: number): Cursor {
     markersEnd: null,
     markersAt: null,
     overtakenAt: null,
+    owesSince: null,
     reachedEnd: false,
     bracket: emptyBracket(),
     progress: startProgress(at),

@@ -5,7 +5,6 @@ import type { Debt, SubscriptionPartitionAssessment } from '../model/subscriptio
 import { readPosition } from './assess-cursor';
 import { type Cursor, isWaitingForCommit } from './cursor';
 import { leastLagAgeMs } from './deadline';
-import { isTooMuchToExcuse } from './markers';
 import { commitIntervalMs } from './pace';
 import { usualPauseMs, withPause } from './pauses';
 import type { SubscriptionMemory, Wait } from './subscription-memory';
@@ -31,43 +30,29 @@ export function isStalled(
   return stalledForMs !== null && waitMs >= Math.max(stalledForMs, patienceMs);
 }
 
-/** The longest wait first. Call it before the looks are remembered. */
+/** The longest wait first. It notes on each cursor since when it owes, so call it before the looks are remembered. */
 export function owedPartitions(
-  { memory, membership }: SubscriptionView,
+  { memory: { cursors, wait } }: SubscriptionView,
   partitions: readonly SubscriptionPartitionAssessment[],
-  { now }: Poll,
+  poll: Poll,
 ): Owed[] {
   const owed: Owed[] = [];
   for (const partition of partitions) {
-    const cursor = memory.cursors[partition.partition];
-    if (!cursor || !partition.lag || isWaitingForCommit(cursor)) continue;
-    const { wait } = memory;
+    const cursor = cursors[partition.partition];
+    if (!cursor || partition.lag === null) continue;
     // Records that have been reported as waiting do not turn into markers because their writers have stopped.
-    if (wait?.stalled && wait.partition === partition.partition && !hasMovedIn(wait, cursor)) {
-      owed.push({ partition, cursor, since: wait.since });
-    } else if (!partition.mayBeMarkers || partition.blockedByTransaction) {
-      owed.push({
-        partition,
-        cursor,
-        since: waitingSince(partition, cursor, membership && membership.count > 0, now),
-      });
+    const isReported = wait?.stalled && wait.partition === partition.partition && !hasMovedIn(wait, cursor);
+    if (partition.lag === 0n || (partition.mayBeMarkers && !partition.blockedByTransaction && !isReported)) {
+      cursor.owesSince = null;
+      continue;
     }
+    // After a gap in the polls they may have come a moment ago.
+    cursor.owesSince ??=
+      cursor.previous && isRecent(cursor.previous.at, poll) ? cursor.previous.at : poll.now;
+    const since = Math.min(poll.now, Math.max(cursor.owesSince, cursor.progress.waitingSince));
+    if (!isWaitingForCommit(cursor)) owed.push({ partition, cursor, since });
   }
   return owed.sort((a, b) => a.since - b.since);
-}
-
-function waitingSince(
-  { lagAgeMs, blockedByTransaction }: SubscriptionPartitionAssessment,
-  { previous, progress, commit, markersEnd, markersAt }: Cursor,
-  hasMembers: boolean | null,
-  now: number,
-): number {
-  const wereMarkers =
-    markersEnd !== null && !blockedByTransaction && !isTooMuchToExcuse(markersEnd - commit, hasMembers);
-  // After a gap in the polls, only a second look and the records' own age show that they did not come a moment ago.
-  if (!previous || previous.end <= (wereMarkers ? markersEnd : previous.commit)) return now;
-  const writtenAt = lagAgeMs ? now - lagAgeMs : -Infinity;
-  return Math.max(progress.waitingSince, writtenAt, (wereMarkers ? markersAt : null) ?? -Infinity);
 }
 
 function hasMovedIn({ seenAt }: Wait, { movedAt }: Cursor): boolean {

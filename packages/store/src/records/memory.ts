@@ -94,6 +94,7 @@ const cursor = z.object({
   markersEnd: offset.nullable(),
   markersAt: numberOrNull.default(null),
   overtakenAt: numberOrNull.default(null),
+  owesSince: numberOrNull.default(null),
   reachedEnd: flag.default(false),
   bracket: z.object({ below: point, above: point }),
   progress: z.object({

@@ -16,7 +16,12 @@ describe('series', () => {
     expect(points.length).toBeLessThanOrEqual(12);
     expect(Math.max(...points.map(({ lagSeconds }) => lagSeconds ?? 0))).toBeGreaterThan(10.5 * 3600);
     expect(alertPeriods).toMatchObject([{ severity: 'critical', to: expect.any(String) }]);
-    expect(events.map(({ kind }) => kind)).toEqual(['group-stopped', 'group-resumed']);
+    expect(events.map(({ kind }) => kind)).toEqual([
+      'members-changed',
+      'group-stopped',
+      'members-changed',
+      'group-resumed',
+    ]);
   });
 
   it("give a topic's total and its partitions, which add up to it", async () => {
@@ -125,7 +130,7 @@ describe('alerts and losses', () => {
     const { id } = (await call('listLossIncidents')).incidents[0]!;
     const { loss, alerts, timeline } = await call('getLossIncident', { id });
     const steps = timeline.map(({ type }) => type).filter((type) => type !== 'pending');
-    expect([...new Set(steps)]).toEqual(['cluster-event', 'fired', 'delivery', 'escalated', 'lost']);
+    expect([...new Set(steps)]).toEqual(['cluster-event', 'fired', 'cause', 'delivery', 'escalated', 'lost']);
     expect(await call('getAlert', { id: alerts[0]!.id })).toMatchObject({ losses: [loss], timeline });
     expect(await call('getCommitsBeforeLoss', { id })).toContain(`orders,0,${loss.ranges[0]!.from}\n`);
   });

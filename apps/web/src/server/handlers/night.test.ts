@@ -11,7 +11,7 @@ beforeAll(() => recordNight(config, Date.now()), 60_000);
 
 async function alertOf(group: string): Promise<ApiAlertDetail> {
   const { alerts } = await call('listAlerts', { query: { group } });
-  return call('getAlert', { id: alerts[0]!.id });
+  return call('getAlert', { id: alerts.find(({ state }) => state !== 'pending')!.id });
 }
 
 describe('who was told', () => {
