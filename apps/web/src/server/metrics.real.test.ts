@@ -103,6 +103,11 @@ it('Prometheus scrapes what the report says, and fires the rules', async () => {
   const [lag] = await ask('sum(tideline_subscription_partition_lag_offsets{group="stopped"})');
   expect(lag!.value[1]).toBe(stopped.lag);
   expect(await ask('tideline_subscription_time_to_loss_seconds{group="healthy"}')).toEqual([]);
+  const causes = await ask('tideline_subscription_cause{topic="orders"} == 1');
+  expect(causes.map(({ metric }) => `${metric.group} ${metric.cause}`).sort()).toEqual([
+    'stopped no-members',
+    'too-late no-members',
+  ]);
 
   const named = await ask('tideline_subscription_lag_offsets{topic="archive"}');
   expect(named.map(({ metric }) => metric.group).sort()).toEqual(GROUP_NAMES.toSorted());

@@ -34,6 +34,16 @@ it('each group has its state and its number of members', () => {
   ]);
 });
 
+it('a subscription has its cause as a label, and no series without one or while the cluster is not up', () => {
+  for (const subscription of assessment.subscriptions) subscription.cause = null;
+  assessment.subscriptions[0]!.cause = { kind: 'hot-partition', summary: '', nextStep: '', partitions: [0] };
+  expect(series(/_cause/)).toEqual([
+    'subscription_cause{group="billing",topic="orders",cause="hot-partition"} 1',
+  ]);
+  assessment.error = 'No agent is polling.';
+  expect(series(/_cause/)).toEqual([]);
+});
+
 it('offsets keep every digit', () => {
   Object.assign(assessment.topics[0]!.partitions[0]!, { start: 2n ** 53n + 1n, end: 2n ** 63n - 1n });
   assessment.subscriptions[0]!.partitions[0]!.committed = 2n ** 53n + 3n;

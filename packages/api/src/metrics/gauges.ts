@@ -84,6 +84,14 @@ export const SUBSCRIPTION_GAUGES: Gauge<SubscriptionAssessment>[] = [
   },
 ];
 
+export const CAUSE_GAUGES: Gauge<SubscriptionAssessment>[] = [
+  {
+    name: 'cause',
+    help: '1, with why the reader is behind; absent where no cause was seen.',
+    read: ({ cause }) => (cause === null ? null : [[{ cause: cause.kind }, 1]]),
+  },
+];
+
 export const GROUP_GAUGES: Gauge<GroupAssessment>[] = [
   {
     name: 'state',

@@ -8,6 +8,7 @@ import type {
 import type { PolledCluster } from '../present/report';
 import { type Labels, renderGauges } from './exposition';
 import {
+  CAUSE_GAUGES,
   CLUSTER_GAUGES,
   COMMIT_GAUGES,
   EXPOSURE_GAUGES,
@@ -69,7 +70,7 @@ export function* renderMetrics(
   options: { partitions: boolean },
 ): Generator<string> {
   const assessments = clusters.map(({ assessment }) => assessment);
-  // An old poll's members would pass for alive, and its offsets for a rate of zero.
+  // An old poll's members and causes would pass for today's, and its offsets for a rate of zero.
   const up = assessments.filter(({ error }) => error === null);
   const topics = topicsOf(assessments);
   const subscriptions = subscriptionsOf(assessments);
@@ -79,6 +80,7 @@ export function* renderMetrics(
   const polls = clusters.map((one): Labelled<PolledCluster> => [{ cluster: one.assessment.cluster }, one]);
   yield* renderGauges('cluster', CLUSTER_GAUGES, polls);
   yield* renderGauges('subscription', SUBSCRIPTION_GAUGES, subscriptions);
+  yield* renderGauges('subscription', CAUSE_GAUGES, subscriptionsOf(up));
   yield* renderGauges('group', GROUP_GAUGES, groupsOf(up));
   yield* renderGauges('topic', TOPIC_GAUGES, topics);
   yield* renderGauges('volume', VOLUME_GAUGES, volumes);
