@@ -35,6 +35,7 @@ export * from './model/labels';
 export * from './model/loss';
 export * from './model/raise';
 export * from './model/reader';
+export * from './model/reader-settings';
 export * from './model/settings';
 export * from './model/snapshot';
 export * from './model/source';

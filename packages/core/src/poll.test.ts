@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { emptyClusterMemory } from './cluster/cluster-memory';
-import type { Reader, ReaderSource } from './model/reader';
 import type { BrokerSnapshot } from './model/snapshot';
 import { ListedCluster, NOW } from './testing/listed-cluster';
-import { DAY, HOUR } from './text/duration';
+import { DAY } from './text/duration';
 
 const aged = (days: number[]) => days.map((day) => NOW - day * DAY);
 
@@ -26,36 +25,4 @@ test('remedies name a broker that advertises an IPv6 address in brackets', async
   cluster.bootstrap = [];
   cluster.brokers = [{ id: 1, host: 'fd00::7', port: 9092 } as BrokerSnapshot];
   expect((await cluster.poll(emptyClusterMemory())).tooling.bootstrap).toEqual(['[fd00::7]:9092']);
-});
-
-test('a reader from a source of its own is guarded like a group, and is unknown while that source fails', async () => {
-  const job: Reader = {
-    name: 'lake-loader',
-    type: 'checkpoint',
-    traits: { positionsExpire: 'never', hasMembers: false, movedByBroker: false, sharesPartitions: false },
-    positions: [{ topic: 'orders', partition: 0, offset: 1n }],
-    members: [],
-    rebalancing: false,
-    state: null,
-    error: null,
-  };
-  let works = true;
-  const source: ReaderSource = { read: async () => ({ readers: works ? [job] : [], complete: works }) };
-  const cluster = new ListedCluster([NOW - 7 * DAY, NOW - 7 * DAY + HOUR, NOW], []);
-  const memory = emptyClusterMemory();
-  expect(await cluster.poll(memory, [source])).toMatchObject({
-    groups: [{ group: 'lake-loader', type: 'checkpoint' }],
-    subscriptions: [{ status: 'critical', earliestLossAt: NOW + HOUR, commitExpiry: null }],
-  });
-
-  works = false;
-  expect((await cluster.poll(memory, [source])).subscriptions).toMatchObject([
-    { status: 'unknown', commitsGoneAt: null },
-  ]);
-
-  works = true;
-  cluster.start = 2n;
-  expect((await cluster.poll(memory, [source])).losses).toMatchObject([
-    { group: 'lake-loader', certainty: 'certain', ranges: [{ from: 1n, to: 2n }] },
-  ]);
 });

@@ -1,6 +1,6 @@
 import { beginPoll } from './cluster/begin-poll';
 import { adoptClockSkew, measureClockSkew, onAgentClock } from './cluster/clock-skew';
-import { type ClusterMemory, knownReaders } from './cluster/cluster-memory';
+import { type ClusterMemory, knownGroups } from './cluster/cluster-memory';
 import { followReaders, followSubscriptions, listReaders } from './cluster/follow-readers';
 import { followTopics } from './cluster/follow-topics';
 import { followVolumes } from './cluster/follow-volumes';
@@ -35,9 +35,12 @@ interface FollowedTopic {
 }
 
 // Each is a share of the time that is left. The rest is for the timestamp lookups, without which a first poll has no deadlines.
-const OTHER_READERS_SHARE = 0.3;
+const OUTSIDE_SHARE = 0.3;
 const READ_SHARE = 0.7;
 const RECHECK_SHARE = 0.4;
+
+/** What a source gives later than this serves the next poll. A single reading has none, and waits its share. */
+const OUTSIDE_WAIT_MS = 800;
 
 /** One poll, which moves the memory on. A cluster that is down gives an assessment too, with everything unknown. */
 export async function pollCluster(
@@ -52,14 +55,12 @@ export async function pollCluster(
   const timeFor = (share: number): number => Math.max(1, Math.ceil(msLeft() * share));
 
   // Read. Positions come before the ends of the logs, so that none can seem to lie beyond its end.
-  const otherReaders = await Promise.all(
-    policy.cluster.readers.map((each) => each.read(timeFor(OTHER_READERS_SHARE))),
-  );
-  const elsewhere = new Set(otherReaders.flatMap(({ readers }) => readers.map(({ name }) => name)));
+  const outsideMs = policy.once ? timeFor(OUTSIDE_SHARE) : Math.min(OUTSIDE_WAIT_MS, timeFor(OUTSIDE_SHARE));
+  const readings = (await source.readOutside?.(outsideMs)) ?? [];
   const snapshot = await source.read({
     timeoutMs: timeFor(READ_SHARE),
     knownTopics: [...memory.topics.keys()],
-    knownGroups: knownReaders(memory).filter((name) => !elsewhere.has(name)),
+    knownGroups: knownGroups(memory),
   });
   const timeoutMs = timeFor(RECHECK_SHARE);
   const [clockBehindMs] = await Promise.all([
@@ -70,7 +71,7 @@ export async function pollCluster(
   const timestamps = onAgentClock(source, snapshot, clockBehindMs);
 
   // Follow: take what was read into the memory.
-  const poll = beginPoll(memory, snapshot, otherReaders, policy);
+  const poll = beginPoll(memory, snapshot, readings, policy);
   const { followed, news } = follow(memory, poll);
 
   // Look up the timestamps that the deadlines need.

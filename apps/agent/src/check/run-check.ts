@@ -7,6 +7,7 @@ import {
   pollCluster,
 } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
+import { configuredSources, withReaders } from '@tideline/readers';
 import { print, printFailure, printJson } from '../cli/terminal';
 import { formatCheck } from './format-check';
 import { exitCodeOf, overallStatus } from './verdict';
@@ -21,7 +22,7 @@ async function readOnce(
   { forecast, rules, intervalMs, timeoutMs }: Config,
 ): Promise<{ assessment: ClusterAssessment; pollMs: number }> {
   const startedAt = performance.now();
-  const source = openClusterSource(cluster);
+  const source = withReaders(openClusterSource(cluster), configuredSources(cluster));
   try {
     const policy = { cluster, forecast, rules, retirements: [], intervalMs, once: true };
     const assessment = await pollCluster(source, emptyClusterMemory(), policy, {

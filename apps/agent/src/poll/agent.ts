@@ -1,6 +1,7 @@
 import type { PolledCluster } from '@tideline/api';
 import { type Config, localUrl } from '@tideline/config';
 import type { ClusterSettings, ClusterSource } from '@tideline/core';
+import { configuredSources, withReaders } from '@tideline/readers';
 import type { Store } from '@tideline/store';
 import { type Alerting, startAlerting } from '../alerting';
 import type { AlertingOptions, StandIns } from '../alerting/context';
@@ -58,7 +59,9 @@ export class Agent {
   }
 
   private watchClusters(): void {
-    const { store, alerting, log, openSource } = this;
+    const { store, alerting, log } = this;
+    const openSource = (cluster: ClusterSettings): ClusterSource =>
+      withReaders(this.openSource(cluster), configuredSources(cluster));
     const context = { store, alerting, log, openSource, config: () => this.config };
     for (const cluster of this.config.clusters) {
       const watch = this.watches.get(cluster.name);

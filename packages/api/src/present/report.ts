@@ -44,6 +44,8 @@ function presentReportSubscription(
     standing: subscription.standing,
     doubt: subscription.doubt,
     sizeLimitObserved: subscription.sizeLimitObserved,
+    readerType: subscription.readerType,
+    staleSince: toInstant(subscription.staleSince),
     cause: subscription.cause,
     stalledSince: toInstant(subscription.stalledSince),
     partitions: subscription.partitions.map((partition) => ({

@@ -35,6 +35,7 @@ export function presentSubscription(
     ...presentExposure(subscription),
     firstSeenAt: toInstant(subscription.firstSeenAt),
     lastProgressAt: toInstant(subscription.lastProgressAt),
+    staleSince: toInstant(subscription.staleSince),
     stalledSince: toInstant(subscription.stalledSince),
     commitsExpireAt: toInstant(commitExpiry?.at ?? null),
     commitExpiryExact: commitExpiry?.exact ?? null,

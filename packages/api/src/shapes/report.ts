@@ -1,4 +1,4 @@
-import { CAUSE_KINDS, PROBLEM_KINDS } from '@tideline/core';
+import { CAUSE_KINDS, PROBLEM_KINDS, READER_TYPES } from '@tideline/core';
 import { z } from 'zod';
 import {
   activity,
@@ -72,6 +72,10 @@ export const cause = z
   .meta({ id: 'Cause' });
 
 export const progress = {
+  readerType: z.enum(READER_TYPES),
+  staleSince: instant
+    .nullable()
+    .describe('Since when its source has given no position. The figures then rest on the last that it gave.'),
   cause: cause
     .or(z.null())
     .describe('Why it is behind. Null when it is not, or when nothing that was seen explains it.'),

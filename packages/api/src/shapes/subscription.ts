@@ -86,7 +86,10 @@ export const segmentMap = z
 
 export const group = z.object({
   group: z.string(),
-  type: z.string().describe('For a Kafka group: `classic`, `consumer`, `streams` or `share`'),
+  type: z
+    .string()
+    .describe('For a Kafka group: `classic`, `consumer`, `streams` or `share`. Else its `readerType`.'),
+  source: optionalText.describe('Where its positions come from; null for a Kafka group'),
   state: optionalText,
   error: optionalText,
   members: z

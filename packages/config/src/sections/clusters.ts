@@ -12,6 +12,7 @@ import {
   secret,
 } from '../fields';
 import { holdsSection } from './holds';
+import { readersSection } from './readers';
 
 const DEFAULTS = defaultClusterSettings('', []);
 
@@ -54,6 +55,7 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
         .strictObject({ include: patterns.default([]), exclude: patterns.default(DEFAULTS.groups.exclude) })
         .prefault({}),
       maxGroups: z.int().min(1).default(DEFAULTS.maxGroups),
+      readers: readersSection(where),
       logDirs: commaList(filePath(where))
         .default([])
         .describe("The brokers' log directories, if mounted here"),

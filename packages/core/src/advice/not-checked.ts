@@ -39,7 +39,8 @@ export function sizeLimitsNotChecked(subscriptions: readonly Sized[]): string[] 
 
 export function mayHideGroups({ problems }: Problems): boolean {
   return problems.some(
-    ({ kind, input }) => mayHideReaders(kind) && (input === 'groups' || input === 'broker'),
+    ({ kind, input }) =>
+      mayHideReaders(kind) && (input === 'groups' || input === 'readers' || input === 'broker'),
   );
 }
 

@@ -55,7 +55,8 @@ function observeEndings({ assessment, open, subscriptions, losses }: AlertPoll):
 /** After a crash the forecast may have forgotten a new subscription, so only a whole reading shows it gone. */
 function listsEverything({ problems }: ClusterAssessment): boolean {
   return !problems.some(
-    ({ kind, input }) => kind === 'cap' || (kind === 'unreachable' && input !== 'segments'),
+    ({ kind, input }) =>
+      kind === 'cap' || (kind === 'unreachable' && input !== 'segments' && input !== 'readers'),
   );
 }
 

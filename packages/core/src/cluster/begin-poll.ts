@@ -1,11 +1,11 @@
 import { leastKnown } from '../math/aggregate';
 import type { Poll } from '../model/poll';
-import type { ReaderList } from '../model/reader';
+import type { SourceReading } from '../model/reader';
 import type { AssessmentPolicy } from '../model/settings';
 import { type ClusterSnapshot, failedSnapshot } from '../model/snapshot';
-import { groupsAsReaders } from '../reader/types/kafka-group';
 import { WEEK } from '../text/duration';
 import type { ClusterMemory } from './cluster-memory';
+import { joinReaders } from './outside-readers';
 
 const DEFAULT_COMMIT_RETENTION_MS = WEEK;
 
@@ -13,7 +13,7 @@ const DEFAULT_COMMIT_RETENTION_MS = WEEK;
 export function beginPoll(
   cluster: ClusterMemory,
   read: ClusterSnapshot,
-  otherReaders: readonly ReaderList[],
+  readings: readonly SourceReading[],
   policy: AssessmentPolicy,
 ): Poll {
   const { facts, cold } = cluster;
@@ -22,14 +22,12 @@ export function beginPoll(
   facts.commitRetentionMs =
     leastKnown(snapshot.brokers, (broker) => broker.commitRetentionMs) ?? facts.commitRetentionMs;
   cluster.cold &&= snapshot.error !== null;
-  const lists = [groupsAsReaders(snapshot), ...otherReaders];
+  const { readers, outside, problems } = joinReaders(cluster, snapshot, readings, policy.cluster);
   return {
     now: snapshot.sampledAt,
-    snapshot,
-    readers: {
-      readers: lists.flatMap(({ readers }) => readers),
-      complete: lists.every(({ complete }) => complete),
-    },
+    snapshot: { ...snapshot, problems: [...snapshot.problems, ...problems] },
+    readers,
+    outside,
     policy,
     cold,
     commitRetention: {

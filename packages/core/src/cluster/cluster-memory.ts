@@ -52,9 +52,13 @@ export function emptyClusterMemory(): ClusterMemory {
 }
 
 /** Those that had positions when last read. */
-export function knownReaders({ topics }: ClusterMemory): string[] {
+export function knownGroups({ topics }: ClusterMemory): string[] {
   const subscriptions = [...topics.values()].flatMap((topic) => [...topic.subscriptions.values()]);
-  return [...new Set(subscriptions.filter((one) => one.commitsGoneAt === null).map(({ group }) => group))];
+  return [
+    ...new Set(
+      subscriptions.filter((one) => one.commitsGoneAt === null && !one.outside).map(({ group }) => group),
+    ),
+  ];
 }
 
 /** Idle readers that a page has named do not page again. */

@@ -6,8 +6,14 @@ import { followPositions } from '../reader/follow-positions';
 import { ruleFor } from '../reader/lines';
 import { membershipByTopic } from '../reader/membership';
 import { followRoster, type Roster } from '../reader/roster';
-import { newSubscriptionMemory, type SubscriptionMemory } from '../reader/subscription-memory';
+import {
+  hasNeverCommitted,
+  isRetired,
+  newSubscriptionMemory,
+  type SubscriptionMemory,
+} from '../reader/subscription-memory';
 import type { SubscriptionView } from '../reader/subscription-view';
+import { oweFromStart } from '../reader/uncommitted';
 import { passesFilter } from '../text/pattern';
 import { partitionCountOf } from '../topic/follow-logs';
 import type { TopicView } from '../topic/topic-view';
@@ -30,6 +36,7 @@ interface ListedReader {
 export type ListedReaders = ReadonlyMap<string, ListedReader>;
 
 const UNLISTED = 'The group is not listed, and the list of groups is incomplete.';
+const NO_LONGER_GIVEN = 'Its source no longer has it on this topic; retire it if that is meant';
 const withoutMembers = membershipByTopic(undefined);
 
 /** It moves the rosters on. */
@@ -52,12 +59,13 @@ export function followReaders(
   topics: ReadonlyMap<string, CurrentTopic>,
   poll: Poll,
 ): News[] {
-  for (const listed of readers.values()) trackNewSubscriptions(cluster, listed, topics, poll);
-  cluster.sight = sightOf(poll);
-  return subscriptionsToForget(cluster, readers, poll).flatMap((memory) => {
+  const news = subscriptionsToForget(cluster, readers, poll).flatMap((memory) => {
     cluster.topics.get(memory.topic)?.subscriptions.delete(memory.group);
     return endSubscription(memory, poll);
   });
+  for (const listed of readers.values()) trackNewSubscriptions(cluster, listed, topics, poll);
+  cluster.sight = sightOf(poll);
+  return news;
 }
 
 /** Takes the positions on one topic into its subscriptions, and ends those that were deleted. */
@@ -72,8 +80,11 @@ export function followSubscriptions(
   for (const memory of tracked.subscriptions.values()) {
     const listed = readers.get(memory.group);
     const positions = listed?.positions.get(memory.topic) ?? [];
-    let error = whyPositionsAreUnknown(listed?.reader, topic, poll);
-    if (!error && positions.length === 0 && wasDeletedOnPurpose(memory, poll)) {
+    const stale = followSource(memory, listed?.reader, positions.length > 0, poll);
+    let error =
+      whyTopicIsUnread(topic, poll) ?? (memory.outside ? null : whyCommitsAreUnknown(listed?.reader, poll));
+    const mayBeDeleted = positions.length === 0 && !memory.outside && !hasNeverCommitted(memory);
+    if (!error && mayBeDeleted && wasDeletedOnPurpose(memory, poll)) {
       // A topic takes its commits with it, and that is a loss. It is still there if all its offsets could be read.
       const unreadable = topic.partitions.findIndex((_, partition) => !topic.viewOf(partition));
       if (unreadable < 0) {
@@ -88,34 +99,63 @@ export function followSubscriptions(
       memory,
       topic,
       reader: listed?.reader,
-      membership: (listed?.membership ?? withoutMembers)(memory.topic),
+      membership: memory.outside ? null : (listed?.membership ?? withoutMembers)(memory.topic),
       roster: listed?.roster,
       error,
+      stale,
       rule: ruleFor(poll.policy.rules, names),
       commitsAreNew: memory.commitsGoneAt !== null && positions.length > 0,
     };
     subscriptions.push(view);
     if (listed?.message) news.push(eventAt(poll.now, 'members-changed', memory, listed.message));
-    if (!error) news.push(...followPositions(view, positions, poll));
+    if (!error && !stale) news.push(...followPositions(view, positions, poll));
   }
   return { subscriptions, news };
 }
 
+/** Gives why an outside reader's last position must stand in this poll. */
+function followSource(
+  memory: SubscriptionMemory,
+  reader: Reader | undefined,
+  hasPositions: boolean,
+  { now, outside }: Poll,
+): string | null {
+  const source = outside.sources.get(memory.group);
+  if (reader) memory.readerType = reader.readerType;
+  if (reader && source !== undefined && hasPositions)
+    memory.outside = { source, reportsItself: reader.traits.reportsItself, staleSince: null };
+  if (!memory.outside || (source !== undefined && hasPositions)) return null;
+  memory.outside.staleSince ??= now;
+  return reader?.error ?? outside.errors.get(memory.outside.source) ?? NO_LONGER_GIVEN;
+}
+
 function trackNewSubscriptions(
   { sight, unguarded }: ClusterMemory,
-  { reader: { name }, positions }: ListedReader,
+  { reader, positions }: ListedReader,
   topics: ReadonlyMap<string, CurrentTopic>,
   poll: Poll,
 ): void {
-  for (const [topic, onTopic] of positions) {
+  const { name, readerType } = reader;
+  const note = poll.outside.notes.get(name);
+  const owed =
+    note?.failure && reader.positions ? [...topics.keys()].filter((topic) => note.owes(topic)) : [];
+  for (const topic of owed.length > 0 ? new Set([...positions.keys(), ...owed]) : positions.keys()) {
     const current = topics.get(topic);
     if (!current || current.tracked.subscriptions.has(name)) continue;
     const { tracked, snapshot } = current;
     const partitions = partitionCountOf(tracked.memory, snapshot);
-    if (!onTopic.some(({ partition }) => partition < partitions)) continue;
-    const unproven = appearedSince(sight, name, topic, poll) ? 'dormant' : 'idle';
-    const names = { group: name, topic, topicId: tracked.memory.topicId };
-    const memory = newSubscriptionMemory({ ...names, unproven }, partitions, poll.now);
+    const onTopic = positions.get(topic);
+    if (
+      onTopic
+        ? !onTopic.some(({ partition }) => partition < partitions)
+        : snapshot.partitions.some(({ start }) => start === null) || partitions === 0
+    )
+      continue;
+    const isConfigured = note !== undefined || poll.outside.sources.has(name);
+    const unproven = isConfigured ? 'alive' : appearedSince(sight, name, topic, poll) ? 'dormant' : 'idle';
+    const names = { group: name, topic, topicId: tracked.memory.topicId, readerType };
+    const memory = newSubscriptionMemory({ ...names, unproven, outside: null }, partitions, poll.now);
+    if (!onTopic) oweFromStart(memory, snapshot.partitions, poll);
     if (unguarded.get(topic)?.includes(name)) memory.lastMemberAt = poll.now;
     tracked.subscriptions.set(name, memory);
   }
@@ -125,13 +165,18 @@ function trackNewSubscriptions(
 function subscriptionsToForget(
   cluster: ClusterMemory,
   readers: ListedReaders,
-  { now, policy }: Poll,
+  poll: Poll,
 ): SubscriptionMemory[] {
+  const { now, policy } = poll;
   const over: SubscriptionMemory[] = [];
   const withoutCommits: SubscriptionMemory[] = [];
   for (const { subscriptions } of cluster.topics.values()) {
     for (const memory of subscriptions.values()) {
       const listed = readers.get(memory.group);
+      if (memory.outside || hasNeverCommitted(memory)) {
+        if (!listed?.positions.has(memory.topic) && isNoLongerConfigured(memory, poll)) over.push(memory);
+        continue;
+      }
       const goneAt = listed?.positions.has(memory.topic) ? null : memory.commitsGoneAt;
       const filteredOut = !listed && !passesFilter(policy.cluster.groups, memory.group);
       if (filteredOut || now - (goneAt ?? now) > policy.forecast.forgetAfterMs) over.push(memory);
@@ -142,10 +187,24 @@ function subscriptionsToForget(
   return [...over, ...withoutCommits.slice(policy.cluster.maxGroups)];
 }
 
+/** For one that only a source vouches for, and that has no position in this poll. A source that fails ends none. */
+function isNoLongerConfigured(memory: SubscriptionMemory, { outside, readers, policy }: Poll): boolean {
+  if (!memory.outside)
+    return (
+      readers.complete &&
+      !outside.notes.get(memory.group)?.owes(memory.topic) &&
+      [...outside.errors.values()].every((error) => error === null)
+    );
+  const error = outside.errors.get(memory.outside.source);
+  return error === undefined || (error === null && isRetired(memory, policy));
+}
+
 /** The broker leaves out commits on a topic that is forbidden, which must not be read as their expiry. */
-function whyPositionsAreUnknown(reader: Reader | undefined, topic: TopicView, poll: Poll): string | null {
-  if (poll.snapshot.error) return poll.snapshot.error;
-  if (topic.snapshot.partitions.length === 0) return topic.whyUnreadable(0);
+function whyTopicIsUnread(topic: TopicView, { snapshot }: Poll): string | null {
+  return snapshot.error ?? (topic.snapshot.partitions.length === 0 ? topic.whyUnreadable(0) : null);
+}
+
+function whyCommitsAreUnknown(reader: Reader | undefined, poll: Poll): string | null {
   if (!reader) return poll.readers.complete ? null : UNLISTED;
   return reader.positions ? null : (reader.error ?? "The group's commits could not be read.");
 }

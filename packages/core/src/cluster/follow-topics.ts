@@ -87,7 +87,8 @@ function endTopic(cluster: ClusterMemory, { memory, subscriptions }: TrackedTopi
   return [...subscriptions.values()].flatMap((subscription) => {
     const unread = subscription.cursors.flatMap((cursor, partition) => {
       if (!cursor?.previous) return [];
-      const seenLately = subscription.commitsGoneAt === null && isRecent(cursor.previous.at, poll);
+      const isFirsthand = subscription.commitsGoneAt === null && !subscription.outside?.reportsItself;
+      const seenLately = isFirsthand && isRecent(cursor.previous.at, poll);
       return lossWithTopic(partition, cursor, {
         at: now,
         log: memory.logs[partition] ?? null,

@@ -45,6 +45,8 @@ function ownMilestones(piece: MemoryPiece): unknown[] {
       piece.wait?.stalled === true,
       piece.pauses.at(-1)?.to,
       piece.writes?.rise?.at,
+      piece.outside?.source,
+      piece.outside?.staleSince,
       seenAlive,
       ofCursors,
     ];

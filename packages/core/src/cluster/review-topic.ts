@@ -39,9 +39,10 @@ export function reviewTopic(
   return { topic, news };
 }
 
-export function knowsAllReaders({ readers, policy }: Poll): boolean {
+export function knowsAllReaders({ readers, policy, snapshot }: Poll): boolean {
   return (
     readers.complete &&
+    !snapshot.problems.some(({ input }) => input === 'readers') &&
     policy.cluster.groups.include.length === 0 &&
     readers.readers.every(({ positions }) => positions)
   );

@@ -4,15 +4,17 @@ import type { SubscriptionAssessment } from '../model/subscription';
 import { formatAddress } from '../text/address';
 import { clockProblems } from './clock-skew';
 import type { ClusterMemory } from './cluster-memory';
+import { missingReaders } from './outside-readers';
 import { unguardedProblems } from './unguarded';
 
 /** Stands in a command for a file that Tideline does not have. */
 export const ADMIN_FILE = 'admin.properties';
 
 export function summarizeCluster(
-  { facts, unguarded }: ClusterMemory,
-  { now, snapshot, policy }: Poll,
+  memory: ClusterMemory,
+  poll: Poll,
 ): Omit<ClusterSummary, 'simulated' | 'volumes'> {
+  const [{ facts, unguarded }, { now, snapshot, policy }] = [memory, poll];
   const { name, managedBy, brokers, namespace, holds } = policy.cluster;
   const commandConfig = snapshot.toolsNeedOwnFile ? ADMIN_FILE : policy.cluster.commandConfig;
   const bootstrap = brokers.length > 0 ? brokers : snapshot.brokers.slice(0, 3).map(formatAddress);
@@ -21,7 +23,12 @@ export function summarizeCluster(
     clusterId: facts.clusterId,
     sampledAt: now,
     error: snapshot.error,
-    problems: [...snapshot.problems, ...clockProblems(facts.clockBehindMs), ...unguardedProblems(unguarded)],
+    problems: [
+      ...snapshot.problems,
+      ...missingReaders(memory, poll),
+      ...clockProblems(facts.clockBehindMs),
+      ...unguardedProblems(unguarded),
+    ],
     brokers: snapshot.brokers,
     tooling: { managedBy, bootstrap, commandConfig, namespace, holdTopics: holds?.topics ?? [] },
   };
@@ -31,16 +38,24 @@ export function summarizeCluster(
 export function summarizeReaders(
   cluster: ClusterMemory,
   subscriptions: readonly SubscriptionAssessment[],
-  { snapshot, readers }: Poll,
+  { snapshot, readers, outside }: Poll,
 ): GroupAssessment[] {
   const groups = new Map<string, GroupAssessment>();
   for (const { name, type, state, members, error } of readers.readers)
-    groups.set(name, { group: name, type, state, members, error });
-  for (const { group, commitsGoneAt, reason } of subscriptions) {
+    groups.set(name, { group: name, type, source: outside.sources.get(name) ?? null, state, members, error });
+  for (const { group, topic, readerType, commitsGoneAt, reason } of subscriptions) {
     if (groups.has(group)) continue;
     const gone = commitsGoneAt !== null && !snapshot.error;
-    const type = cluster.readerTypes.get(group) ?? 'classic';
-    groups.set(group, { group, type, state: null, members: gone ? [] : null, error: gone ? null : reason });
+    const source = cluster.topics.get(topic)?.subscriptions.get(group)?.outside?.source ?? null;
+    const type = source === null ? (cluster.readerTypes.get(group) ?? 'classic') : readerType;
+    groups.set(group, {
+      group,
+      type,
+      source,
+      state: null,
+      members: gone ? [] : null,
+      error: gone ? null : reason,
+    });
   }
   cluster.readerTypes = new Map(Array.from(groups.values(), ({ group, type }) => [group, type]));
   return [...groups.values()];

@@ -145,6 +145,8 @@ export interface Finding {
 export interface GroupAssessment {
   group: string;
   type: string;
+  /** Null for a Kafka group. */
+  source: string | null;
   /** Null when it could not be read, or when the broker no longer lists the group. */
   state: string | null;
   members: GroupMember[] | null;

@@ -3,6 +3,7 @@ export const CAUSE_KINDS = [
   'stuck-partition',
   'unassigned-partition',
   'hot-partition',
+  'task-failed',
   'rebalancing',
   'open-transaction',
   'write-burst',

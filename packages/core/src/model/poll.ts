@@ -2,7 +2,7 @@ import type { ReaderNotice } from './assessment';
 import type { ClusterEvent } from './event';
 import type { ReportedLoss } from './loss';
 import type { LimitChange } from './raise';
-import type { ReaderList } from './reader';
+import type { GroupNote, ReaderList } from './reader';
 import type { AssessmentPolicy } from './settings';
 import type { ClusterSnapshot } from './snapshot';
 
@@ -11,11 +11,22 @@ export interface Poll {
   readonly now: number;
   readonly snapshot: ClusterSnapshot;
   readonly readers: ReaderList;
+  readonly outside: Outside;
   readonly policy: AssessmentPolicy;
   /** The first since Tideline started. */
   readonly cold: boolean;
   /** The brokers' `offsets.retention.minutes` as last read, or else Kafka's default. */
   readonly commitRetention: { ms: number; assumed: boolean };
+}
+
+/** What this poll has from the sources of readers that commit nothing to Kafka. */
+export interface Outside {
+  /** By source, why it could not be read in full; null where it could. */
+  errors: ReadonlyMap<string, string | null>;
+  /** By reader. */
+  sources: ReadonlyMap<string, string>;
+  /** By reader. */
+  notes: ReadonlyMap<string, GroupNote>;
 }
 
 /** Something that a step found to have happened. */

@@ -1,14 +1,20 @@
+import type { Cause } from './cause';
 import type { GroupMember, Position } from './snapshot';
+
+export const READER_TYPES = ['consumer-group', 'share-group', 'spark', 'mirror-maker', 'pushed'] as const;
+export type ReaderType = (typeof READER_TYPES)[number];
 
 /** Anything that reads topics and has a position that Tideline can see. The forecast goes by its traits, never its type. */
 export interface Reader {
   /** Unique in the cluster. Assessments, alerts and the API call it `group`. */
   name: string;
+  readerType: ReaderType;
+  /** In its own system's words, such as a group's protocol. */
   type: string;
   traits: ReaderTraits;
   /** Null when they could not be read. */
   positions: Position[] | null;
-  /** Null when they could not be read. */
+  /** Null when they could not be read, or cannot be seen at all. */
   members: GroupMember[] | null;
   /** Its members hold no partitions for the moment, though they have not left. */
   rebalancing: boolean;
@@ -28,6 +34,10 @@ export interface ReaderTraits {
   movedByBroker: boolean;
   /** Several members can read one partition at once. */
   sharesPartitions: boolean;
+  /** Its position is only its own last word, so it may have read further. */
+  reportsItself: boolean;
+  /** Its positions on a topic stay when that is deleted, so an unknown topic is no mistake. */
+  outlivesTopics: boolean;
 }
 
 export interface ReaderList {
@@ -36,7 +46,34 @@ export interface ReaderList {
   complete: boolean;
 }
 
-/** Supplies readers that keep their positions outside Kafka. Failures come back as values. */
-export interface ReaderSource {
-  read(timeoutMs: number): Promise<ReaderList>;
+/** A reader that commits nothing to Kafka. Its positions are null when `error` says why. */
+export interface OutsideReader
+  extends Pick<Reader, 'name' | 'readerType' | 'positions' | 'error'>,
+    Partial<Pick<Reader, 'state'>> {
+  traits: Pick<ReaderTraits, 'reportsItself' | 'outlivesTopics'>;
+  /** One sentence on a task of its that has failed. */
+  failure?: TaskFailure | undefined;
 }
+
+export type TaskFailure = Pick<Cause, 'summary' | 'nextStep'>;
+
+/** What is known from outside Kafka of a consumer group, such as a sink connector's. */
+export interface GroupNote {
+  group: string;
+  failure: TaskFailure | null;
+  /** Whether it is meant to read a topic from the start, which a failed one may never have committed on. */
+  owes(topic: string): boolean;
+}
+
+/** What one source of outside readers gave. */
+export interface SourceReading {
+  /** Its name in the config, or `PUSHED_SOURCE`. */
+  source: string;
+  readers: OutsideReader[];
+  notes: GroupNote[];
+  /** Why some or all of its readers may be missing. */
+  error: string | null;
+}
+
+/** No entry of the config can have this name. */
+export const PUSHED_SOURCE = 'pushed positions';

@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE } from '../text/duration';
 import type { NameFilter } from '../text/pattern';
 import type { Labels, Matcher } from './labels';
 import type { HoldRules } from './raise';
-import type { ReaderSource } from './reader';
+import type { ReaderSettings } from './reader-settings';
 import type { Unlimited } from './snapshot';
 
 export type ManagedBy = 'kafka-configs' | 'rpk' | 'strimzi' | 'terraform';
@@ -21,8 +21,7 @@ export interface ClusterSettings {
   topics: NameFilter;
   groups: NameFilter;
   maxGroups: number;
-  /** The config makes one of each reader that keeps its positions outside Kafka. */
-  readers: ReaderSource[];
+  readers: ReaderSettings[];
   logDirs: string[];
   probes: { broker: number; url: string; token: string }[];
   jmxExporters: { broker: number; url: string }[];

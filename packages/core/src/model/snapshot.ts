@@ -160,6 +160,7 @@ export interface Position {
  * - `throttled`: a quota makes the brokers hold Tideline's requests back.
  * - `clock`: the agent's clock is behind the records', which the deadlines allow for.
  * - `unguarded`: groups read a topic and commit nothing, so their position is not known.
+ * - `refused`: what a source says of a reader does not fit this cluster, or it no longer has that reader.
  */
 export const PROBLEM_KINDS = [
   'coverage-gap',
@@ -170,18 +171,20 @@ export const PROBLEM_KINDS = [
   'throttled',
   'clock',
   'unguarded',
+  'refused',
 ] as const;
 export type ProblemKind = (typeof PROBLEM_KINDS)[number];
 
 /** These may hide a subscription altogether, so the rest being well is no all-clear. */
 export function mayHideReaders(kind: ProblemKind): boolean {
-  return kind === 'unreachable' || kind === 'forbidden' || kind === 'cap';
+  return kind === 'unreachable' || kind === 'forbidden' || kind === 'cap' || kind === 'refused';
 }
 
 export type ProblemInput =
   | 'broker'
   | 'topics'
   | 'groups'
+  | 'readers'
   | 'sizes'
   | 'volumes'
   | 'topic-config'
@@ -194,6 +197,8 @@ export interface Problem {
   input: ProblemInput;
   /** One sentence for a person: the cause, and the missing ACL where there is one. */
   message: string;
+  /** For `readers`: the source that it is about. */
+  source?: string;
   /** For `unguarded`: the groups on one topic. It is missing for the topics past those that a poll names. */
   readers?: { topic: string; groups: string[] };
 }

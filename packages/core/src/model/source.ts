@@ -1,10 +1,13 @@
 import type { LimitChange } from './raise';
+import type { SourceReading } from './reader';
 import type { ClusterSnapshot, GroupSnapshot } from './snapshot';
 
 /** A cluster that can be sampled: a real one or the simulated one. Failures come back as values. */
 export interface ClusterSource {
   readonly simulated: boolean;
   read(request: ReadRequest): Promise<ClusterSnapshot>;
+  /** One reading for each source of readers that commit nothing to Kafka. It waits no longer than `waitMs` for them. */
+  readOutside?(waitMs: number): Promise<SourceReading[]>;
   /**
    * One round of ListOffsets by timestamp, to the leaders of the latest read. A partition appears at most
    * once; the answers are in the order of the queries.

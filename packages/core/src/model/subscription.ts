@@ -1,6 +1,7 @@
 import type { Cause } from './cause';
 import type { Labels } from './labels';
 import type { LossCertainty } from './loss';
+import type { ReaderType } from './reader';
 import type { ProgressRule, Rule } from './settings';
 import type { Limit, SegmentSource } from './snapshot';
 
@@ -76,6 +77,9 @@ export interface SubscriptionAssessment extends Exposure {
   group: string;
   topic: string;
   topicId: string;
+  readerType: ReaderType;
+  /** Since when its source has given no position. The figures then rest on the last that it gave. */
+  staleSince: number | null;
   firstSeenAt: number;
   /** The last poll in which a commit moved; null if none has been seen to. */
   lastProgressAt: number | null;

@@ -63,6 +63,7 @@ export function assessPartition(
   };
   const { assessed, doubt } = assessCursor(input, topic.missingInput(view));
   assessed.owner = owner;
+  if (subscription.stale) markStale(assessed, subscription.stale);
   const { status } = assessed;
   const risk = status === 'unknown' || status === 'lost' ? (cursor.alarm.held ?? 'unknown') : status;
 
@@ -77,7 +78,7 @@ export function assessPartition(
       movedByBroker,
       purges: memory.purges && mayBeItsOwnPurge(cursor, view, held, poll),
       commitIsNew: subscription.commitsAreNew,
-      commitIsGone: memory.commitsGoneAt !== null,
+      mayHaveGoneOn: memory.commitsGoneAt !== null || memory.outside?.reportsItself === true,
     });
     if (cursor.commit < start) markLost(assessed, losses);
     // The commit jumped over what was lost, which is no measure of how fast the group reads.
@@ -87,6 +88,19 @@ export function assessPartition(
   if (cursor.uncommitted && (assessed.lag || assessed.lost))
     assessed.reason = joinReasons(assessed.reason, describeUncommitted(assessed, cursor.uncommitted));
   return { assessed, losses, risk, doubt };
+}
+
+/** Its deadline and any danger stand, but nothing good can be said of it. */
+function markStale(assessed: SubscriptionPartitionAssessment, why: string): void {
+  const isInDanger = assessed.status === 'warning' || assessed.status === 'critical';
+  Object.assign(assessed, {
+    activity: 'unknown',
+    readRecordsPerSecond: null,
+    timeToLossMs: null,
+    timeToCatchUpMs: null,
+  });
+  if (!isInDanger) assessed.status = 'unknown';
+  assessed.reason = `This goes by its last known position, as no newer one could be read: ${why.replace(/\.$/, '')}.`;
 }
 
 function whyUnassessed(

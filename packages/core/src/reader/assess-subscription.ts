@@ -48,7 +48,7 @@ export function assessSubscription(
     ...followLosses(memory, losses, exposure.status, poll),
     ...followActivity(memory, exposure.activity, poll.now),
   ];
-  const owed = owedPartitions(view, partitions, poll);
+  const owed = view.stale ? [] : owedPartitions(view, partitions, poll);
   const { debt, stalledSince } = followDebt(view, owed, poll);
   const isWhole = partitions.every(({ writeRecordsPerSecond }) => writeRecordsPerSecond !== null);
   const written = isWhole ? exposure.writeRecordsPerSecond : null;
@@ -64,6 +64,8 @@ export function assessSubscription(
     group: memory.group,
     topic: memory.topic,
     topicId: memory.topicId,
+    readerType: memory.readerType,
+    staleSince: memory.outside?.staleSince ?? null,
     firstSeenAt: memory.firstSeenAt,
     lastProgressAt: memory.lastProgressAt,
     worstLagAgeMs: followWorstLagAge(memory, exposure.lagAgeMs, poll),
@@ -139,7 +141,7 @@ function followActivity(memory: SubscriptionMemory, activity: Activity, now: num
   const message =
     activity === 'stopped'
       ? 'The group stopped: no members and no progress.'
-      : 'The group stalled: it has members but makes no progress.';
+      : `The ${memory.outside ? 'reader stalled: it' : 'group stalled: it has members but'} makes no progress.`;
   return [eventAt(now, 'group-stopped', memory, message)];
 }
 

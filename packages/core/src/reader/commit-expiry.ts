@@ -1,6 +1,7 @@
 import type { Poll } from '../model/poll';
 import type { Activity, CommitExpiry } from '../model/subscription';
 import { isStandingStill } from './cursor';
+import { hasNeverCommitted } from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
 
 /** The broker tells neither when a group emptied nor when it last committed, so both come from the polls. */
@@ -9,7 +10,14 @@ export function commitExpiryOf(
   activity: Activity,
   { ms: retentionMs, assumed }: Poll['commitRetention'],
 ): CommitExpiry | null {
-  if (!reader || error || membership?.count !== 0 || memory.commitsGoneAt !== null) return null;
+  if (
+    !reader ||
+    error ||
+    membership?.count !== 0 ||
+    memory.commitsGoneAt !== null ||
+    hasNeverCommitted(memory)
+  )
+    return null;
   const { positionsExpire, hasMembers } = reader.traits;
   // A group that assigns its own partitions renews a commit by repeating it, which polls cannot see.
   if (positionsExpire === 'never' || (!hasMembers && !isStandingStill(activity))) return null;

@@ -70,7 +70,7 @@ export function followDebt(
   learnFromEndedWait(memory, rule, poll);
   const [longest] = owed;
   if (!longest) {
-    if (memory.wait && !view.error && topic.viewOf(memory.wait.partition)) memory.wait = null;
+    if (memory.wait && !view.error && !view.stale && topic.viewOf(memory.wait.partition)) memory.wait = null;
     return { debt: null, stalledSince: null };
   }
 

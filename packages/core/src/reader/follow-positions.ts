@@ -1,6 +1,7 @@
 import { eventAt, type News, type Poll } from '../model/poll';
 import type { Position } from '../model/snapshot';
 import { isWaitingForCommit, newCursor } from './cursor';
+import { hasNeverCommitted } from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
 import { followUncommitted } from './uncommitted';
 
@@ -14,9 +15,9 @@ export function followPositions(view: SubscriptionView, positions: readonly Posi
   if (membership?.count) memory.lastMemberAt = now;
 
   const news: News[] = [];
-  if (positions.length === 0 && memory.commitsGoneAt === null)
-    news.push(eventAt(now, 'commits-gone', memory, COMMITS_GONE));
-  memory.commitsGoneAt = positions.length === 0 ? (memory.commitsGoneAt ?? now) : null;
+  const areGone = positions.length === 0 && !hasNeverCommitted(memory);
+  if (areGone && memory.commitsGoneAt === null) news.push(eventAt(now, 'commits-gone', memory, COMMITS_GONE));
+  memory.commitsGoneAt = areGone ? (memory.commitsGoneAt ?? now) : null;
 
   let rewoundBy = 0n;
   for (const position of positions) {

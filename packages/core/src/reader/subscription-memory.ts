@@ -2,6 +2,7 @@ import { greaterKnown } from '../math/aggregate';
 import { matches } from '../model/labels';
 import type { LossIncident } from '../model/loss';
 import type { Poll } from '../model/poll';
+import type { ReaderType } from '../model/reader';
 import type { AssessmentPolicy } from '../model/settings';
 import type { Standing } from '../model/subscription';
 import type { Writes } from './cause/writes';
@@ -13,9 +14,12 @@ export interface SubscriptionMemory {
   group: string;
   topic: string;
   topicId: string;
+  readerType: ReaderType;
+  /** Null for a Kafka group. */
+  outside: { source: string; reportsItself: boolean; staleSince: number | null } | null;
   firstSeenAt: number;
-  /** Its standing for as long as it has not been seen alive. */
-  unproven: Exclude<Standing, 'alive'>;
+  /** Its standing for as long as it has not been seen alive. One that somebody configured counts as alive. */
+  unproven: Standing;
   lastProgressAt: number | null;
   /** The last poll in which the group had members on this topic, and on any topic. */
   lastMemberAt: number | null;
@@ -49,7 +53,7 @@ export interface Wait {
 }
 
 export function newSubscriptionMemory(
-  names: Pick<SubscriptionMemory, 'group' | 'topic' | 'topicId' | 'unproven'>,
+  names: Pick<SubscriptionMemory, 'group' | 'topic' | 'topicId' | 'unproven' | 'readerType' | 'outside'>,
   partitions: number,
   at: number,
 ): SubscriptionMemory {
@@ -75,6 +79,10 @@ export function newSubscriptionMemory(
 
 export function lastAliveAt({ lastMemberAt, lastProgressAt }: SubscriptionMemory): number | null {
   return greaterKnown(lastMemberAt, lastProgressAt);
+}
+
+export function hasNeverCommitted({ cursors }: SubscriptionMemory): boolean {
+  return cursors.every((cursor) => !cursor || cursor.uncommitted);
 }
 
 export function isFirstSight({ cursors }: SubscriptionMemory): boolean {

@@ -21,6 +21,8 @@ export interface SubscriptionView {
   roster: Roster | undefined;
   /** Why its commits could not be read. */
   error: string | null;
+  /** Why its source gave no position in this poll, so that the last one stands. */
+  stale: string | null;
   rule: Rule;
   /** The commits were gone at the poll before, so these began from `auto.offset.reset`. */
   commitsAreNew: boolean;

@@ -2,9 +2,11 @@ import { positionOf } from '../log/partition-log';
 import type { PartitionView } from '../log/partition-view';
 import { mostKnown } from '../math/aggregate';
 import type { Poll } from '../model/poll';
+import type { PartitionSnapshot } from '../model/snapshot';
 import type { SubscriptionPartitionAssessment } from '../model/subscription';
 import { type Cursor, newCursor, type Uncommitted } from './cursor';
 import { commitIntervalMs, stallWaitMs } from './pace';
+import type { SubscriptionMemory } from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
 
 /** Gives each partition without a commit a cursor, and decides from when its records count as owed. */
@@ -20,6 +22,21 @@ export function followUncommitted(view: SubscriptionView, poll: Poll): void {
     memory.cursors[partition] = cursor;
     if (cursor?.uncommitted?.counts === false)
       followArrivals(view, partition, cursor, cursor.uncommitted, poll);
+  }
+}
+
+/** For a reader that is known to be meant to read a topic, though it has no commit there. */
+export function oweFromStart(
+  memory: SubscriptionMemory,
+  partitions: readonly PartitionSnapshot[],
+  { now }: Poll,
+): void {
+  for (const { partition, start } of partitions) {
+    if (start !== null)
+      memory.cursors[partition] = {
+        ...newCursor(start, now),
+        uncommitted: { arrivalsFrom: start, quietAt: now, counts: true },
+      };
   }
 }
 

@@ -1,6 +1,5 @@
 import type { ClusterMemory } from '../cluster/cluster-memory';
 import type { ClusterAssessment } from '../model/assessment';
-import type { ReaderSource } from '../model/reader';
 import { DEFAULT_FORECAST_SETTINGS, defaultClusterSettings } from '../model/settings';
 import type { BrokerSnapshot, ClusterSnapshot, TopicConfig } from '../model/snapshot';
 import type { ClusterSource, TimestampAnswer, TimestampQuery } from '../model/source';
@@ -41,7 +40,7 @@ export class ListedCluster implements ClusterSource {
     readonly commits: number[],
   ) {}
 
-  poll(memory: ClusterMemory, readers: ReaderSource[] = []): Promise<ClusterAssessment> {
+  poll(memory: ClusterMemory): Promise<ClusterAssessment> {
     const cluster = defaultClusterSettings('default', this.bootstrap);
     const policy = {
       cluster,
@@ -52,12 +51,7 @@ export class ListedCluster implements ClusterSource {
       once: false,
     };
     this.now += MINUTE;
-    return pollCluster(
-      this,
-      memory,
-      { ...policy, cluster: { ...policy.cluster, readers } },
-      { now: () => this.now, timeoutMs: MINUTE },
-    );
+    return pollCluster(this, memory, policy, { now: () => this.now, timeoutMs: MINUTE });
   }
 
   async read(): Promise<ClusterSnapshot> {

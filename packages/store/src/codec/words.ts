@@ -15,7 +15,8 @@ const WORDS = `
   critical warning unknown recovering ok stopped stalled falling-behind rewound keeping-up caught-up
   retention.ms retention.bytes disk wire jmx estimate unlimited default classic Stable Empty
   standing alive idle named doubt mayBeMarkers sizeLimitObserved inherited raisedFrom hold
-  cause summary nextStep debt waitMs patienceMs ageMs stalledSince stalledForMs maxLagAgeMs pageStalled pageLagAge lossCertainty`
+  cause summary nextStep debt waitMs patienceMs ageMs stalledSince stalledForMs maxLagAgeMs pageStalled pageLagAge lossCertainty
+  readerType consumer-group staleSince`
   .trim()
   .split(/\s+/);
 

@@ -4,6 +4,7 @@ import {
   DEFAULT_STALLED_FOR_MS,
   type GroupAssessment,
   PROBLEM_KINDS,
+  READER_TYPES,
   STATUSES,
   type SubscriptionAssessment,
   type SubscriptionPartitionAssessment,
@@ -54,6 +55,8 @@ const exposure = {
   neededRecordsPerSecond: numberOrNull,
 };
 
+/** 0.1.0 did not store it, and the next poll tells a share group. */
+export const readerType = z.enum(READER_TYPES).default('consumer-group');
 export const causeKind = z.enum(CAUSE_KINDS);
 export const cause = z
   .object({ kind: causeKind, summary: text, nextStep: text, partitions: z.array(number) })
@@ -67,6 +70,8 @@ const storedSubscription = z
       group: text,
       topic: text,
       topicId: text,
+      readerType,
+      staleSince: numberOrNull.default(null),
       firstSeenAt: number,
       lastProgressAt: numberOrNull,
       worstLagAgeMs: numberOrNull,
@@ -213,6 +218,7 @@ const group = z.toZod<GroupAssessment>()(
   z.object({
     group: text,
     type: text,
+    source: textOrNull.default(null),
     state: textOrNull,
     members: z.array(z.object({ id: text, clientId: text, host: text, assignment })).nullable(),
     error: textOrNull,
@@ -225,6 +231,7 @@ const problem = z.object({
     'broker',
     'topics',
     'groups',
+    'readers',
     'sizes',
     'volumes',
     'topic-config',
@@ -233,6 +240,7 @@ const problem = z.object({
     'timestamps',
   ]),
   message: text,
+  source: text.optional(),
   readers: z.object({ topic: text, groups: z.array(text) }).optional(),
 });
 

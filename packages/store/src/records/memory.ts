@@ -1,6 +1,6 @@
 import { ACTIVITIES, type ClusterFacts, type SubscriptionMemory, type TopicMemory } from '@tideline/core';
 import { z } from 'zod';
-import { topicConfig } from './current';
+import { readerType, topicConfig } from './current';
 import { loss } from './history';
 import { flag, limit, number, numberOrNull, offset, text, textOrNull } from './record';
 
@@ -118,7 +118,12 @@ export const subscriptionMemory = z.toZod<SubscriptionMemory>()(
     topic: text,
     topicId: text,
     firstSeenAt: number,
-    unproven: z.enum(['idle', 'named', 'dormant']).default('idle'),
+    readerType,
+    outside: z
+      .object({ source: text, reportsItself: flag, staleSince: numberOrNull })
+      .nullable()
+      .default(null),
+    unproven: z.enum(['alive', 'idle', 'named', 'dormant']).default('idle'),
     lastProgressAt: numberOrNull,
     lastMemberAt: numberOrNull,
     lastGroupMemberAt: numberOrNull,

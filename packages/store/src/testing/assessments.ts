@@ -103,6 +103,8 @@ export function aSubscription(
     group,
     topic,
     topicId: 'first',
+    readerType: 'consumer-group',
+    staleSince: null,
     firstSeenAt: 0,
     lastProgressAt: null,
     members: 1,
@@ -187,6 +189,7 @@ export function anAssessment(sampledAt: number, fields: Partial<ClusterAssessmen
     groups: names('group').map((group) => ({
       group,
       type: 'classic',
+      source: null,
       state: 'Stable',
       members: [],
       error: null,

@@ -1,7 +1,6 @@
 import {
   type AssessmentPolicy,
   type Cause,
-  type CauseKind,
   DAY,
   DEFAULT_FORECAST_SETTINGS,
   defaultClusterSettings,
@@ -13,12 +12,12 @@ import {
 } from '@tideline/core';
 import { dailyCycle, SimulatedCluster } from '@tideline/lab/simulated';
 import { Dice } from '../dice';
-import { HOT_PARTITION, type Scene, type Staged, TROUBLES } from './troubles';
+import { HOT_PARTITION, type Scene, type Staged, TROUBLES, type TroubleKind } from './troubles';
 
 /** One poll's cause beside the truth, which is null for a reader that is well. */
 export interface Verdict {
   at: number;
-  truth: CauseKind | null;
+  truth: TroubleKind | null;
   /** The trouble has been mended, and the reader is working its backlog off. */
   isAftermath: boolean;
   given: Cause | null;
@@ -26,12 +25,16 @@ export interface Verdict {
 }
 
 const START_AT = Date.UTC(2026, 0, 5);
-const KINDS = Object.keys(TROUBLES) as CauseKind[];
+const KINDS = Object.keys(TROUBLES) as TroubleKind[];
 /** Less than this behind is caught up, whatever the commit interval. */
 const CAUGHT_UP_MS = 30 * SECOND;
 const HOT_WEIGHT = 12;
 
-function stageScene(seed: number, dice: Dice, kind: CauseKind): { cluster: SimulatedCluster; scene: Scene } {
+function stageScene(
+  seed: number,
+  dice: Dice,
+  kind: TroubleKind,
+): { cluster: SimulatedCluster; scene: Scene } {
   const cluster = new SimulatedCluster({
     startAt: START_AT + dice.between(0, 23) * HOUR,
     seed,
@@ -94,7 +97,7 @@ export async function playCauses(seed: number): Promise<Verdict[]> {
 
   async function watch(
     forMs: number,
-    truth: CauseKind | null,
+    truth: TroubleKind | null,
     staged?: Staged,
     isAftermath = false,
   ): Promise<void> {
@@ -122,7 +125,7 @@ export async function playCauses(seed: number): Promise<Verdict[]> {
     }
   }
 
-  async function suffer(trouble: CauseKind, forMs: number, aftermathMs: number): Promise<void> {
+  async function suffer(trouble: TroubleKind, forMs: number, aftermathMs: number): Promise<void> {
     const staged = TROUBLES[trouble](scene);
     await watch(forMs, trouble, staged);
     staged.mend();

@@ -28,8 +28,11 @@ export interface Staged {
 export const HOT_PARTITION = 0;
 const UNLIMITED = Number.POSITIVE_INFINITY;
 
+/** A failed task is not inferred: its source reports it. */
+export type TroubleKind = Exclude<CauseKind, 'task-failed'>;
+
 /** Each starts a trouble whose cause is known. */
-export const TROUBLES: Record<CauseKind, (scene: Scene) => Staged> = {
+export const TROUBLES: Record<TroubleKind, (scene: Scene) => Staged> = {
   'no-members'({ group, members }) {
     group.halt(0);
     return { partitions: [], mend: () => group.set({ readRate: UNLIMITED, members }) };

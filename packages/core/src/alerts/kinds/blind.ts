@@ -106,7 +106,11 @@ function unseenParts({
     if (error !== null) parts.set(`broker ${id}`, { cause: `broker ${id}: ${error}`, pages: true });
   }
   const brokersDown = parts.size > 0;
-  for (const { kind, input, message } of problems) {
+  for (const { kind, input, source, message } of problems) {
+    if (input === 'readers') {
+      parts.set(`${kind} source ${source}`, { cause: message, pages: kind === 'unreachable' });
+      continue;
+    }
     // While a broker is down, what it serves is down with it and runs on the broker's clock.
     const counts = kind === 'forbidden' || (kind === 'unreachable' && !brokersDown && input !== 'segments');
     if (counts) parts.set(`${kind} ${input}`, { cause: message, pages: kind !== 'forbidden' });
@@ -128,8 +132,8 @@ function unseenParts({
       });
     }
   }
-  for (const { group, error } of groups) {
-    if (error === null) continue;
+  for (const { group, source, error } of groups) {
+    if (error === null || source !== null) continue;
     parts.set(`group ${group}`, { cause: `group ${group}: ${error}`, pages: !isForbidden('groups') });
   }
   // Everything answered, and still there is no verdict: no timestamps, a commit beyond the end, withheld settings.

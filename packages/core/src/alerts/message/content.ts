@@ -102,7 +102,7 @@ function whyOf(alert: NotifiedAlert): string[] {
 
 const ACTIVITY_WORDS: Record<Activity, string> = {
   stopped: 'stopped: no members, no progress',
-  stalled: 'stalled: members, but no progress',
+  stalled: 'stalled: no progress',
   'falling-behind': 'slow: reading, but falling behind',
   rewound: 'rewound',
   unknown: 'pace not known yet',

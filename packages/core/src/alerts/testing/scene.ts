@@ -110,6 +110,8 @@ export class Scene {
       group: 'billing',
       topic: 'orders',
       topicId: 'orders',
+      readerType: 'consumer-group',
+      staleSince: null,
       firstSeenAt: 0,
       lastProgressAt: 0,
       members: 0,

@@ -35,7 +35,10 @@ export function findCause(
   const { status, activity, lag } = exposure;
   const isWell = status === 'ok' && (activity === 'keeping-up' || activity === 'caught-up');
   const isInUsualPause = status === 'ok' && debt !== null && debt.waitMs < debt.patienceMs;
-  if (view.error || !lag || isWell || isInUsualPause) return null;
+  const failure = poll.outside.notes.get(view.memory.group)?.failure;
+  // A task that has failed will read nothing of what comes, however little there is yet.
+  if (failure && !view.stale) return { kind: 'task-failed', ...failure, partitions: [] };
+  if (view.error || view.stale || !lag || isWell || isInUsualPause) return null;
 
   const stalledForMs = view.rule.stalledForMs ?? Infinity;
   const still = owed.filter(

@@ -71,18 +71,21 @@ export function stalled(evidence: Evidence): Cause | null {
   const { view, owed, still } = evidence;
   const { membership, memory } = view;
   const [first] = still;
-  if (!first || !membership || still.length < owed.length || membersAreNew(evidence)) return null;
+  if (!first || !(membership || memory.outside) || still.length < owed.length || membersAreNew(evidence))
+    return null;
   const since = formatInstant(Math.max(first.since, memory.lastProgressAt ?? -Infinity));
   const where = `partition ${first.partition.partition} stands at offset ${offsetOf(first)}${underOwner(first.partition)}`;
-  const hasMembers = membership.count > 0;
+  const members = membership?.count ?? 0;
   return {
     kind: 'stalled',
-    summary: hasMembers
-      ? `The group has ${formatCount(membership.count, 'member')} but has committed nothing since ${since}: ${where}.`
-      : `The reader has not moved since ${since}: ${where}.`,
-    nextStep: hasMembers
-      ? 'Look in the consumers’ logs for a call that hangs or a record that fails again and again, then restart them.'
-      : 'Check that the job runs, and that its checkpoints or commits succeed.',
+    summary:
+      members > 0
+        ? `The group has ${formatCount(members, 'member')} but has committed nothing since ${since}: ${where}.`
+        : `The reader has not moved since ${since}: ${where}.`,
+    nextStep:
+      members > 0
+        ? 'Look in the consumers’ logs for a call that hangs or a record that fails again and again, then restart them.'
+        : 'Check that the job runs, and that it still saves or reports its position.',
     partitions: [],
   };
 }

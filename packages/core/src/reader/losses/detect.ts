@@ -27,8 +27,8 @@ export interface LossInput {
   purges: boolean;
   /** The group had no commits at the poll before. */
   commitIsNew: boolean;
-  /** It has none now either, so it may have been deleted with nobody left to lose anything. */
-  commitIsGone: boolean;
+  /** Its commits are gone, or are only its own last word, so it may have left or read on unseen. */
+  mayHaveGoneOn: boolean;
 }
 
 /** The unread offsets of one partition that are gone, or went since the previous poll. */
@@ -72,7 +72,7 @@ function standingLosses(input: LossInput): FoundLoss[] {
     ? 'usual'
     : 'doubted';
   const stood = movedByBroker || (isStandingStill(assessed.activity) && !mayHaveReadAhead(input));
-  const certain = stood && !input.commitIsGone && !mayBeAborted(start - split, markerTolerance);
+  const certain = stood && !input.mayHaveGoneOn && !mayBeAborted(start - split, markerTolerance);
   return [...deleted(commit, split, false, asMarkers ? kind : null), ...deleted(split, start, certain, null)];
 }
 

@@ -5,11 +5,13 @@ export function groupsAsReaders({ groups, groupListComplete }: ClusterSnapshot):
   return { readers: groups.map(readerOf), complete: groupListComplete };
 }
 
-function readerOf(group: GroupSnapshot): Reader {
+export function readerOf(group: GroupSnapshot): Reader {
   const { id, type, commits, members, state, epoch, error } = group;
   const rebalancing = Boolean(members?.length) && state !== 'Stable';
+  const readerType = type === 'share' ? 'share-group' : 'consumer-group';
   return {
     name: id,
+    readerType,
     type,
     traits: traitsOf(group),
     positions: commits,
@@ -22,9 +24,15 @@ function readerOf(group: GroupSnapshot): Reader {
 }
 
 function traitsOf({ type, protocolType }: GroupSnapshot): ReaderTraits {
-  if (type === 'share')
-    return { positionsExpire: 'never', hasMembers: true, movedByBroker: true, sharesPartitions: true };
+  const isShared = type === 'share';
   const assignsItself = type === 'classic' && protocolType === '';
   const positionsExpire = type === 'classic' && !assignsItself ? 'after-last-member' : 'after-last-commit';
-  return { positionsExpire, hasMembers: !assignsItself, movedByBroker: false, sharesPartitions: false };
+  return {
+    positionsExpire: isShared ? 'never' : positionsExpire,
+    hasMembers: !assignsItself,
+    movedByBroker: isShared,
+    sharesPartitions: isShared,
+    reportsItself: false,
+    outlivesTopics: false,
+  };
 }

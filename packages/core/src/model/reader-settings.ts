@@ -1,0 +1,19 @@
+import type { NameFilter } from '../text/pattern';
+
+/** An entry of a cluster's `readers`: where to find readers that commit nothing to Kafka. */
+export type ReaderSettings = SparkSettings | ConnectSettings;
+
+export interface SparkSettings {
+  type: 'spark';
+  name: string;
+  /** An absolute path or an `s3://` URL. A `*` finds many queries. */
+  checkpoint: string;
+  /** Those of a query's topics that are on this cluster. */
+  topics: NameFilter;
+}
+
+export interface ConnectSettings {
+  type: 'connect';
+  name: string;
+  url: string;
+}

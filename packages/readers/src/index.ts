@@ -1,0 +1,4 @@
+export { configuredSources } from './open-source';
+export type { Findings, ReaderSource } from './source';
+export { SourceWatch } from './source-watch';
+export { withReaders } from './with-readers';

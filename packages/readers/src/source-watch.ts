@@ -1,0 +1,55 @@
+import { formatDuration, MINUTE, type SourceReading } from '@tideline/core';
+import { waitAtMost } from '@tideline/io';
+import type { ReaderSource } from './source';
+
+export const READ_TIMEOUT_MS = MINUTE;
+
+/** Reads one source beside the polls, so that a slow one delays none. */
+export class SourceWatch {
+  private running: Promise<void> | null = null;
+  /** Finished, and not yet given to a poll. */
+  private unused: SourceReading | null = null;
+  private lastError: string | null = null;
+  private isSlow = false;
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly source: ReaderSource,
+    private readonly timeoutMs = READ_TIMEOUT_MS,
+  ) {}
+
+  /** Each reading is given once, as an old position must not pass for a new one. */
+  async take(waitMs: number): Promise<SourceReading> {
+    this.running ??= this.read(waitMs);
+    if (!this.isSlow && (await waitAtMost(waitMs, this.running)) === null) this.isSlow = true;
+    const reading = this.unused ?? this.failed(this.lastError ?? 'it has not answered yet');
+    this.unused = null;
+    return reading;
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async read(waitMs: number): Promise<void> {
+    const startedAt = performance.now();
+    const timeout = new AbortController();
+    const signal = AbortSignal.any([timeout.signal, this.closing.signal]);
+    const reading = this.source.read(signal).then(
+      (findings) => ({ source: this.source.name, ...findings }),
+      (error: unknown) => this.failed(error instanceof Error ? error.message : String(error)),
+    );
+    const late = this.failed(`no answer within ${formatDuration(this.timeoutMs)}`);
+    this.unused = (await waitAtMost(this.timeoutMs, reading, this.closing.signal)) ?? late;
+    this.lastError = this.unused.error;
+    this.isSlow = performance.now() - startedAt > waitMs;
+    timeout.abort();
+    // A read that cannot be cut short, as of a dead mount, must not be joined by another in each poll.
+    await reading;
+    this.running = null;
+  }
+
+  private failed(error: string): SourceReading {
+    return { source: this.source.name, readers: [], notes: [], error };
+  }
+}
