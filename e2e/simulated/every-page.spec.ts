@@ -18,6 +18,7 @@ const VISITS: Record<string, Visit> = {
   group: { url: '/group?cluster=production&group=fraud-scoring', shows: 'Member' },
   topic: { url: '/topic?cluster=production&topic=clickstream', shows: 'Size, by partition' },
   storage: { url: '/storage?', shows: 'days of evidence' },
+  coverage: { url: '/coverage?', shows: 'debug-events' },
   trends: { url: '/trends?period=30d', shows: 'Least time left' },
   alerts: { url: '/alerts?', shows: 'will be full in' },
   alert: { url: '/alerts?severity=critical', through: 'Open alerts', shows: 'Disk cost' },

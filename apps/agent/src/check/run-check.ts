@@ -17,7 +17,7 @@ export interface CheckOptions {
   json?: boolean;
 }
 
-async function readOnce(
+export async function readOnce(
   cluster: ClusterSettings,
   { forecast, rules, intervalMs, timeoutMs }: Config,
 ): Promise<{ assessment: ClusterAssessment; pollMs: number }> {

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { CLUSTER_FLAGS, configOf, withSettings } from '../cli/settings';
 import { print, printJson } from '../cli/terminal';
 import { formatDiagnosis } from '../doctor/format-diagnosis';
+import { withSourceChecks } from '../doctor/try-readers';
 
 const EXIT_CODES = { ok: 0, warning: 1, failed: 3 };
 
@@ -19,7 +20,12 @@ export function addDoctorCommand(program: Command): void {
       const clusters = selectClusters(config.clusters, options.cluster);
       const { diagnoseCluster } = await import('@tideline/kafka');
       const diagnoses = await Promise.all(
-        clusters.map((cluster) => diagnoseCluster(cluster, config.timeoutMs)),
+        clusters.map(async (cluster) => {
+          const diagnosis = await diagnoseCluster(cluster, config.timeoutMs);
+          if (cluster.readers.length === 0) return diagnosis;
+          const { readOnce } = await import('../check/run-check');
+          return withSourceChecks(diagnosis, cluster, (await readOnce(cluster, config)).assessment);
+        }),
       );
       if (options.json) printJson({ clusters: diagnoses });
       else print(diagnoses.map(formatDiagnosis).join('\n\n'));

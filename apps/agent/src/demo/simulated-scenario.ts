@@ -71,10 +71,12 @@ async function seed(
 function inRealTime({ source }: DemoCluster): ClusterSource {
   return {
     simulated: true,
-    read(request) {
+    // It comes first in a poll.
+    readOutside() {
       source.advanceTo(Math.max(source.now, Date.now()));
-      return source.read(request);
+      return source.readOutside();
     },
+    read: (request) => source.read(request),
     findOffsets: (queries) => source.findOffsets(queries),
     rereadCommits: (groups) => source.rereadCommits(groups),
     changeLimits: (request) => source.changeLimits(request),

@@ -10,7 +10,7 @@ import { playWorlds } from './simulated/play-worlds';
 import { Tally } from './tally';
 
 const USAGE =
-  'Usage: npm run sim -- [--broker | --mutations | --prevention | --causes] --seed N | [--from N] [--worlds N] [--processes N]';
+  'Usage: npm run sim -- [--broker | --mutations | --prevention | --causes | --outside] --seed N | [--from N] [--worlds N] [--processes N]';
 const PROGRESS_EVERY = 500;
 const WORLDS = 10_000;
 const PREVENTION_WORLDS = 200;
@@ -35,6 +35,7 @@ function readFlags(): Record<string, string | boolean | undefined> {
         broker: { type: 'boolean' },
         prevention: { type: 'boolean' },
         causes: { type: 'boolean' },
+        outside: { type: 'boolean' },
       },
     }).values;
   } catch (error) {
@@ -43,6 +44,7 @@ function readFlags(): Record<string, string | boolean | undefined> {
 }
 
 const flags = readFlags();
+const outside = flags.outside === true;
 
 function wholeNumber(name: string, byDefault: number): number {
   const text = String(flags[name] ?? byDefault);
@@ -56,6 +58,7 @@ async function replay(seed: number): Promise<boolean> {
   await playWorlds([seed], {
     processes: 1,
     stories: true,
+    outside,
     onWorld({ story, judgement }) {
       console.log(story);
       kept = judgement.breaches.length === 0;
@@ -70,6 +73,7 @@ async function benchmark(seeds: number[], processes: number): Promise<boolean> {
   let played = 0;
   await playWorlds(seeds, {
     processes,
+    outside,
     onWorld({ seed, judgement }) {
       tally.add(seed, judgement);
       for (const { promise, subject, what } of judgement.breaches)

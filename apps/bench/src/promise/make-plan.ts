@@ -110,3 +110,18 @@ function routineOf(dice: Dice, { group, habit }: ReaderPlan, lengthMs: number): 
   }
   return actions.filter(({ at }) => at < lengthMs);
 }
+
+/** The same world, in which each reader that could do so keeps its position outside Kafka. */
+export function withOutsideReaders(plan: WorldPlan): WorldPlan {
+  const readers = plan.readers.map((reader, index): ReaderPlan => {
+    const couldBeOutside = ['steady', 'late-commits', 'manual-assignment', 'batch'].includes(reader.habit);
+    return couldBeOutside ? { ...reader, outside: index % 3 === 2 ? 'pushed' : 'spark' } : reader;
+  });
+  const isOutside = (name: string): boolean =>
+    readers.some(({ group, outside }) => group === name && outside);
+  // Kafka neither hides nor deletes such a reader.
+  const actions = plan.actions.filter(
+    (action) => !((action.kind === 'acl' || action.kind === 'delete-group') && isOutside(action.group)),
+  );
+  return { ...plan, readers, actions };
+}

@@ -38,6 +38,8 @@ export interface ReaderPlan {
   commitIntervalMs: number;
   /** It does not notice partitions that are added. */
   takes: number | null;
+  /** It keeps its position outside Kafka. */
+  outside?: 'spark' | 'pushed';
 }
 
 export type ChannelName = 'chat' | 'pager';

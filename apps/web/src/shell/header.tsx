@@ -19,6 +19,7 @@ function Navigation(): ReactNode {
     { path: '/alerts', label: 'Alerts', open: overview?.openAlerts },
     { path: '/losses', label: 'Losses', open: overview?.openLosses },
     { path: '/storage', label: 'Storage' },
+    { path: '/coverage', label: 'Coverage' },
     { path: '/trends', label: 'Trends' },
     { path: '/status', label: 'Status' },
   ];

@@ -7,7 +7,7 @@ import { overview, systemStatus } from '../shapes/overview';
 import { report } from '../shapes/report';
 import { counted, nextCursor, statusCounts } from '../shapes/scalars';
 import { subscriptionPartition, subscriptionRow } from '../shapes/subscription';
-import { topicPartition, topicRow } from '../shapes/topic';
+import { readerHint, topicPartition, topicRow, uncoveredTopic } from '../shapes/topic';
 import { type Endpoint, listOf } from './endpoint';
 
 const SUBSCRIPTION_SORTS = [
@@ -113,6 +113,12 @@ export const stateEndpoints = {
       ...by.sortedPaging,
     }),
     ...listOf('topics', topicRow, { outageSeconds: z.number(), ...counted }),
+  },
+  listUncoveredTopics: {
+    path: '/topics/uncovered',
+    summary: 'Topics that are written and have no reader that Tideline knows, the busiest first',
+    query: z.strictObject({ cluster: by.name.optional(), q: by.search, ...by.paging }),
+    ...listOf('topics', uncoveredTopic, { hints: z.array(readerHint), ...counted }),
   },
   getTopic: {
     method: 'GET',

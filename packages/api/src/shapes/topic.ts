@@ -64,3 +64,31 @@ export type ApiTopicConfig = z.infer<typeof topicConfig>;
 export type ApiTopic = z.infer<typeof topic>;
 export type ApiTopicRow = z.infer<typeof topicRow>;
 export type ApiTopicPartition = z.infer<typeof topicPartition>;
+
+const likelyReader = z.enum(['spark', 'mirror-maker']);
+
+export const uncoveredTopic = topic
+  .pick({
+    cluster: true,
+    topic: true,
+    config: true,
+    sizeBytes: true,
+    writeRecordsPerSecond: true,
+    oldestRecordAgeSeconds: true,
+  })
+  .extend({
+    likelyReaders: z.array(likelyReader).describe('Those that the cluster shows signs of on this very topic'),
+    notChecked: z
+      .array(z.string())
+      .describe('Who may read it without Tideline knowing how far they are, as phrases'),
+  });
+
+export const readerHint = z.object({
+  cluster: z.string(),
+  readerType: likelyReader,
+  topics: z.array(z.string()).describe('None where the cluster does not show which it reads'),
+  evidence: z.string(),
+});
+
+export type ApiUncoveredTopic = z.infer<typeof uncoveredTopic>;
+export type ApiReaderHint = z.infer<typeof readerHint>;

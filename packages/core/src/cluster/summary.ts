@@ -5,6 +5,7 @@ import { formatAddress } from '../text/address';
 import { clockProblems } from './clock-skew';
 import type { ClusterMemory } from './cluster-memory';
 import { missingReaders } from './outside-readers';
+import { readerHints } from './reader-hints';
 import { unguardedProblems } from './unguarded';
 
 /** Stands in a command for a file that Tideline does not have. */
@@ -30,6 +31,7 @@ export function summarizeCluster(
       ...unguardedProblems(unguarded),
     ],
     brokers: snapshot.brokers,
+    readerHints: readerHints(poll),
     tooling: { managedBy, bootstrap, commandConfig, namespace, holdTopics: holds?.topics ?? [] },
   };
 }

@@ -2,6 +2,7 @@ import type { ClusterEvent } from './event';
 import type { Labels } from './labels';
 import type { ReportedLoss } from './loss';
 import type { HoldNote, LimitChange, LimitSettings } from './raise';
+import type { ReaderType } from './reader';
 import type { ManagedBy } from './settings';
 import type {
   BrokerSnapshot,
@@ -54,6 +55,16 @@ export interface ClusterSummary {
   brokers: BrokerSnapshot[];
   volumes: VolumeAssessment[];
   tooling: ClusterTooling;
+  readerHints: ReaderHint[];
+}
+
+/** A sign of a reader that Tideline has not been told of. */
+export interface ReaderHint {
+  readerType: Extract<ReaderType, 'spark' | 'mirror-maker'>;
+  /** None where the cluster does not show which it reads. */
+  topics: string[];
+  /** One sentence. */
+  evidence: string;
 }
 
 /** What a remedy's command needs to know. Holds no secret. */

@@ -114,6 +114,6 @@ function noReaders({ topic, allGroupsKnown }: FindingInput): Finding | null {
     kind: 'no-committed-readers',
     severity: 'info',
     message:
-      'No group commits offsets here, so Tideline cannot guard its readers. It may still be read: Spark, for one, commits nothing.',
+      'Tideline knows no reader here, so it guards none. Spark and MirrorMaker commit nothing to Kafka: the Coverage page says how to add them.',
   };
 }

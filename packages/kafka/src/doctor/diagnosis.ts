@@ -2,7 +2,18 @@
 export type Outcome = 'ok' | 'warning' | 'failed';
 
 export type Step =
-  'settings' | 'name' | 'tcp' | 'tls' | 'sasl' | 'kafka' | 'broker' | 'api' | 'acl' | 'reading' | 'holds';
+  | 'settings'
+  | 'name'
+  | 'tcp'
+  | 'tls'
+  | 'sasl'
+  | 'kafka'
+  | 'broker'
+  | 'api'
+  | 'acl'
+  | 'reading'
+  | 'holds'
+  | 'readers';
 
 export interface Check {
   step: Step;

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@tideline/core';
+import { DAY, HOUR, MINUTE } from '@tideline/core';
 import type { SimulatedCluster } from '../simulated/cluster';
 import { during, noise } from '../simulated/traffic';
 import { GIB, shopTraffic } from './shop-traffic';
@@ -34,6 +34,13 @@ export function stageAnalytics(cluster: SimulatedCluster, now: number): void {
   });
   const readRate = during(now - 8 * DAY, now - 5.4 * DAY, 0, 60);
   cluster.addGroup({ id: 'warehouse-loader', topics: ['search-queries'], readRate });
+
+  cluster.addGroup({
+    id: 'lake-loader',
+    topics: ['search-queries'],
+    type: 'spark',
+    commitIntervalMs: MINUTE,
+  });
 
   // Nobody commits on it, and its week-long segments keep a day's retention for eight.
   cluster.addTopic({ name: 'debug-events', partitions: 2, replicas: 2, writeRate: 1, retentionMs: DAY });

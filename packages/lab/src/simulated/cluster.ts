@@ -7,6 +7,7 @@ import {
   type GroupSnapshot,
   type Problem,
   type ReadRequest,
+  type SourceReading,
   type TimestampAnswer,
   type TimestampQuery,
   valuesToSet,
@@ -32,7 +33,7 @@ export class SimulatedCluster implements ClusterSource {
   unreachable = false;
   /** Brokers that do not answer. Their partitions keep them as leader, and carry on. */
   readonly downBrokers = new Set<number>();
-  /** Groups whose coordinator answers with an error. */
+  /** Groups whose coordinator, or source outside Kafka, answers with an error. */
   readonly failingGroups = new Set<string>();
   /** Groups that an ACL keeps out of the list. */
   readonly hiddenGroups = new Set<string>();
@@ -137,6 +138,14 @@ export class SimulatedCluster implements ClusterSource {
         ...(this.#world.options.showsBrokers ? [] : [SIZES_WITHHELD]),
       ],
     };
+  }
+
+  async readOutside(): Promise<SourceReading[]> {
+    return [...this.#groups].flatMap(([source, group]) => {
+      const reader = group.asOutsideReader();
+      const error = this.failingGroups.has(source) ? 'connection refused' : null;
+      return reader ? { source, readers: error ? [] : [reader], notes: [], error } : [];
+    });
   }
 
   async findOffsets(queries: readonly TimestampQuery[]): Promise<TimestampAnswer[]> {

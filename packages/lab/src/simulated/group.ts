@@ -1,6 +1,13 @@
-import type { GroupMember, GroupSnapshot } from '@tideline/core';
+import type { GroupMember, GroupSnapshot, OutsideReader } from '@tideline/core';
 import { Reader } from './reader';
-import { type GroupSettings, type GroupSpec, isRebalancing, type Position, type TruePosition } from './specs';
+import {
+  type GroupSettings,
+  type GroupSpec,
+  isOutside,
+  isRebalancing,
+  type Position,
+  type TruePosition,
+} from './specs';
 import type { SimulatedTopic } from './topic';
 import type { World } from './world';
 
@@ -38,7 +45,9 @@ export class SimulatedGroup {
 
   /** As the broker shows them: a group that assigns its own partitions has none. */
   get memberCount(): number {
-    return this.#spec.type === 'manual' ? 0 : (this.#readers.values().next().value?.members ?? 0);
+    return this.#spec.type === 'manual' || isOutside(this.#spec)
+      ? 0
+      : (this.#readers.values().next().value?.members ?? 0);
   }
 
   reads(topic: SimulatedTopic): boolean {
@@ -66,11 +75,8 @@ export class SimulatedGroup {
   /** Null when the broker would no longer list the group: no members, and no commits left. */
   snapshot(): GroupSnapshot | null {
     const { id, type = 'classic' } = this.#spec;
-    const commits = [];
-    for (const { topic, commits: offsets } of this.#readers.values()) {
-      for (const [partition, offset] of offsets.entries())
-        if (offset !== undefined) commits.push({ topic, partition, offset: BigInt(offset) });
-    }
+    if (type === 'spark' || type === 'pushed') return null;
+    const commits = this.#commits();
     const members = this.#members(this.memberCount);
     if (commits.length === 0 && members.length === 0) return null;
     return {
@@ -88,6 +94,23 @@ export class SimulatedGroup {
       commits,
       error: null,
     };
+  }
+
+  /** Null for a Kafka group. */
+  asOutsideReader(): OutsideReader | null {
+    const { id, type } = this.#spec;
+    if (type !== 'spark' && type !== 'pushed') return null;
+    const traits = { reportsItself: type === 'pushed', outlivesTopics: type === 'pushed' };
+    return { name: id, readerType: type, positions: this.#commits(), error: null, traits };
+  }
+
+  #commits(): NonNullable<GroupSnapshot['commits']> {
+    const commits = [];
+    for (const { topic, commits: offsets } of this.#readers.values()) {
+      for (const [partition, offset] of offsets.entries())
+        if (offset !== undefined) commits.push({ topic, partition, offset: BigInt(offset) });
+    }
+    return commits;
   }
 
   get #isRebalancing(): boolean {

@@ -2,6 +2,7 @@ import { groupBy, SECOND } from '@tideline/core';
 import type { PartitionLog } from './partition-log';
 import {
   type GroupSpec,
+  isOutside,
   isRebalancing,
   type Position,
   type TrueDeletion,
@@ -77,7 +78,8 @@ export class Reader {
   advance(step: Step): void {
     const rate = this.refresh(step.scheduleTime);
     if (rate > 0 || this.members > 0) this.#lastActiveAt = step.to;
-    else if (step.to - this.#lastActiveAt >= this.world.options.commitRetentionMs) this.#expire();
+    else if (!isOutside(this.group) && step.to - this.#lastActiveAt >= this.world.options.commitRetentionMs)
+      this.#expire();
     if (rate > 0) this.#resetLostPositions(step.from);
     if (this.#expired) return;
 

@@ -77,6 +77,10 @@ export function isRebalancing({ rebalanceEveryMs }: GroupSettings, at: number): 
   return rebalanceEveryMs !== undefined && at % rebalanceEveryMs < rebalanceEveryMs / 2;
 }
 
+export function isOutside({ type }: GroupSpec): boolean {
+  return type === 'spark' || type === 'pushed';
+}
+
 export type Position = 'earliest' | 'latest' | number;
 
 export interface GroupSpec extends GroupSettings {
@@ -91,8 +95,11 @@ export interface GroupSpec extends GroupSettings {
   commits?: 'always' | 'after-reading' | 'never';
   /** It deletes records up to each of its commits, as Kafka Streams does on a repartition topic. */
   purges?: boolean;
-  /** `manual` commits without ever having members, as Flink does. Default `classic`. */
-  type?: GroupType | 'manual';
+  /**
+   * `manual` commits without ever having members, as Flink does. `spark` and `pushed` keep their positions
+   * outside Kafka, each in a source of its own name. Default `classic`.
+   */
+  type?: GroupType | 'manual' | 'spark' | 'pushed';
 }
 
 export type DeletionCause = 'retention.ms' | 'retention.bytes' | 'delete-records' | 'topic-deleted';

@@ -285,6 +285,11 @@ const cluster = z.toZod<ClusterState>()(
       namespace: textOrNull,
       holdTopics: z.array(text).default([]),
     }),
+    readerHints: z
+      .array(
+        z.object({ readerType: z.enum(['spark', 'mirror-maker']), topics: z.array(text), evidence: text }),
+      )
+      .default([]),
     durationMs: number,
     intervalMs: number,
     lastSuccessAt: numberOrNull,

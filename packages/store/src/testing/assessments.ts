@@ -185,6 +185,7 @@ export function anAssessment(sampledAt: number, fields: Partial<ClusterAssessmen
       namespace: null,
       holdTopics: [],
     },
+    readerHints: [],
     topics: names('topic').map((topic) => aTopic(topic)),
     groups: names('group').map((group) => ({
       group,

@@ -37,7 +37,7 @@ export function byDecision(reader: ReaderHistory, from: number, to: number): Exc
 }
 
 export function isDormant(reader: ReaderHistory, at: number): boolean {
-  if (reader.wasSeenAlive(at)) return false;
+  if (reader.plan.outside || reader.wasSeenAlive(at)) return false;
   const { trace, pollMs } = reader.world;
   // After a forgotten stretch, the first sight is a later one.
   return [

@@ -167,10 +167,10 @@ export class KafkaSide {
     return true;
   }
 
-  private join({ group, habit, topics, takes, ...settings }: ReaderPlan): boolean {
+  private join({ group, habit, topics, takes, outside, ...settings }: ReaderPlan): boolean {
     const existing = topics.filter((topic) => this.topics.has(topic));
     const spec = { id: group, topics: existing, takes: takes ?? undefined, ...settings, ...HABITS[habit] };
-    this.groups.set(group, this.cluster.addGroup(spec));
+    this.groups.set(group, this.cluster.addGroup(outside ? { ...spec, type: outside } : spec));
     return true;
   }
 }

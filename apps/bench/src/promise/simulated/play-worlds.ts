@@ -21,6 +21,8 @@ export interface PlayOptions {
   stories?: boolean;
   /** Plays the worlds of advice and holds instead. */
   prevention?: boolean;
+  /** Puts readers' positions outside Kafka. */
+  outside?: boolean;
   /** Real time after which a world counts as hung. Three minutes by default, which allows for a crowded machine. */
   hangsAfterMs?: number;
   /** True stops the run. */
@@ -34,7 +36,7 @@ const WORLDS_PER_PROCESS = 1000;
 async function playWithin(
   worker: Worker<WorldCommands>,
   seed: number,
-  { stories = false, prevention, hangsAfterMs = 3 * MINUTE }: PlayOptions,
+  { stories = false, prevention, outside = false, hangsAfterMs = 3 * MINUTE }: PlayOptions,
 ): Promise<Omit<PlayedWorld, 'seed'>> {
   let hung = false;
   const watchdog = setTimeout(() => {
@@ -43,7 +45,7 @@ async function playWithin(
   }, hangsAfterMs);
   try {
     if (prevention) return { judgement: await worker.call('prevent', seed), story: null };
-    return await worker.call('play', seed, stories);
+    return await worker.call('play', seed, stories, outside);
   } catch (cause) {
     const what = hung
       ? `hangs: it did not end within ${formatDuration(hangsAfterMs)}`

@@ -181,6 +181,10 @@ class Run {
         };
         return { ...snapshot, sampledAt: Date.now() };
       },
+      readOutside: () => {
+        this.now();
+        return cluster.readOutside();
+      },
       findOffsets: (queries) => cluster.findOffsets(queries),
       rereadCommits: async (groups) => {
         await this.pause(50);

@@ -2,7 +2,7 @@
 
 import { type Database, openDatabase } from '@tideline/store';
 import { serve } from '../../harness/serve';
-import { makePlan } from '../make-plan';
+import { makePlan, withOutsideReaders } from '../make-plan';
 import { judgeWorld } from '../oracle';
 import type { Judgement } from '../oracle/judgement';
 import { runPrevention } from '../prevention/run-prevention';
@@ -18,8 +18,12 @@ const commands = {
     await database.query('PRAGMA temp_store = MEMORY');
   },
 
-  async play(seed: number, tellsStory: boolean): Promise<{ judgement: Judgement; story: string | null }> {
-    const trace = await runWorld(makePlan(seed), database);
+  async play(
+    seed: number,
+    tellsStory: boolean,
+    outside: boolean,
+  ): Promise<{ judgement: Judgement; story: string | null }> {
+    const trace = await runWorld(outside ? withOutsideReaders(makePlan(seed)) : makePlan(seed), database);
     const judgement = judgeWorld(trace);
     return { judgement, story: tellsStory ? storyOf(trace, judgement) : null };
   },

@@ -14,6 +14,7 @@ import { listSubscriptions } from './subscription-list';
 import * as topic from './topic';
 import { listTopics } from './topic-list';
 import * as trends from './trends';
+import { listUncoveredTopics } from './uncovered-topics';
 import { listVolumes } from './volumes';
 import * as whatIf from './what-if';
 
@@ -24,6 +25,7 @@ export const handlers: Handlers = {
   ...subscription,
   ...topic,
   listTopics,
+  listUncoveredTopics,
   listVolumes,
   ...history,
   ...trends,

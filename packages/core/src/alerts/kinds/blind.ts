@@ -91,7 +91,7 @@ interface Part {
   /** A missing ACL or an odd commit is work for the morning, not a page. */
   pages: boolean;
   /** The cluster gave all that was asked for, and it still makes no verdict. */
-  answered?: true;
+  answered?: boolean;
 }
 
 function unseenParts({
@@ -108,7 +108,11 @@ function unseenParts({
   const brokersDown = parts.size > 0;
   for (const { kind, input, source, message } of problems) {
     if (input === 'readers') {
-      parts.set(`${kind} source ${source}`, { cause: message, pages: kind === 'unreachable' });
+      parts.set(`${kind} source ${source}`, {
+        cause: message,
+        pages: kind === 'unreachable',
+        answered: kind === 'refused',
+      });
       continue;
     }
     // While a broker is down, what it serves is down with it and runs on the broker's clock.

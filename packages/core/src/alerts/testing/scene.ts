@@ -202,6 +202,7 @@ export class Scene {
         namespace: null,
         holdTopics: [],
       },
+      readerHints: [],
       topics: [...new Set(subscriptions.map(({ topic }) => topic))].map(topicNamed),
       groups: [],
       subscriptions,
