@@ -107,6 +107,41 @@ test('open alerts start with the most urgent, and a search starts on the first p
   await expect(rows(panel(page, 'Open losses'))).toHaveText([/abandoned-21/]);
 });
 
+test("a subscription's page says what and when, why, what to do, and then gives the evidence", async ({
+  page,
+}) => {
+  await page.goto(BILLING);
+  await expect(panel(page, 'Summary').locator('p').nth(1)).toContainText('Why:');
+  await expect(page.getByRole('heading', { level: 2 })).toContainText([
+    'What to do',
+    'Remedy',
+    'The log, as its segments',
+    'Partitions',
+    'Events',
+  ]);
+  await page.getByRole('link', { name: 'Timeline, and who was told' }).click();
+  await expect(panel(page, 'Who was told')).toBeVisible();
+  await expect(page.getByText('Why:')).toBeVisible();
+  await expect(panel(page, 'What to do')).toBeVisible();
+});
+
+test('a reader that has stalled with days to spare does not look fine', async ({ page }) => {
+  await page.goto('/?cluster=default&status=ok');
+  await expect(panel(page, 'Verdict')).toContainText('1 subscription has stalled');
+  const first = rows(panel(page, 'Subscriptions')).first();
+  await expect(first.getByRole('cell').first()).toHaveText('Stalled');
+  await first.getByRole('link', { name: 'archiver on audit' }).click();
+  await expect(panel(page, 'Summary')).toContainText('Stalled since');
+});
+
+test("a group's page shows its members' comings and goings, and its loss says why", async ({ page }) => {
+  await page.goto('/group?group=abandoned-21');
+  await expect(rows(panel(page, 'Events')).filter({ hasText: 'left' })).toHaveCount(1);
+  await page.goto('/losses?q=abandoned-21');
+  await panel(page, 'Open losses').getByRole('link', { name: 'abandoned-21' }).click();
+  await expect(page.getByText('Why:').locator('..')).toContainText('members');
+});
+
 test('any partition can be drawn', async ({ page }) => {
   await page.goto(BILLING);
   await page.getByRole('button', { name: 'Draw partition 4' }).click();

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useActiveTooltipLabel } from 'recharts';
+import { Sentence } from '../time/sentence';
 import { useZone } from '../time/use-zone';
 import { exactTime } from '../time/zone';
 import { NotAvailable } from '../ui/values';
@@ -46,7 +47,7 @@ export function ChartTooltip({ points, series, unit, frame }: ChartTooltipProps)
       })}
       {Array.from(remarks, (remark) => (
         <p key={remark} className="wrap-anywhere mt-1 border-t pt-1 text-muted">
-          {remark}
+          <Sentence>{remark}</Sentence>
         </p>
       ))}
     </div>

@@ -16,6 +16,7 @@ export const overview = z.object({
   counts: statusCounts.describe('Subscriptions that are neither dormant nor retired'),
   dormantCounts: statusCounts,
   retired: z.int(),
+  stalled: z.int().describe('Those counted as `ok` that have stalled, far from their deadline'),
   noDeadline: z.int().describe('Those of `counts` that are well, with no limit that threatens them'),
   openAlerts: z.int().describe('Those that are firing'),
   openLosses: z.int(),

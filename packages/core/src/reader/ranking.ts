@@ -36,9 +36,18 @@ export type Urgency = (typeof URGENCIES)[number];
 
 type Standpoint = Omit<SubscriptionAssessment, 'partitions'>;
 
-export function urgencyOf({ status, activity, headroomMs, dormant, retired }: Standpoint): Urgency {
+export function urgencyOf({
+  status,
+  activity,
+  headroomMs,
+  stalledSince,
+  dormant,
+  retired,
+}: Standpoint): Urgency {
   if (retired) return 'retired';
   if (status === 'lost') return dormant || activity === 'stopped' ? 'unattended' : 'losing';
   if (status === 'critical' || status === 'warning') return dormant ? 'unattended' : status;
-  return status === 'ok' && headroomMs === null ? 'no-deadline' : status;
+  if (status !== 'ok') return status;
+  if (stalledSince !== null) return 'stalled';
+  return headroomMs === null ? 'no-deadline' : 'ok';
 }

@@ -3,6 +3,7 @@ import { isNotice } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { Sentence } from '../../time/sentence';
 import { Time } from '../../time/time';
+import { explanationOf, Why } from '../cause/cause';
 import { EpisodeSentence } from '../episode/episode-layout';
 import { stateTone } from './labels';
 
@@ -34,10 +35,11 @@ function BeforeItEnded({ alert }: { alert: ApiAlert }): ReactNode {
 /** Once an alert has ended, its summary is out of date, so how it ended comes first. */
 export function AlertLead({ alert }: { alert: ApiAlert }): ReactNode {
   const { state, severity, summary, ending } = alert;
+  const why = <Why {...explanationOf(alert)} />;
   if (ending === null || isNotice(alert)) {
     const isOpen = state !== 'resolved';
     return (
-      <EpisodeSentence tone={isOpen ? severity : 'neutral'}>
+      <EpisodeSentence tone={isOpen ? severity : 'neutral'} why={why}>
         <Sentence live={isOpen} about={alert}>
           {summary}
         </Sentence>
@@ -46,7 +48,7 @@ export function AlertLead({ alert }: { alert: ApiAlert }): ReactNode {
   }
   return (
     <div className="flex flex-col gap-2">
-      <EpisodeSentence tone={stateTone(alert)}>
+      <EpisodeSentence tone={stateTone(alert)} why={why}>
         <Sentence about={alert}>{ending}</Sentence>
       </EpisodeSentence>
       <BeforeItEnded alert={alert} />

@@ -11,6 +11,7 @@ import { DownloadLink } from '../../ui/download-link';
 import { Panel } from '../../ui/panel';
 import { Remedy } from '../advice/remedy';
 import { RetentionCut } from '../advice/retention-cut';
+import { explanationOf, NextStep } from '../cause/cause';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { SilenceDialog } from '../decisions/silence-dialog';
 import { EpisodeHistory, rangeAround } from '../episode/episode-history';
@@ -88,9 +89,10 @@ function Found({ detail: { alert, told, timeline } }: { detail: ApiAlertDetail }
       <EpisodeLayout
         aside={
           <>
-            <WhoWasTold alert={alert} told={told} />
+            <NextStep {...explanationOf(alert)} />
             {topic !== null && <TopicRaise cluster={cluster} topic={topic} />}
             <Advice alert={alert} />
+            <WhoWasTold alert={alert} told={told} />
             <AlertFacts alert={alert} />
           </>
         }

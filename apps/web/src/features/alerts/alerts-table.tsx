@@ -10,6 +10,7 @@ import { LogTable } from '../../table/log-table';
 import { Sentence } from '../../time/sentence';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
+import { CAUSE_KIND_LABELS } from '../cause/cause';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { AlertSubject, kindLabel, SeverityBadge, shownSeverity, stateLabel, stateSince } from './labels';
 import { lastedSeconds } from './lasted';
@@ -27,6 +28,7 @@ function Identity({ alert }: { alert: ApiAlert }): ReactNode {
             <span className={alert.resolution === 'mitigated' ? 'font-medium text-warning' : undefined}>
               {stateLabel(alert)}
             </span>
+            {alert.cause && <span>{CAUSE_KIND_LABELS[alert.cause.kind]}</span>}
             {alert.state === 'firing' && !alert.pages && <span>no page</span>}
             <ClusterIfSeveral cluster={alert.cluster} />
           </>

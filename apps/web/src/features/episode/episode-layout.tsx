@@ -2,16 +2,25 @@ import type { ReactNode } from 'react';
 import { classes } from '../../ui/classes';
 import { TONES, type Tone } from '../../ui/tone';
 
-export function EpisodeSentence({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+export function EpisodeSentence({
+  tone,
+  why,
+  children,
+}: {
+  tone: Tone;
+  why?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   return (
-    <p
+    <div
       className={classes(
         'wrap-anywhere rounded-lg border px-4 py-3.5 text-base sm:px-5 sm:text-lg sm:leading-snug',
         tone === 'neutral' ? 'bg-surface' : TONES[tone].wash,
       )}
     >
-      {children}
-    </p>
+      <p>{children}</p>
+      {why}
+    </div>
   );
 }
 

@@ -18,6 +18,7 @@ import { SilenceDialog } from '../decisions/silence-dialog';
 import { CommitsLink } from '../subscription-list/commits-link';
 import { SubscriptionTable } from '../subscription-list/subscription-table';
 import { StopDialog } from '../what-if/stop-dialog';
+import { EventsTable } from './events-table';
 import { MembersTable } from './members-table';
 
 function Group({ names }: { names: { cluster: string; group: string } }): ReactNode {
@@ -68,6 +69,7 @@ function Group({ names }: { names: { cluster: string; group: string } }): ReactN
           </>
         )}
       </Loaded>
+      <EventsTable names={names} />
       <AlertsTable
         name="alerts"
         title="Alerts of this group"

@@ -13,6 +13,7 @@ import { column } from '../../table/column-kinds';
 import { LocalTable } from '../../table/local-table';
 import { Badge } from '../../ui/badge';
 import { DownloadLink } from '../../ui/download-link';
+import { explanationOf, NextStep, Why } from '../cause/cause';
 import { AcknowledgeDialog } from '../decisions/acknowledge-dialog';
 import { EpisodeHistory, rangeAround } from '../episode/episode-history';
 import { EpisodeLayout, EpisodeSentence } from '../episode/episode-layout';
@@ -47,6 +48,7 @@ function Found({ detail }: { detail: ApiLossDetail }): ReactNode {
       loss.closedAt,
     ),
   );
+  const why = alerts.map(explanationOf).find(({ cause }) => cause !== null);
   const tone = loss.state === 'open' ? 'lost' : 'neutral';
   const actions = (
     <>
@@ -71,11 +73,22 @@ function Found({ detail }: { detail: ApiLossDetail }): ReactNode {
           <Badge>{sentenceCase(loss.certainty)}</Badge>
         </>
       }
-      lead={<EpisodeSentence tone={tone}>{printable(lossSentence(loss))}</EpisodeSentence>}
+      lead={
+        <EpisodeSentence tone={tone} why={why && <Why {...why} />}>
+          {printable(lossSentence(loss))}
+        </EpisodeSentence>
+      }
       actions={actions}
       range={range}
     >
-      <EpisodeLayout aside={<LossFacts detail={detail} />}>
+      <EpisodeLayout
+        aside={
+          <>
+            {why && loss.state === 'open' && <NextStep {...why} />}
+            <LossFacts detail={detail} />
+          </>
+        }
+      >
         <LocalTable
           name=""
           title="Lost offsets"

@@ -13,6 +13,7 @@ export interface Verdict {
 function attention(overview: ApiOverview): Verdict {
   const count = (status: Status): number => overview.counts[status] + overview.dormantCounts[status];
   const [lost, critical, warning] = [count('lost'), count('critical'), count('warning')];
+  const { stalled } = overview;
   const have = (number: number): string =>
     `${formatCount(number, 'subscription')} ${number === 1 ? 'has' : 'have'}`;
   const are = (number: number): string =>
@@ -20,7 +21,11 @@ function attention(overview: ApiOverview): Verdict {
   const dormant =
     overview.dormantCounts.lost + overview.dormantCounts.critical + overview.dormantCounts.warning;
   const detail = (...parts: (string | false)[]): string =>
-    [...parts, dormant > 0 && `${formatWhole(dormant)} of these ${dormant === 1 ? 'is' : 'are'} dormant.`]
+    [
+      ...parts,
+      dormant > 0 && `${formatWhole(dormant)} of these ${dormant === 1 ? 'is' : 'are'} dormant.`,
+      stalled > 0 && `${have(stalled)} stalled, with time to spare.`,
+    ]
       .filter(Boolean)
       .join(' ');
   const warned =
@@ -40,6 +45,12 @@ function attention(overview: ApiOverview): Verdict {
       tone: 'warning',
       headline: `${are(warning)} running out of time`,
       detail: detail('None is critical yet.'),
+    };
+  if (stalled > 0)
+    return {
+      tone: 'warning',
+      headline: `${have(stalled)} stalled`,
+      detail: 'No subscription that Tideline guards is near its limit yet.',
     };
   const open =
     overview.openAlerts > 0

@@ -9,9 +9,10 @@ import { Sentence } from '../../time/sentence';
 import { Meter } from '../../ui/meter';
 import { Sparkline } from '../../ui/sparkline';
 import { Stack } from '../../ui/stack';
-import { ACTIVITY_LABELS, STATUS_LOOKS, StatusBadge } from '../../ui/status';
-import type { Tone } from '../../ui/tone';
+import { ACTIVITY_LABELS } from '../../ui/status';
+import { CAUSE_KIND_LABELS } from '../cause/cause';
 import { DOUBTS, STANDINGS } from '../subscription/standing';
+import { SubscriptionBadge, toneOf } from './subscription-badge';
 import { TimeLeftCell } from './time-left';
 
 type Row = ApiSubscriptionRow;
@@ -21,7 +22,7 @@ export function subscriptionKey({ cluster, group, topic }: Pick<Row, 'cluster' |
 }
 
 function RowStatus({ row }: { row: Row }): ReactNode {
-  return <StatusBadge status={row.status} stale={useStale(row.cluster)} />;
+  return <SubscriptionBadge subscription={row} stale={useStale(row.cluster)} />;
 }
 
 function Identity({ row }: { row: Row }): ReactNode {
@@ -34,6 +35,9 @@ function Identity({ row }: { row: Row }): ReactNode {
           ACTIVITY_LABELS[row.activity]
         )}
       </span>
+      {row.cause && row.cause.kind !== row.activity && (
+        <span className="text-ink">{CAUSE_KIND_LABELS[row.cause.kind]}</span>
+      )}
       {!row.dormant && STANDINGS[row.standing] && <span>{STANDINGS[row.standing]?.label}</span>}
       {row.doubt && <span>{DOUBTS[row.doubt]}</span>}
       {row.silenced && <span>Silenced</span>}
@@ -54,8 +58,6 @@ function Identity({ row }: { row: Row }): ReactNode {
     </>
   );
 }
-
-const toneOf = (row: Row): Tone => STATUS_LOOKS[row.status].tone;
 
 /** Ids of sortable columns are the API's names for those sorts. */
 export const SUBSCRIPTION_COLUMNS: Column<Row>[] = [

@@ -59,6 +59,12 @@ export function Details({ detail: { subscription, topic } }: { detail: ApiSubscr
           <RuleFacts name={rule.name} labels={rule.labels} runbookUrl={rule.runbookUrl} />
           <Fact label="Warning under">{show.seconds(rule.warningSeconds)}</Fact>
           <Fact label="Critical under">{show.seconds(rule.criticalSeconds)}</Fact>
+          <Fact label="Stalled after">
+            {rule.stalledForSeconds === null ? <Muted>Off</Muted> : show.seconds(rule.stalledForSeconds)}
+          </Fact>
+          {rule.maxLagAgeSeconds !== null && (
+            <Fact label="Lag age allowed">{show.seconds(rule.maxLagAgeSeconds)}</Fact>
+          )}
         </Facts>
       </Panel>
     </>

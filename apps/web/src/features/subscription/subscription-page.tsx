@@ -16,12 +16,15 @@ import { currentOf, Unassessed } from '../../shell/unassessed';
 import { currentTime } from '../../time/clock';
 import { presetCovering, type RangeText } from '../../time/range';
 import { Badge } from '../../ui/badge';
-import { ACTIVITY_LABELS, isAtRisk, StatusBadge } from '../../ui/status';
+import { ACTIVITY_LABELS, isAtRisk } from '../../ui/status';
 import { Findings } from '../advice/findings';
+import { NextStep, Why } from '../cause/cause';
 import { RetireDialog } from '../decisions/retire-dialog';
 import { SilenceDialog } from '../decisions/silence-dialog';
+import { EventsTable } from '../group/events-table';
 import { TopicRaise } from '../raises/topic-raise';
 import { SegmentsPanel } from '../segments/segments-panel';
+import { isStalledEarly, SubscriptionBadge } from '../subscription-list/subscription-badge';
 import { usePartition } from '../topic/partition-choice';
 import { StopDialog } from '../what-if/stop-dialog';
 import { Details } from './details';
@@ -72,10 +75,13 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
   const stale = useStale(names.cluster);
   const standing = STANDINGS[subscription.standing];
   const urgent = isAtRisk(subscription.status);
+  const why = { ...subscription, lastSeenAt: stale ? detail.cluster.sampledAt : null };
   const badges = (
     <>
-      <StatusBadge status={subscription.status} stale={stale} />
-      <Badge>{ACTIVITY_LABELS[subscription.activity]}</Badge>
+      <SubscriptionBadge subscription={subscription} stale={stale} />
+      {!(isStalledEarly(subscription) && subscription.activity === 'stalled') && (
+        <Badge>{ACTIVITY_LABELS[subscription.activity]}</Badge>
+      )}
       {standing && <Badge>{standing.label}</Badge>}
     </>
   );
@@ -93,7 +99,7 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
       lead={
         <>
           <FreshnessNotice cluster={detail.cluster} />
-          <Summary detail={detail} stale={stale} />
+          <Summary detail={detail} stale={stale} why={<Why {...why} />} />
         </>
       }
       actions={actions}
@@ -103,6 +109,7 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
         {() => (
           <>
             <Notices detail={detail} />
+            <NextStep {...why} />
             {urgent && <RemedyPanel title="Remedy" names={names} detail={detail} />}
             <TopicRaise cluster={names.cluster} topic={names.topic} />
             <div className="grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,1fr)_25rem]">
@@ -117,6 +124,7 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
               </div>
             </div>
             <PartitionsTable detail={detail} stale={stale} />
+            <EventsTable names={names} />
           </>
         )}
       </Loaded>

@@ -4,13 +4,14 @@ import type { ReactNode } from 'react';
 import { formatSeconds } from '../../format/numbers';
 import { useClock } from '../../time/clock';
 import { Sentence } from '../../time/sentence';
-import { Countdown, Time } from '../../time/time';
+import { Ago, Countdown, Time } from '../../time/time';
 import { classes } from '../../ui/classes';
 import { Figure, Figures } from '../../ui/facts';
 import { Meter } from '../../ui/meter';
-import { isAtRisk, STATUS_LOOKS } from '../../ui/status';
+import { isAtRisk } from '../../ui/status';
 import { TONES } from '../../ui/tone';
 import { Muted, NotAvailable, show } from '../../ui/values';
+import { isStalledEarly, toneOf } from '../subscription-list/subscription-badge';
 import { isCountingDown, TimeLeft } from '../subscription-list/time-left';
 
 function TimeFigures({ exposure }: { exposure: ApiExposure }): ReactNode {
@@ -63,24 +64,30 @@ function Pace({ exposure, lossAt }: { exposure: ApiExposure; lossAt: string | nu
 export function Summary({
   detail: { summary, subscription, lossAtPaceAt },
   stale,
+  why,
 }: {
   detail: ApiSubscriptionDetail;
   stale: boolean;
+  why: ReactNode;
 }): ReactNode {
   const { status, lost, unreadBytes, windowSeconds, limit } = subscription;
-  const tone = stale ? 'unknown' : STATUS_LOOKS[status].tone;
+  const tone = stale ? 'unknown' : toneOf(subscription);
   return (
     <section aria-label="Summary" className="overflow-hidden rounded-lg border bg-surface">
-      <p
+      <div
         className={classes(
           'wrap-anywhere border-b px-4 py-3.5 text-base sm:px-5 sm:text-lg sm:leading-snug',
-          (stale || isAtRisk(status) || status === 'unknown') && TONES[tone].wash,
+          (stale || isAtRisk(status) || status === 'unknown' || isStalledEarly(subscription)) &&
+            TONES[tone].wash,
         )}
       >
-        <Sentence live={isCountingDown(subscription) || stale} about={subscription}>
-          {summary}
-        </Sentence>
-      </p>
+        <p>
+          <Sentence live={isCountingDown(subscription) || stale} about={subscription}>
+            {summary}
+          </Sentence>
+        </p>
+        {why}
+      </div>
       <div className="p-4 sm:px-5">
         <Figures>
           {lost !== null && lost !== '0' && (
@@ -89,6 +96,11 @@ export function Summary({
             </Figure>
           )}
           <TimeFigures exposure={subscription} />
+          {isStalledEarly(subscription) && subscription.stalledSince && (
+            <Figure label="Stalled since" note={<Time at={subscription.stalledSince} withZone />}>
+              <Ago at={subscription.stalledSince} />
+            </Figure>
+          )}
           <Figure label="At the present pace">
             <Pace exposure={subscription} lossAt={lossAtPaceAt} />
           </Figure>

@@ -26,11 +26,12 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
   const { store, now } = call;
   const { cluster } = call.query;
   const states = await clustersNamed(call, cluster);
-  const [counts, dormantCounts, retired, noDeadline, alerts, openLosses, silences, channels] =
+  const [counts, dormantCounts, retired, stalled, noDeadline, alerts, openLosses, silences, channels] =
     await Promise.all([
       countByStatus(call, states, { dormant: false, retired: false }),
       countByStatus(call, states, { dormant: true, retired: false }),
       store.current.subscriptions({ cluster, retired: true, limit: 0 }),
+      store.current.subscriptions({ cluster, stalled: true, limit: 0 }),
       store.current.subscriptions({ cluster, noDeadline: true, dormant: false, limit: 0 }),
       store.alerts.counts({ cluster }),
       store.losses.count({ cluster, open: true }),
@@ -51,6 +52,7 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
     counts,
     dormantCounts,
     retired: retired.total,
+    stalled: stalled.total,
     noDeadline: noDeadline.total,
     openAlerts: alerts.reduce((sum, { state, count }) => (state === 'firing' ? sum + count : sum), 0),
     openLosses,

@@ -13,7 +13,28 @@ it.each([
   ['lost', 'attention'],
 ])('with no alert firing, a dormant subscription that is %s gives %s', (status, verdict) => {
   const dormantCounts = { ...NONE, [status]: 1 };
-  expect(verdictOf({ clusters: [CLUSTER], counts: NONE, dormantCounts, openAlerts: 0, blindSpots: [] })).toBe(
-    verdict,
-  );
+  expect(
+    verdictOf({
+      clusters: [CLUSTER],
+      counts: NONE,
+      dormantCounts,
+      stalled: 0,
+      openAlerts: 0,
+      blindSpots: [],
+    }),
+  ).toBe(verdict);
+});
+
+it('a stalled reader prevents the all-clear, even before its alert fires', () => {
+  const counts = { ...NONE, ok: 1 };
+  expect(
+    verdictOf({
+      clusters: [CLUSTER],
+      counts,
+      dormantCounts: NONE,
+      stalled: 1,
+      openAlerts: 0,
+      blindSpots: [],
+    }),
+  ).toBe('attention');
 });
