@@ -58,3 +58,18 @@ test('the fixed worlds keep every promise, and bring every event and excuse into
 test.each(Object.entries(NAMED_SEEDS))('%s (seed %i)', (_, seed) => {
   expect(judgements.get(seed)).toMatchObject({ breaches: [], needlessPages: [] });
 });
+
+test(
+  'readers that keep their positions outside Kafka are under the same promise',
+  async () => {
+    const tally = new Tally();
+    await playWorlds(FIRST_SEEDS.slice(0, 20), {
+      processes: 1,
+      outside: true,
+      onWorld: ({ seed, judgement }) => void tally.add(seed, judgement),
+    });
+    expect(tally.breaches).toEqual([]);
+    expect(new Map(tally.counts).get('Warned first')).toBeGreaterThan(0);
+  },
+  10 * MINUTE,
+);

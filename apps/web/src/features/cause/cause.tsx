@@ -10,6 +10,7 @@ export const CAUSE_KIND_LABELS: Record<CauseKind, string> = {
   'stuck-partition': 'Stuck partition',
   'unassigned-partition': 'Unowned partition',
   'hot-partition': 'Hot partition',
+  'task-failed': 'Task failed',
   rebalancing: 'Rebalancing',
   'open-transaction': 'Open transaction',
   'write-burst': 'Writes rose',

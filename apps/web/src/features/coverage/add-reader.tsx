@@ -16,7 +16,7 @@ const WAYS = [
   {
     title: 'Anything else',
     how: 'Let the job report the next offset that it will read, with this command or PUT /api/v1/positions.',
-    text: 'PUSH_COMMAND',
+    text: 'tideline position set --reader my-job --topic orders --partition 0 --offset 1200',
   },
 ];
 

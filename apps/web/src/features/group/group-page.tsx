@@ -1,9 +1,11 @@
 'use client';
 
+import type { ReaderType } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { Loaded } from '../../client/loaded';
 import { useApi } from '../../client/use-api';
 import { sentenceCase } from '../../format/names';
+import { READER_TYPE_LABELS } from '../../format/reader-types';
 import { ClusterName } from '../../shell/cluster-name';
 import { FreshnessNotice } from '../../shell/freshness-notice';
 import { Name } from '../../shell/names';
@@ -36,7 +38,8 @@ function Group({ names }: { names: { cluster: string; group: string } }): ReactN
       title={names.group}
       heading={
         <>
-          <span className="font-normal text-muted">Group</span> <Name>{names.group}</Name>
+          <span className="font-normal text-muted">{resource.data?.group.source ? 'Reader' : 'Group'}</span>{' '}
+          <Name>{names.group}</Name>
         </>
       }
       trail={
@@ -54,8 +57,17 @@ function Group({ names }: { names: { cluster: string; group: string } }): ReactN
               <Figure label="State" note={group.error}>
                 {show.text(group.state)}
               </Figure>
-              <Figure label="Members">{show.count(group.members?.length)}</Figure>
-              <Figure label="Protocol">{sentenceCase(group.type)}</Figure>
+              {group.source === null ? (
+                <>
+                  <Figure label="Members">{show.count(group.members?.length)}</Figure>
+                  <Figure label="Protocol">{sentenceCase(group.type)}</Figure>
+                </>
+              ) : (
+                <>
+                  <Figure label="Type">{READER_TYPE_LABELS[group.type as ReaderType]}</Figure>
+                  <Figure label="Source">{show.text(group.source)}</Figure>
+                </>
+              )}
               <Figure label="Open alerts">{show.count(alerts.length)}</Figure>
             </FiguresPanel>
             <SubscriptionTable
@@ -65,7 +77,7 @@ function Group({ names }: { names: { cluster: string; group: string } }): ReactN
               pageSize={25}
               empty={<Placeholder title="The group has no commits" />}
             />
-            <MembersTable group={group} />
+            {group.source === null && <MembersTable group={group} />}
           </>
         )}
       </Loaded>

@@ -14,6 +14,7 @@ const LOOKS: Record<BlindSpot['kind'], { title: string; tone: Tone; icon: Lucide
   unreachable: { title: 'Unreachable', tone: 'critical', icon: Unplug },
   stale: { title: 'Stale', tone: 'warning', icon: Clock },
   forbidden: { title: 'Forbidden', tone: 'warning', icon: Lock },
+  refused: { title: 'Reader in doubt', tone: 'warning', icon: EyeOff },
   cap: { title: 'Limit reached', tone: 'warning', icon: EyeOff },
   clock: { title: 'Clock behind', tone: 'warning', icon: Clock },
   throttled: { title: 'Throttled', tone: 'warning', icon: Clock },

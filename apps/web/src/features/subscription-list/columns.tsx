@@ -1,5 +1,6 @@
 import type { ApiSubscriptionRow } from '@tideline/api';
 import type { ReactNode } from 'react';
+import { isKafkaGroup, READER_TYPE_LABELS } from '../../format/reader-types';
 import { useStale } from '../../shell/app-state';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { SubscriptionLink } from '../../shell/links';
@@ -38,6 +39,8 @@ function Identity({ row }: { row: Row }): ReactNode {
       {row.cause && row.cause.kind !== row.activity && (
         <span className="text-ink">{CAUSE_KIND_LABELS[row.cause.kind]}</span>
       )}
+      {!isKafkaGroup(row.readerType) && <span>{READER_TYPE_LABELS[row.readerType]}</span>}
+      {row.staleSince && row.status !== 'unknown' && <span>Last known position</span>}
       {!row.dormant && STANDINGS[row.standing] && <span>{STANDINGS[row.standing]?.label}</span>}
       {row.doubt && <span>{DOUBTS[row.doubt]}</span>}
       {row.silenced && <span>Silenced</span>}

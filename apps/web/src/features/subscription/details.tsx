@@ -1,5 +1,6 @@
 import type { ApiSubscription, ApiSubscriptionDetail } from '@tideline/api';
 import type { ReactNode } from 'react';
+import { isKafkaGroup } from '../../format/reader-types';
 import { Ago, Countdown, Time } from '../../time/time';
 import { Fact, Facts } from '../../ui/facts';
 import { Panel } from '../../ui/panel';
@@ -37,20 +38,21 @@ function CommitExpiry({
 
 export function Details({ detail: { subscription, topic } }: { detail: ApiSubscriptionDetail }): ReactNode {
   const { cluster, group, rule, lastProgressAt } = subscription;
+  const isGroup = isKafkaGroup(subscription.readerType);
   return (
     <>
       <Panel title="Pace" actions={<CommitsLink names={{ cluster, group, topic: topic.topic }} />}>
         <Facts>
           <Fact label="Activity">{ACTIVITY_LABELS[subscription.activity]}</Fact>
-          <Fact label="Members">{show.count(subscription.members)}</Fact>
+          {isGroup && <Fact label="Members">{show.count(subscription.members)}</Fact>}
           <Fact label="Reading">{show.recordRate(subscription.readRecordsPerSecond)}</Fact>
           <Fact label="Being written">{show.recordRate(subscription.writeRecordsPerSecond)}</Fact>
           <Fact label="Needed to lose nothing">{show.recordRate(subscription.neededRecordsPerSecond)}</Fact>
           <Fact label="Time to catch up">{show.seconds(subscription.timeToCatchUpSeconds)}</Fact>
-          <Fact label="Commit last moved">
+          <Fact label={isGroup ? 'Commit last moved' : 'Position last moved'}>
             {lastProgressAt ? <Ago at={lastProgressAt} /> : <Muted>Not seen to move</Muted>}
           </Fact>
-          <CommitExpiry subscription={subscription} />
+          {isGroup && <CommitExpiry subscription={subscription} />}
         </Facts>
       </Panel>
       <Panel title="Limits and rule">

@@ -34,6 +34,12 @@ export function Notices({ detail }: { detail: ApiSubscriptionDetail }): ReactNod
           {standing.meaning}
         </Notice>
       )}
+      {subscription.staleSince && (
+        <Notice tone="warning" icon={Hourglass} title="No new position">
+          since <Time at={subscription.staleSince} withZone />. The figures rest on the last one that its
+          source gave, so it may be further on.
+        </Notice>
+      )}
       {subscription.commitsGoneAt && (
         <Notice tone="warning" icon={Hourglass} title="Its commits are gone">
           since <Time at={subscription.commitsGoneAt} withZone />. The figures rest on the last known ones,

@@ -5,6 +5,7 @@ import { DAY, SECOND } from '@tideline/core';
 import { type ReactNode, useState } from 'react';
 import { Loaded } from '../../client/loaded';
 import { type Resource, useApi } from '../../client/use-api';
+import { isKafkaGroup, READER_TYPE_LABELS } from '../../format/reader-types';
 import { useStale } from '../../shell/app-state';
 import { ClusterName } from '../../shell/cluster-name';
 import { FreshnessNotice } from '../../shell/freshness-notice';
@@ -82,6 +83,7 @@ function Assessed({ names, detail, resource }: AssessedProps): ReactNode {
       {!(isStalledEarly(subscription) && subscription.activity === 'stalled') && (
         <Badge>{ACTIVITY_LABELS[subscription.activity]}</Badge>
       )}
+      {!isKafkaGroup(subscription.readerType) && <Badge>{READER_TYPE_LABELS[subscription.readerType]}</Badge>}
       {standing && <Badge>{standing.label}</Badge>}
     </>
   );
