@@ -1,26 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { loadConfig } from '@tideline/config';
-import { type RunningTideline, startTideline } from '@tideline/tooling';
 import { recordNight } from '../../apps/web/src/server/testing/night-story';
-import { running, strictTest } from '../support/fixtures';
+import { storyTest } from '../support/fixtures';
 import { decide, expectAccessible, panel, rows, settled } from '../support/pages';
 
-const test = strictTest.extend<object, { night: RunningTideline }>({
-  night: [
-    async ({ browser: _ }, use) => {
-      const directory = await mkdtemp(join(tmpdir(), 'tideline-night-'));
-      const config = loadConfig({}, { directory, env: {} });
-      await recordNight(config, Date.now());
-      await running(startTideline(['web', '--database', config.databaseUrl]), use);
-      await rm(directory, { recursive: true });
-    },
-    { scope: 'worker', timeout: 240_000 },
-  ],
-  baseURL: ({ night }, use) => use(night.url),
-});
+const test = storyTest(recordNight);
 
 async function openAlert(page: Page, list: string, group: string): Promise<void> {
   await page.goto('/alerts');

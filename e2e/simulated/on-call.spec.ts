@@ -1,29 +1,12 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, type Locator } from '@playwright/test';
-import { loadConfig } from '@tideline/config';
 import { HOUR, MINUTE, parseDuration } from '@tideline/core';
-import { type RunningTideline, startTideline } from '@tideline/tooling';
-import { running, strictTest } from '../support/fixtures';
+import { storyTest } from '../support/fixtures';
 import { panel, param, rows } from '../support/pages';
 import { recordShift } from '../support/shift-story';
 
 const BILLING = '/subscription?group=billing&topic=orders';
 
-const test = strictTest.extend<object, { shift: RunningTideline }>({
-  shift: [
-    async ({ browser: _ }, use) => {
-      const directory = await mkdtemp(join(tmpdir(), 'tideline-shift-'));
-      const config = loadConfig({}, { directory, env: {} });
-      await recordShift(config, Date.now());
-      await running(startTideline(['web', '--database', config.databaseUrl]), use);
-      await rm(directory, { recursive: true });
-    },
-    { scope: 'worker', timeout: 240_000 },
-  ],
-  baseURL: ({ shift }, use) => use(shift.url),
-});
+const test = storyTest(recordShift);
 
 async function instantOf(time: Locator): Promise<number> {
   return Date.parse((await time.getAttribute('datetime'))!);

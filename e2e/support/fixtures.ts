@@ -1,4 +1,8 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { type Config, loadConfig } from '@tideline/config';
 import { type LabKafka, startKafka } from '@tideline/lab';
 import { type Receiver, startReceiver } from '@tideline/notify/testing';
 import { type RunningTideline, startTideline } from '@tideline/tooling';
@@ -98,3 +102,20 @@ const withServers = strictTest.extend<object, Servers>({
 export const realTest = withServers.extend({ baseURL: ({ tideline }, use) => use(tideline.url) });
 export const simulatedTest = withServers.extend({ baseURL: ({ demo }, use) => use(demo.url) });
 export const crowdedTest = withServers.extend({ baseURL: ({ crowd }, use) => use(crowd.url) });
+
+/** Tests of a dashboard with no agent, on a database that `record` fills. */
+export function storyTest(record: (config: Config, now: number) => Promise<void>) {
+  return strictTest.extend<object, { story: RunningTideline }>({
+    story: [
+      async ({ browser: _ }, use) => {
+        const directory = await mkdtemp(join(tmpdir(), 'tideline-story-'));
+        const config = loadConfig({}, { directory, env: {} });
+        await record(config, Date.now());
+        await running(startTideline(['web', '--database', config.databaseUrl]), use);
+        await rm(directory, { recursive: true });
+      },
+      STARTING,
+    ],
+    baseURL: ({ story }, use) => use(story.url),
+  });
+}
