@@ -117,7 +117,7 @@ export const stateEndpoints = {
   listUncoveredTopics: {
     path: '/topics/uncovered',
     summary: 'Topics that are written and have no reader that Tideline knows, the busiest first',
-    query: z.strictObject({ cluster: by.name.optional(), q: by.search, ...by.paging }),
+    query: z.strictObject({ cluster: by.name.optional(), q: by.search, ...by.sortedPaging }),
     ...listOf('topics', uncoveredTopic, { hints: z.array(readerHint), ...counted }),
   },
   getTopic: {

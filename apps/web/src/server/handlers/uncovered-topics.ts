@@ -20,6 +20,7 @@ export async function listUncoveredTopics(
     search: query.q,
     internal: false,
     sort: 'writeRate',
+    descending: query.dir !== 'asc',
     limit: ALL,
   });
   const uncovered = items.filter(isUncovered);

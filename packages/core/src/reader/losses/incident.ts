@@ -62,10 +62,12 @@ function addLoss(incident: LossIncident, { range, markers }: FoundLoss, memory: 
 
   if (grew && last && last.cause === range.cause && last.certainty === range.certainty) {
     last.to = range.to;
-    last.recordsTo = range.recordsTo ?? last.recordsTo;
+    last.recordsTo = range.recordsTo;
   } else if (grew) {
     incident.ranges.push({ ...range, from: last?.to ?? range.from });
   }
+  // The new log start may be dated only by a later poll. Until then the span has an open end.
+  if (last?.to === range.to) last.recordsTo ??= range.recordsTo;
   if (!grew && !confirmed) return false;
 
   incident.markersOnly &&= markers === 'usual';
