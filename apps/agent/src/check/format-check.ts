@@ -9,6 +9,8 @@ import {
   type SubscriptionAssessment,
   type SubscriptionInContext,
   summarizeSubscription,
+  URGENCIES,
+  urgencyOf,
 } from '@tideline/core';
 import { type Column, formatTable, known } from '../cli/terminal';
 import { overallStatus } from './verdict';
@@ -82,6 +84,14 @@ function headline(assessments: readonly ClusterAssessment[], rows: readonly Subs
   return printable(`${overallStatus(assessments).toUpperCase()}: ${detail}${notChecked}`);
 }
 
+/** Only the first few are explained, and those should be the ones that can still be saved. */
+function compareByUrgency(
+  { subscription: a }: SubscriptionInContext,
+  { subscription: b }: SubscriptionInContext,
+): number {
+  return URGENCIES.indexOf(urgencyOf(a)) - URGENCIES.indexOf(urgencyOf(b)) || compareByTimeLeft(a, b);
+}
+
 function explain(context: SubscriptionInContext): string[] {
   const { cause } = context.subscription;
   return [
@@ -92,7 +102,7 @@ function explain(context: SubscriptionInContext): string[] {
 
 /** The first line stands alone, because monitoring systems show no more. */
 export function formatCheck(assessments: readonly ClusterAssessment[]): string {
-  const rows = assessments.flatMap(rowsOf).sort((a, b) => compareByTimeLeft(a.subscription, b.subscription));
+  const rows = assessments.flatMap(rowsOf).sort(compareByUrgency);
   const several = assessments.length > 1;
   const explanations = rows
     .filter(({ subscription }) => subscription.status !== 'ok' || subscription.cause)

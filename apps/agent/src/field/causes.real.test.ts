@@ -74,7 +74,7 @@ describe.concurrent('with real consumers, Tideline names', { timeout: 5 * MINUTE
     });
     const { stdout } = await runTideline(['check', '--brokers', kafka.brokers.join()]);
     expect(stdout).toMatch(
-      /^dead has stopped.*\n {2}Why: The group has had no members.*\n {2}Next step: Start the consumer/m,
+      /^dead has stopped.*\n {2}Why: The group has no members.*\n {2}Next step: Start the consumer/m,
     );
 
     await kafka.stage.startConsumer({ group: 'dead', topics: ['dead'] });

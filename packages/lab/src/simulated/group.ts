@@ -125,7 +125,7 @@ export class SimulatedGroup {
     return Array.from({ length: count }, (_, index) => ({
       id: `${this.#spec.id}-${index + 1}-member${index === 0 ? rejoined : ''}`,
       clientId: `${this.#spec.id}-${index + 1}`,
-      host: `/192.0.2.${10 + (index % 200)}`,
+      host: `192.0.2.${10 + (index % 200)}`,
       assignment: topics.map(({ name, logs }) => ({
         topic: name,
         partitions: [...logs.keys()]

@@ -15,7 +15,7 @@ test('a stuck partition is named with its offset, client and host', async () => 
   await watch.run(6 * MINUTE);
   expect(now().cause).toMatchObject({
     summary:
-      'Partition 3 has been stuck at offset 12000 since 2026-01-05 00:20:00 UTC, under billing-2 at /192.0.2.11, while the others are read.',
+      'Partition 3 has been stuck at offset 12000 since 2026-01-05 00:20:00 UTC, under billing-2 at 192.0.2.11, while the others are read.',
     partitions: [3],
   });
 });
@@ -104,7 +104,7 @@ test('140 rebalances are a cause and a handful of events that add up', async () 
   await watch.run(HOUR);
   const told = watch.events.filter(({ kind }) => kind === 'members-changed').map(({ message }) => message);
   expect(told[0]).toBe(
-    'Members changed: billing-1 at /192.0.2.10 left; billing-1 at /192.0.2.10 joined. It has 2 members.',
+    'Members changed: billing-1 at 192.0.2.10 left; billing-1 at 192.0.2.10 joined. It has 2 members.',
   );
   expect(told.length).toBeLessThan(16);
   const counted = told.reduce((sum, text) => sum + Number(/(\d+) more time/.exec(text)?.[1] ?? 1), 0);

@@ -33,7 +33,7 @@ export function rebalancing({ view: { roster }, poll: { now, policy } }: Evidenc
     : null;
 }
 
-export function noMembers({ view: { reader, memory, membership }, owed }: Evidence): Cause | null {
+export function noMembers({ view: { reader, memory, membership }, owed, poll }: Evidence): Cause | null {
   if (membership?.count !== 0 || reader?.members?.length || owed.length === 0) return null;
   const { lastGroupMemberAt, lastProgressAt, firstSeenAt } = memory;
   // One that assigns its own partitions has none while it runs.
@@ -49,7 +49,7 @@ export function noMembers({ view: { reader, memory, membership }, owed }: Eviden
       : '';
   return {
     kind: 'no-members',
-    summary: `The group has had no members${since}.`,
+    summary: firstSeenAt === poll.now ? 'The group has no members.' : `The group has had no members${since}.`,
     nextStep: `Start the consumer, or retire the subscription if nobody needs it.${mayBeRunning}`,
     partitions: [],
   };
