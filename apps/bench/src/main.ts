@@ -11,6 +11,7 @@ import { benchPages } from './pages/benchmark';
 import { benchReports } from './pages/reports/benchmark';
 import { benchPoll } from './poll/benchmark';
 import { benchScale } from './scale/benchmark';
+import { benchSpark } from './spark/benchmark';
 
 interface Stage {
   name: string;
@@ -22,6 +23,7 @@ interface Stage {
 const STAGES: Stage[] = [
   { name: 'poll', benchmark: benchPoll },
   { name: 'scale', benchmark: benchScale },
+  { name: 'spark', benchmark: benchSpark },
   {
     name: 'pages',
     benchmark: benchPages,

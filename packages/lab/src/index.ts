@@ -15,6 +15,7 @@ export {
   startSecuredKafka,
 } from './security/secured-kafka';
 export * from './simulated';
+export { startSpark } from './spark/start-spark';
 export { type Acl, MONITOR_ACLS } from './stage/acls';
 export { commitMany, createManyTopics } from './stage/bulk';
 export type { PacedConsumer } from './stage/paced-consumer';
@@ -22,4 +23,5 @@ export type { Stage } from './stage/stage';
 export type { SteadyProducer } from './stage/steady-producer';
 export { type StreamsApp, type StreamsOptions, startStreamsApp } from './stage/streams-app';
 export { joinClassicGroup, joinStreamsGroup } from './stage/unusual-members';
+export { canStartS3, type LabS3, startS3 } from './start-s3';
 export { waitFor } from './wait-for';

@@ -6,9 +6,12 @@ import {
   type ClusterSource,
   defaultClusterSettings,
   HOUR,
+  type ReaderSettings,
+  type ReaderType,
 } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { addManyTopics, SimulatedCluster } from '@tideline/lab/simulated';
+import { configuredSources, withReaders } from '@tideline/readers';
 import { serve } from '../harness/serve';
 import { metered, type SourceCosts } from './metered-source';
 import { type BenchAgent, openAgent } from './open-agent';
@@ -17,6 +20,7 @@ import { type BenchAgent, openAgent } from './open-agent';
 export interface Simulation {
   topics: number;
   startAt: number;
+  readers?: ReaderSettings[];
 }
 
 export interface TimedPoll extends SourceCosts {
@@ -35,6 +39,7 @@ let agent: BenchAgent;
 let poller: ClusterPoller;
 let cluster: ClusterSettings;
 let source: ClusterSource;
+let simulated: SimulatedCluster | undefined;
 let now = Date.now;
 
 async function timePoll(): Promise<[TimedPoll, ClusterAssessment]> {
@@ -60,17 +65,18 @@ const commands = {
     poller = await agent.hold(cluster.name);
   },
 
-  async simulate({ topics, startAt }: Simulation): Promise<void> {
-    const simulated = new SimulatedCluster({ startAt, keepTruth: false, resolutionMs: HOUR });
-    addManyTopics(simulated, { topics, partitions: 10, groups: topics });
-    cluster = defaultClusterSettings('default', ['simulated.example:9092']);
-    source = simulated;
-    now = () => simulated.now;
+  async simulate({ topics, startAt, readers = [] }: Simulation): Promise<void> {
+    const world = new SimulatedCluster({ startAt, keepTruth: false, resolutionMs: HOUR });
+    addManyTopics(world, { topics, partitions: 10, groups: topics });
+    cluster = { ...defaultClusterSettings('default', ['simulated.example:9092']), readers };
+    simulated = world;
+    source = withReaders(world, configuredSources(cluster));
+    now = () => world.now;
     poller = await agent.hold(cluster.name);
   },
 
   advanceTo(at: number): void {
-    if (source instanceof SimulatedCluster) source.advanceTo(at);
+    simulated?.advanceTo(at);
   },
 
   async poll(): Promise<TimedPoll> {
@@ -83,6 +89,12 @@ const commands = {
       partitions.map(({ committed, earliestLossAt }) => ({ topic, committed, earliestLossAt })),
     );
     return [poll, deadlines];
+  },
+
+  /** Also counts the subscriptions of that type that have no lag. */
+  async pollForCaughtUp(type: ReaderType): Promise<[TimedPoll, number]> {
+    const [poll, { subscriptions }] = await timePoll();
+    return [poll, subscriptions.filter(({ readerType, lag }) => readerType === type && lag === 0n).length];
   },
 
   maintain(): Promise<boolean> {

@@ -2,6 +2,7 @@ import type { ClusterSource } from '@tideline/core';
 import { BrokerConnection } from '@tideline/kafka/wire';
 
 export interface SourceCosts {
+  outsideMs: number;
   readMs: number;
   searchMs: number;
   searches: number;
@@ -13,7 +14,7 @@ export async function metered<Result>(
   source: ClusterSource,
   work: (source: ClusterSource) => Promise<Result>,
 ): Promise<[Result, SourceCosts]> {
-  const costs = { readMs: 0, searchMs: 0, searches: 0, requests: 0 };
+  const costs = { outsideMs: 0, readMs: 0, searchMs: 0, searches: 0, requests: 0 };
   // Counted in the client, since a proxy would add to the times.
   const { send } = BrokerConnection.prototype;
   BrokerConnection.prototype.send = function counted(
@@ -34,7 +35,7 @@ function timed(source: ClusterSource, costs: SourceCosts): ClusterSource {
   let chargedUntil = 0;
   /** Calls that overlap are charged once. */
   async function charge<Result>(
-    account: 'readMs' | 'searchMs',
+    account: 'outsideMs' | 'readMs' | 'searchMs',
     work: () => Promise<Result>,
   ): Promise<Result> {
     const startedAt = performance.now();
@@ -46,6 +47,7 @@ function timed(source: ClusterSource, costs: SourceCosts): ClusterSource {
   }
   return {
     simulated: source.simulated,
+    readOutside: (waitMs) => charge('outsideMs', async () => (await source.readOutside?.(waitMs)) ?? []),
     read: (request) => charge('readMs', () => source.read(request)),
     findOffsets: (queries, timeoutMs) => {
       costs.searches += queries.length;

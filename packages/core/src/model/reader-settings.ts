@@ -10,6 +10,8 @@ export interface SparkSettings {
   checkpoint: string;
   /** Those of a query's topics that are on this cluster. */
   topics: NameFilter;
+  /** What is left out comes from the AWS SDK's own settings. */
+  s3: { endpoint?: string | undefined; region?: string | undefined };
 }
 
 export interface ConnectSettings {

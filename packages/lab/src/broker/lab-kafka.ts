@@ -79,9 +79,17 @@ export class LabKafka {
   }
 
   /** Compiles a Java source of one class, and starts it. It ends with the cluster. */
-  async startJava(source: URL, classPath: string, args: readonly string[]): Promise<Program> {
+  async startJava(
+    source: URL,
+    classPath: string,
+    args: readonly string[],
+    jvmOptions: readonly string[] = [],
+  ): Promise<Program> {
     const classes = await compileJava(this.#sandbox, source, classPath);
-    const java = javaArguments({ classPath: `${classes}${delimiter}${classPath}` }, QUICK_START_OPTIONS);
+    const java = javaArguments({ classPath: `${classes}${delimiter}${classPath}` }, [
+      ...QUICK_START_OPTIONS,
+      ...jvmOptions,
+    ]);
     return this.#sandbox.start(javaCommand(), [...java, basename(source.pathname, '.java'), ...args]);
   }
 

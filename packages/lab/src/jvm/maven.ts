@@ -44,7 +44,7 @@ export async function resolveJars(jars: JarSet): Promise<string> {
   }
 }
 
-function cacheRoot(): string {
+export function cacheRoot(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tideline');
 }
 
