@@ -3,6 +3,7 @@ export type { LabBroker } from './broker/lab-broker';
 export type { LabKafka } from './broker/lab-kafka';
 export type { BrokerPlan, KafkaOptions } from './broker/options';
 export { startKafka } from './broker/start-kafka';
+export { type LabConnect, startConnect } from './connect/start-connect';
 export { DEMO_HOLDS } from './demo/demo-holds';
 export { type RealDemo, startRealDemo } from './demo/real-demo';
 export { freePort } from './free-port';

@@ -122,9 +122,12 @@ function followSource(
 ): string | null {
   const source = outside.sources.get(memory.group);
   if (reader) memory.readerType = reader.readerType;
-  if (reader && source !== undefined && hasPositions)
+  const isGiven =
+    hasPositions ||
+    Boolean(reader?.positions && !reader.error && hasNeverCommitted(memory) && outside.notes.get(memory.group)?.owes(memory.topic));
+  if (reader && source !== undefined && isGiven)
     memory.outside = { source, reportsItself: reader.traits.reportsItself, staleSince: null };
-  if (!memory.outside || (source !== undefined && hasPositions)) return null;
+  if (!memory.outside || (source !== undefined && isGiven)) return null;
   memory.outside.staleSince ??= now;
   return reader?.error ?? outside.errors.get(memory.outside.source) ?? NO_LONGER_GIVEN;
 }
@@ -137,8 +140,9 @@ function trackNewSubscriptions(
 ): void {
   const { name, readerType } = reader;
   const note = poll.outside.notes.get(name);
-  const owed =
-    note?.failure && reader.positions ? [...topics.keys()].filter((topic) => note.owes(topic)) : [];
+  // A sink that runs may keep its offsets elsewhere, so only one that is known not to read owes without a commit.
+  const mayOwe = note && reader.positions && (note.failure || note.paused || poll.outside.sources.has(name));
+  const owed = mayOwe ? [...topics.keys()].filter((topic) => note.owes(topic)) : [];
   for (const topic of owed.length > 0 ? new Set([...positions.keys(), ...owed]) : positions.keys()) {
     const current = topics.get(topic);
     if (!current || current.tracked.subscriptions.has(name)) continue;

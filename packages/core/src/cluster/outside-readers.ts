@@ -57,12 +57,19 @@ export function joinReaders(
         );
         continue;
       }
+      if (each.elsewhere?.clusterId === snapshot.clusterId) {
+        refused.push(`${shortName(name)} is not guarded, as ${each.elsewhere.why}`);
+        continue;
+      }
+      if (readsNothingHere(each, snapshot, settings))
+        refused.push(`${shortName(name)} is not guarded, as it has no position on a topic of this cluster`);
       const misfit = whyItDoesNotFit(each, topics, snapshot, settings);
       if (misfit) refused.push(`${shortName(name)} ${misfit.why}`);
       if (each.error) unread.push(`${shortName(name)}: ${each.error}`);
       readers.set(name, asReader(each, misfit));
       outside.sources.set(name, source);
-      if (each.failure) outside.notes.set(name, { group: name, failure: each.failure, owes: () => false });
+      const { failure = null, owes } = each;
+      if (failure || owes) outside.notes.set(name, { group: name, failure, owes: owes ?? (() => false) });
     }
     for (const [name, holder] of holders) {
       if (holder !== source) continue;
@@ -73,6 +80,7 @@ export function joinReaders(
       if (!outside.sources.has(name)) readers.delete(name);
     }
     for (const note of notes) {
+      if (note.clusterId && snapshot.clusterId && note.clusterId !== snapshot.clusterId) continue;
       outside.notes.set(note.group, note);
       if (groups.complete && !readers.has(note.group) && passesFilter(settings.groups, note.group))
         readers.set(note.group, groupWithoutCommits(note.group));
@@ -101,6 +109,18 @@ function holdersOfNames(
 
 function ownerOf(source: string | undefined): string {
   return source === undefined ? 'a consumer group' : `a reader from ${source}`;
+}
+
+/** One that picks its topics by a pattern can miss them all, and would then show nowhere. */
+function readsNothingHere(
+  { positions, owes }: OutsideReader,
+  { topics, error }: ClusterSnapshot,
+  settings: ClusterSettings,
+): boolean {
+  if (!owes || !positions || error !== null) return false;
+  const read = new Set(positions.map(({ topic }) => topic));
+  if ([...read].some((topic) => !passesFilter(settings.topics, topic))) return false;
+  return !topics.some(({ name }) => read.has(name) || owes(name));
 }
 
 interface Misfit {

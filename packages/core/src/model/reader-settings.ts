@@ -18,4 +18,9 @@ export interface ConnectSettings {
   type: 'connect';
   name: string;
   url: string;
+  /** What MirrorMaker calls this cluster. It may be null where all its connectors read one cluster. */
+  sourceAlias: string | null;
+  login: { username: string; password: string } | null;
+  /** The authorities to trust in place of Node's own, as PEM text. */
+  ca: string | null;
 }

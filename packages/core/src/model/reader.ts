@@ -51,8 +51,12 @@ export interface OutsideReader
   extends Pick<Reader, 'name' | 'readerType' | 'positions' | 'error'>,
     Partial<Pick<Reader, 'state'>> {
   traits: Pick<ReaderTraits, 'reportsItself' | 'outlivesTopics'>;
+  /** Why it is taken for another cluster's reader if this cluster has the given id. */
+  elsewhere?: { clusterId: string; why: string } | undefined;
   /** One sentence on a task of its that has failed. */
   failure?: TaskFailure | undefined;
+  /** Whether it is meant to read a topic from the start, so that having no position there is no excuse. */
+  owes?(topic: string): boolean;
 }
 
 export type TaskFailure = Pick<Cause, 'summary' | 'nextStep'>;
@@ -61,6 +65,10 @@ export type TaskFailure = Pick<Cause, 'summary' | 'nextStep'>;
 export interface GroupNote {
   group: string;
   failure: TaskFailure | null;
+  /** It was told to read nothing for now. */
+  paused?: boolean;
+  /** The Kafka cluster that has the group, where that is known. */
+  clusterId?: string | null;
   /** Whether it is meant to read a topic from the start, which a failed one may never have committed on. */
   owes(topic: string): boolean;
 }
