@@ -19,7 +19,12 @@ let tideline: Installation;
 
 beforeAll(async () => {
   [east, west] = await Promise.all([startKafka(), startKafka()]);
-  for (const [kafka, topic] of [[east, 'orders'], [east, 'refunds'], [east, 'invoices'], [west, 'invoices']] as const) {
+  for (const [kafka, topic] of [
+    [east, 'orders'],
+    [east, 'refunds'],
+    [east, 'invoices'],
+    [west, 'invoices'],
+  ] as const) {
     await kafka.stage.createTopic(topic);
     if (topic !== 'refunds') await kafka.stage.produce(topic, { count: 10 });
   }
@@ -84,11 +89,15 @@ test('a sink that failed before its first commit is guarded on its own cluster, 
   const detail = await once(INVOICES, ({ subscription }) => subscription.cause?.kind === 'task-failed');
   expect(await west.stage.committed('archivers', 'invoices')).toBeNull();
   expect(detail.subscription.lag).toBe('10');
-  expect(detail.subscription.cause?.summary).toBe('Task 0 of connector archive has failed with NoSuchFileException.');
+  expect(detail.subscription.cause?.summary).toBe(
+    'Task 0 of connector archive has failed with NoSuchFileException.',
+  );
   await west.stage.alterTopic('invoices', { 'retention.ms': 20 * MINUTE });
   expect((await tideline.firstPage('archivers')).text).toContain('Task 0 of connector archive has failed');
   await expect(tideline.subscription('archivers', 'invoices')).rejects.toThrow('404');
-  expect(JSON.stringify([detail, tideline.sent(() => true), await tideline.get('/report')])).not.toContain(SECRET);
+  expect(JSON.stringify([detail, tideline.sent(() => true), await tideline.get('/report')])).not.toContain(
+    SECRET,
+  );
 });
 
 test('a stopped mirror is paged for, also on a topic of which it has copied nothing, and its loss is exact', async () => {
@@ -98,7 +107,10 @@ test('a stopped mirror is paged for, also on a topic of which it has copied noth
     await east.stage.alterTopic(topic, { 'retention.ms': 20 * MINUTE });
   }
   for (const reader of [ORDERS, REFUNDS]) {
-    const { subscription } = await once(reader, ({ subscription }) => subscription.lag === '5' && subscription.status === 'critical');
+    const { subscription } = await once(
+      reader,
+      ({ subscription }) => subscription.lag === '5' && subscription.status === 'critical',
+    );
     expect(subscription.readerType).toBe('mirror-maker');
   }
   await tideline.firstPage(MIRROR);
@@ -120,8 +132,12 @@ test('a stopped mirror is paged for, also on a topic of which it has copied noth
 
 test('a worker that is down raises `blind`, and its readers keep their deadlines', async () => {
   await connect.stop();
-  await waitFor('blind', () =>
-    tideline.sent((alert) => alert.kind === 'blind' && JSON.stringify(alert).includes('connection refused'))[0],
+  await waitFor(
+    'blind',
+    () =>
+      tideline.sent(
+        (alert) => alert.kind === 'blind' && JSON.stringify(alert).includes('connection refused'),
+      )[0],
   );
   await tideline.pollAfter();
   for (const reader of [REFUNDS, INVOICES]) {

@@ -124,7 +124,12 @@ function followSource(
   if (reader) memory.readerType = reader.readerType;
   const isGiven =
     hasPositions ||
-    Boolean(reader?.positions && !reader.error && hasNeverCommitted(memory) && outside.notes.get(memory.group)?.owes(memory.topic));
+    Boolean(
+      reader?.positions &&
+        !reader.error &&
+        hasNeverCommitted(memory) &&
+        outside.notes.get(memory.group)?.owes(memory.topic),
+    );
   if (reader && source !== undefined && isGiven)
     memory.outside = { source, reportsItself: reader.traits.reportsItself, staleSince: null };
   if (!memory.outside || (source !== undefined && isGiven)) return null;

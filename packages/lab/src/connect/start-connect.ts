@@ -69,7 +69,7 @@ export async function startConnect(kafka: LabKafka): Promise<LabConnect> {
     await waitFor(path, () => ask(path, { method: 'PUT', body: JSON.stringify(body) }).then(() => true));
   };
   try {
-    await waitFor('the Connect worker', () => !worker.running || ask('/health'), 170_000);
+    await waitFor('the Connect worker', async () => !worker.running || (await ask('/health')), 170_000);
     if (!worker.running) throw new Error(`The Connect worker did not start:\n${worker.tail}`);
   } catch (error) {
     await sandbox.close();
@@ -103,7 +103,8 @@ function workerProperties(kafka: LabKafka, url: string): string {
     'bootstrap.servers': kafka.brokers.join(),
     'group.id': 'connect-workers',
     listeners: url,
-    'rest.extension.classes': 'org.apache.kafka.connect.rest.basic.auth.extension.BasicAuthSecurityRestExtension',
+    'rest.extension.classes':
+      'org.apache.kafka.connect.rest.basic.auth.extension.BasicAuthSecurityRestExtension',
     'key.converter': BYTES,
     'value.converter': BYTES,
     // Scanning the class path would be most of the start.

@@ -36,7 +36,10 @@ export function failureOf({ name, status }: Connector): TaskFailure | null {
   const tasks = status.tasks.filter(hasFailed);
   const first = tasks[0] ?? status.connector;
   if (!hasFailed(first)) return null;
-  const ids = shortList(tasks.map(({ id }) => String(id)), 'task');
+  const ids = shortList(
+    tasks.map(({ id }) => String(id)),
+    'task',
+  );
   const subject =
     tasks.length === 0
       ? `Connector ${shortName(name)} has`
@@ -54,7 +57,8 @@ function hasFailed({ state }: z.infer<typeof work>): boolean {
 }
 
 /** At the start, or as a cause that follows a frame: a message of several lines can hold anything. */
-const THROWN = /(?:^|\n\t(?:at |\.\.\. )[^\n]{0,500}\nCaused by: )(?:\w{1,60}\.){1,15}([\w$]{0,80}(?:Exception|Error))(?=[:\r\n]|$)/g;
+const THROWN =
+  /(?:^|\n\t(?:at |\.\.\. )[^\n]{0,500}\nCaused by: )(?:\w{1,60}\.){1,15}([\w$]{0,80}(?:Exception|Error))(?=[:\r\n]|$)/g;
 
 /** Only the class, as a message can quote a password or a record. */
 function rootException(trace: string): string | undefined {

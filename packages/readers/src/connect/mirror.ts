@@ -26,14 +26,18 @@ export function pickMirrors(
   const hidden = mirrors.filter((mirror) => isHidden(sourceAliasOf(mirror)));
   const known = mirrors.filter((mirror) => !hidden.includes(mirror));
   const faults = hidden.map(
-    ({ name }) => `connector ${shortName(name)} takes source.cluster.alias from a config provider; write it out`,
+    ({ name }) =>
+      `connector ${shortName(name)} takes source.cluster.alias from a config provider; write it out`,
   );
   const aliases = [...new Set(known.map(sourceAliasOf))];
   const listed = shortList(aliases.map(shortName), 'cluster');
   if (alias === null && aliases.length > 1)
     return {
       picked: [],
-      faults: [`its MirrorMaker connectors read several clusters (${listed}); set sourceAlias to this one's`, ...faults],
+      faults: [
+        `its MirrorMaker connectors read several clusters (${listed}); set sourceAlias to this one's`,
+        ...faults,
+      ],
     };
   const picked = known.filter((mirror) => alias === null || sourceAliasOf(mirror) === alias);
   if (alias !== null && picked.length === 0 && !known.some((mirror) => targetAliasOf(mirror) === alias))

@@ -1,4 +1,11 @@
-import { type ConnectSettings, formatCount, type OutsideReader, SECOND, shortList, shortName } from '@tideline/core';
+import {
+  type ConnectSettings,
+  formatCount,
+  type OutsideReader,
+  SECOND,
+  shortList,
+  shortName,
+} from '@tideline/core';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { Findings } from '../source';
@@ -24,11 +31,13 @@ export async function readWorker(
   hasAnswered: boolean,
   signal: AbortSignal,
 ): Promise<Findings> {
-  const { clusterId, connectors, unreadable } = await listConnectors(settings, signal).catch((error: Error) => {
-    const isAbsent = error instanceof NotFound || error.message.startsWith('connection refused');
-    const hint = isAbsent && !hasAnswered ? `. ${DEDICATED}` : '';
-    throw new Error(`Kafka Connect at ${new URL(settings.url).origin}: ${error.message}${hint}`);
-  });
+  const { clusterId, connectors, unreadable } = await listConnectors(settings, signal).catch(
+    (error: Error) => {
+      const isAbsent = error instanceof NotFound || error.message.startsWith('connection refused');
+      const hint = isAbsent && !hasAnswered ? `. ${DEDICATED}` : '';
+      throw new Error(`Kafka Connect at ${new URL(settings.url).origin}: ${error.message}${hint}`);
+    },
+  );
   const mirrors = pickMirrors(connectors.filter(isMirror), settings.sourceAlias);
   const sinks = connectors
     .filter((connector) => !isMirror(connector) && isSink(connector))
@@ -59,7 +68,8 @@ async function listConnectors(settings: ConnectSettings, signal: AbortSignal) {
   if (Array.isArray(listed))
     throw new Error(`it is older than Kafka 2.3, and gives no details; upgrade it, or ${PUSH_INSTEAD}`);
   const entries = Object.entries(listed);
-  if (entries.length > MOST_CONNECTORS) throw new Error(overLimit(entries.length, 'connector', MOST_CONNECTORS));
+  if (entries.length > MOST_CONNECTORS)
+    throw new Error(overLimit(entries.length, 'connector', MOST_CONNECTORS));
   const connectors: Connector[] = [];
   const unreadable: string[] = [];
   for (const [name, entry] of entries) {

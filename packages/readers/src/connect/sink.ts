@@ -5,7 +5,9 @@ import { splitList, type TopicTest, topicPattern } from './topic-pattern';
 export function isSink(connector: Connector): boolean {
   const { type } = connector.info;
   // A worker that lacks the plugin does not know the type.
-  return type === 'sink' || (type !== 'source' && settingOf(connector, 'topics', 'topics.regex') !== undefined);
+  return (
+    type === 'sink' || (type !== 'source' && settingOf(connector, 'topics', 'topics.regex') !== undefined)
+  );
 }
 
 /** `fault` is why a sink that has stopped reading may go unguarded. */

@@ -27,7 +27,8 @@ export const connectReader = (where: ReadContext) =>
       const login = username !== undefined && password !== undefined ? { username, password } : null;
       if (!login && (username ?? password) !== undefined)
         return refuse(context, 'give both username and password');
-      if (ca && !/^https:/i.test(rest.url)) return refuse(context, 'ca needs a url that starts with https://');
+      if (ca && !/^https:/i.test(rest.url))
+        return refuse(context, 'ca needs a url that starts with https://');
       return { ...rest, sourceAlias, login, ca };
     });
 
