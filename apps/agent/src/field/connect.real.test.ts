@@ -9,6 +9,8 @@ import { Installation } from './testing/installation';
 
 const MIRROR = 'dr/east to west';
 const SECRET = 'hunter2-in-a-trace';
+/** Cutting a topic's retention to minutes then pages at once. */
+const RULES = [{ name: 'early', warning: '2h', critical: '1h' }];
 
 /** The worker runs on `west`, and copies from `east`. */
 let east: LabKafka;
@@ -56,6 +58,7 @@ beforeAll(async () => {
     interval: '2s',
     forecast: { paceWindow: '12s', recentRate: '6s', stallMin: '4s', settle: '4s' },
     alerts: { groupWait: '0s' },
+    rules: RULES,
   });
 }, 6 * MINUTE);
 afterAll(async () => {
@@ -116,10 +119,10 @@ test('a stopped mirror is paged for, also on a topic of which it has copied noth
   await tideline.firstPage(MIRROR);
 
   const file = join(east.directory, 'tideline.yaml');
-  await writeFile(file, JSON.stringify({ clusters }));
+  await writeFile(file, JSON.stringify({ clusters, rules: RULES }));
   const { code, stdout, stderr } = await runTideline(['check', '--config', file]);
   console.log(code, stdout, stderr);
-  expect(code).toBe(2);
+  expect.soft(code).toBe(2);
   expect(stdout + stderr).not.toContain(SECRET);
 
   await east.stage.deleteRecords('orders', 12);
