@@ -86,7 +86,7 @@ export function assessPartition(
       cursor.progress.advances.splice(0, cursor.progress.advances.length - 1);
   }
   if (cursor.uncommitted && (assessed.lag || assessed.lost))
-    assessed.reason = joinReasons(assessed.reason, describeUncommitted(assessed, cursor.uncommitted));
+    assessed.reason = joinReasons(assessed.reason, describeUncommitted(assessed, cursor.uncommitted, memory));
   return { assessed, losses, risk, doubt };
 }
 

@@ -83,7 +83,10 @@ function lifeLeftMs({ log, now, timeLimitMs }: PartitionView, arrivalsFrom: bigi
 export function describeUncommitted(
   { partition, owner }: SubscriptionPartitionAssessment,
   { counts }: Uncommitted,
+  { outside }: SubscriptionMemory,
 ): string {
+  if (outside)
+    return `It has no position on partition ${partition}${counts ? '' : ', and may never have been meant to read the records that are there'}.`;
   const whose = owner ? `its owner is ${owner.clientId} at ${owner.host}` : 'nobody owns it';
   const doubt = counts ? '' : ' The group may never have been meant to read the records that are there.';
   return `Partition ${partition} has no commit, and ${whose}.${doubt}`;
