@@ -145,7 +145,8 @@ test('a worker that is down raises `blind`, and its readers keep their deadlines
   await waitFor('its page', () => tideline.sent(({ id, pages }) => id === blind.id && pages)[0]);
   for (const reader of [REFUNDS, INVOICES]) {
     const { subscription } = await once(reader, () => true);
-    expect(subscription).toMatchObject({ status: 'critical', deadlineAt: expect.any(String) });
+    expect(subscription).toMatchObject({ status: 'critical', earliestLossAt: expect.any(String) });
+    expect(subscription.staleSince !== null).toBe(reader === REFUNDS);
   }
   expect(tideline.sent(({ kind, resolution }) => kind !== 'blind' && resolution === 'recovered')).toEqual([]);
 });
