@@ -13,19 +13,22 @@ interface Detail {
   listed: number;
   /** How many idle readers are named. */
   roll: number;
+  /** Whether an item's line has its cause. */
+  causes: boolean;
   commands: boolean;
   links: boolean;
 }
 
-const FULLEST: Detail = { full: 3, listed: 30, roll: Infinity, commands: true, links: true };
-const BAREST: Detail = { full: 0, listed: 0, roll: 0, commands: false, links: false };
+const FULLEST: Detail = { full: 3, listed: 30, roll: Infinity, causes: true, commands: true, links: true };
+const BAREST: Detail = { full: 0, listed: 0, roll: 0, causes: false, commands: false, links: false };
 const STEPS_DOWN: Detail[] = [
   FULLEST,
   { ...FULLEST, full: 1 },
-  { ...FULLEST, full: 1, listed: 10, roll: 100 },
+  { ...FULLEST, full: 1, causes: false },
+  { ...FULLEST, full: 1, listed: 10, roll: 100, causes: false },
   { ...FULLEST, full: 1, listed: 1, roll: 25 },
-  { full: 1, listed: 1, roll: 10, commands: false, links: true },
-  { full: 1, listed: 1, roll: 3, commands: false, links: false },
+  { full: 1, listed: 1, roll: 10, causes: false, commands: false, links: true },
+  { full: 1, listed: 1, roll: 3, causes: false, commands: false, links: false },
 ];
 
 /**
@@ -52,7 +55,10 @@ export function layOut({ items, total, link }: Message, detail: Detail = FULLEST
     const heading: Paragraph[] = total > 1 ? [{ style: 'heading', text: item.headline }] : [];
     return [...heading, ...inFull(item, detail)];
   });
-  for (const { headline } of listed.slice(full)) paragraphs.push({ style: 'text', text: `• ${headline}` });
+  for (const { headline, cause } of listed.slice(full)) {
+    const why = detail.causes && cause ? `. ${cause}` : '';
+    paragraphs.push({ style: 'text', text: clip(`• ${headline}${why}`, LONGEST_TEXT) });
+  }
   if (total > 1 && total > listed.length)
     paragraphs.push({ style: 'text', text: `… and ${total - listed.length} more.` });
   paragraphs.push(

@@ -41,10 +41,8 @@ test('a quick source is read in the poll, and a slow one serves the next without
     ['3', 0],
   ]);
   source.takesMs = 10;
-  expect([await poll(), await poll()]).toEqual([
-    ['4', 0],
-    ['6', 10],
-  ]);
+  for (let read = 4; read < 14; read++) expect(await poll()).toEqual([String(read), 0]);
+  expect(await poll()).toEqual(['15', 10]);
 });
 
 test('a source that hangs for good is asked once, and never gives an old reading again', async () => {

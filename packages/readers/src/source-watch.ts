@@ -3,6 +3,8 @@ import { waitAtMost } from '@tideline/io';
 import type { ReaderSource } from './source';
 
 export const READ_TIMEOUT_MS = MINUTE;
+/** Each turn from quick to slow leaves one poll without a reading, so a source near the limit counts as slow. */
+const QUICK_READS = 10;
 
 /** Reads one source beside the polls, so that a slow one delays none. */
 export class SourceWatch {
@@ -10,7 +12,8 @@ export class SourceWatch {
   /** Finished, and not yet given to a poll. */
   private unused: SourceReading | null = null;
   private lastError: string | null = null;
-  private isSlow = false;
+  /** How many quick reads it must still show before polls wait for it again. */
+  private distrust = 0;
   private readonly closing = new AbortController();
 
   constructor(
@@ -21,7 +24,7 @@ export class SourceWatch {
   /** Each reading is given once, as an old position must not pass for a new one. */
   async take(waitMs: number): Promise<SourceReading> {
     this.running ??= this.read(waitMs);
-    if (!this.isSlow && (await waitAtMost(waitMs, this.running)) === null) this.isSlow = true;
+    if (this.distrust === 0 && (await waitAtMost(waitMs, this.running)) === null) this.distrust = QUICK_READS;
     const reading = this.unused ?? this.failed(this.lastError ?? 'it has not answered yet');
     this.unused = null;
     return reading;
@@ -42,7 +45,7 @@ export class SourceWatch {
     const late = this.failed(`no answer within ${formatDuration(this.timeoutMs)}`);
     this.unused = (await waitAtMost(this.timeoutMs, reading, this.closing.signal)) ?? late;
     this.lastError = this.unused.error;
-    this.isSlow = performance.now() - startedAt > waitMs;
+    this.distrust = performance.now() - startedAt > waitMs ? QUICK_READS : Math.max(0, this.distrust - 1);
     timeout.abort();
     // A read that cannot be cut short, as of a dead mount, must not be joined by another in each poll.
     await reading;

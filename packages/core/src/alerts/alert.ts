@@ -92,6 +92,8 @@ export interface Alert extends AlertSubject, AlertDetails {
   causeSeenAt: number | null;
   /** The milder kinds that hold too, and that it speaks for. */
   covers: AlertKind[];
+  /** Set while its reader counts as stalled. */
+  stalledSince: number | null;
   /** Goes up each time that the alert gets worse, which ends an acknowledgement and calls for a message. */
   revision: number;
   /** Whether it reaches a pager by default. */

@@ -63,7 +63,7 @@ export function applySilences(
     if (outgrown)
       note(
         'silence-broken',
-        `It is now “${KINDS[alert.kind].label}”. That is outside the silence ${describe(outgrown)}`,
+        `It is now “${KINDS[outgrown.kind === alert.kind ? 'reader-stalled' : alert.kind].label}”. That is outside the silence ${describe(outgrown)}`,
       );
     else note('silence-ended', 'The silence ended.');
   }

@@ -30,6 +30,7 @@ export function newAlert(id: string, observation: Active, now: number): TrackedA
     causeSeenAt: null,
     causeKinds: [],
     covers: [],
+    stalledSince: null,
     revision: 0,
     pageRevision: 0,
     pages: false,
@@ -113,6 +114,7 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
   alert.pages = paging.exemption === null || brokeSilence || heldOpen;
   alert.doubted ||= observation.doubted ?? false;
   alert.covers = observation.covers ?? [];
+  alert.stalledSince = observation.stalledSince ?? null;
   alert.losses = observation.losses ?? [];
   alert.lost = observation.lost ?? null;
   alert.blindness = observation.blindness ?? null;
@@ -137,7 +139,7 @@ function activate(alert: TrackedAlert, observation: Active, now: number, note: N
     if (isWorse(severity, alert.peakSeverity)) alert.peakSeverity = severity;
     worsen(alert, now, callsFor);
     note(isLoss ? 'lost' : 'escalated', details.summary);
-  } else if (isWorse(before, severity)) {
+  } else if (isWorse(before, severity) || alert.changedKindAt === now) {
     note('eased', details.summary);
   }
 }

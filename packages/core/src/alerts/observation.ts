@@ -41,7 +41,8 @@ export interface Active extends Observed {
   lost?: TrackedAlert['lost'];
   blindness?: Blindness;
   covers?: AlertKind[];
-  /** The key of the milder alert that turns into this one. */
+  stalledSince?: number | undefined;
+  /** The key of another stage's alert, which turns into this one. */
   continues?: string;
 }
 

@@ -42,12 +42,18 @@ export function coversKind(silence: Pick<Silence, 'kind' | 'plannedWork'>, kind:
   return !silence.plannedWork && silence.kind === 'retention-risk' && kind === 'data-lost';
 }
 
+/** Whoever silenced old lag saw a reader that was still reading. */
+function hasStalledSince({ stalledSince }: Alert, { kind, createdAt }: Silence): boolean {
+  return kind === 'lag-age' && (stalledSince ?? -Infinity) > createdAt;
+}
+
 /** The silences in force that match an alert, less those that it has already broken. */
 export function matchingSilences(alert: Alert, silences: readonly Silence[], now: number): Silence[] {
   return silences.filter(
     (silence) =>
       silenceState(silence, now) === 'active' &&
       coversKind(silence, alert.kind) &&
+      !hasStalledSince(alert, silence) &&
       !alert.brokenSilenceIds.includes(silence.id) &&
       matches(silence.match, alert),
   );

@@ -34,15 +34,19 @@ export function joinThreads(
     if (!leader) continue;
     const milder = stages.slice(index + 1);
     for (const key of keys.slice(index + 1)) seen.delete(key);
-    if (!leader.seen) continue;
-    const wasMitigated = stages
-      .slice(0, index)
-      .some((graver) => graver.open?.state === 'firing' && isMitigation(graver.seen));
-    const joined = speakFor(leader.seen, leader.open, milder);
-    // "Mitigated" has just said that the trouble goes on, so what is left of it waits as a reminder would.
-    const waits = index > 0 && (wasMitigated || leader.open?.state === 'pending');
-    const mayFire = (activeAt: number): boolean => Math.abs(now - activeAt) >= policy.settings.repeatMs;
-    seen.set(joined.key, waits && joined.state === 'active' ? { ...joined, mayFire } : joined);
+    if (leader.seen?.state !== 'active') continue;
+    let joined = speakFor(leader.seen, leader.open, milder);
+    const ending = leader.open
+      ? undefined
+      : stages.slice(0, index).find(({ open }) => open?.state === 'firing');
+    if (ending?.open && !joined.continues && easesInto(joined, ending)) {
+      seen.delete(ending.open.key);
+      joined = { ...joined, continues: ending.open.key };
+    } else if (index > 0 && wasToldOf(joined, ending?.open ?? leader.open)) {
+      // The graver alert's end has just spoken of it, so it waits as a reminder would.
+      joined = { ...joined, mayFire: (activeAt) => Math.abs(now - activeAt) >= policy.settings.repeatMs };
+    }
+    seen.set(joined.key, joined);
   }
   return [...seen.values()];
 }
@@ -52,25 +56,35 @@ function goesOn({ seen, open }: Stage): boolean {
   return seen ? seen.state === 'active' || seen.state === 'held' : open !== undefined;
 }
 
-function isMitigation(seen: Observation | undefined): boolean {
-  return seen?.state === 'cleared' && seen.resolution === 'mitigated';
+/** A loss keeps its own alert. "Mitigated" says enough of a stall, unless that would end a page that a rule asked for. */
+function easesInto({ paging }: Active, { seen }: Stage): boolean {
+  if (seen?.state !== 'cleared') return false;
+  return seen.resolution === 'recovered' || (seen.resolution === 'mitigated' && paging.exemption === null);
 }
 
-function speakFor(
-  leader: Observation,
-  open: TrackedAlert | undefined,
-  milder: readonly Stage[],
-): Observation {
+function wasToldOf({ paging, covers = [] }: Active, earlier: TrackedAlert | undefined): boolean {
+  if (!earlier || (paging.exemption === null && !earlier.pages)) return false;
+  return [paging.kind, ...covers].every((kind) => kind === earlier.kind || earlier.covers.includes(kind));
+}
+
+function speakFor(leader: Active, open: TrackedAlert | undefined, milder: readonly Stage[]): Active {
   const active = milder.flatMap(({ seen }) => (seen?.state === 'active' ? seen : []));
+  const stall = active.find(({ stalledSince }) => stalledSince !== undefined);
   const covers = active.map(({ paging }) => paging.kind);
-  if (leader.state !== 'active') return leader;
-  const joined: Active = { ...leader, covers };
+  const joined: Active = { ...leader, covers, stalledSince: (stall ?? leader).stalledSince };
   if (active.length > 0) joined.mayFire = () => true;
   if (leader.paging.exemption !== null && active.some(({ paging }) => paging.exemption === null))
     joined.paging = { ...leader.paging, exemption: null, callsRoll: false };
+
+  const worseBy = ({ paging }: Active): Active['worse'] =>
+    paging.exemption === null ? 'page' : (leader.worse ?? 'message');
   const earlier = open ? undefined : milder.find((stage) => stage.open)?.open;
-  if (!earlier) return joined;
   // A page for a stall was no page for a deadline.
-  const isUrgent = leader.paging.exemption === null;
-  return { ...joined, continues: earlier.key, worse: isUrgent ? 'page' : (leader.worse ?? 'message') };
+  if (earlier) return { ...joined, continues: earlier.key, worse: worseBy(leader) };
+  // Whoever acknowledged it saw a reader that was still reading.
+  const isUnseen =
+    stall &&
+    open?.stalledSince === null &&
+    (stall.stalledSince ?? 0) > (open.acknowledgement?.at ?? Infinity);
+  return isUnseen ? { ...joined, worse: worseBy(stall) } : joined;
 }

@@ -40,7 +40,7 @@ test.for([
   expect(watch.lossesOf('billing')).toMatchObject([{ certainty }]);
   expect(now().cause).toMatchObject({
     kind: 'stalled',
-    summary: expect.stringContaining('The reader has not moved'),
+    summary: expect.stringContaining('The reader has made no progress'),
   });
 });
 

@@ -21,8 +21,10 @@ export interface Cursor {
   markersAt: number | null;
   /** The first poll that found this commit behind the log start. */
   overtakenAt: number | null;
-  /** Since when it has had unread offsets that are not in doubt as markers. */
+  /** Since when it has had unread offsets that are not in doubt as markers, and no progress. */
   owesSince: number | null;
+  /** The position from which it last went back, and how often it has done so without getting past that. */
+  wentBack: { from: number; times: number } | null;
   /** It has been seen with nothing unread, so it is not one of those that stay a marker short. */
   reachedEnd: boolean;
   bracket: Bracket;
@@ -66,6 +68,7 @@ export function newCursor(commit: bigint, at: number): Cursor {
     markersAt: null,
     overtakenAt: null,
     owesSince: null,
+    wentBack: null,
     reachedEnd: false,
     bracket: emptyBracket(),
     progress: startProgress(at),

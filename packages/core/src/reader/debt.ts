@@ -1,3 +1,4 @@
+import { type PartitionLog, positionOf } from '../log/partition-log';
 import { mostKnown } from '../math/aggregate';
 import { isRecent, type Poll } from '../model/poll';
 import { DEFAULT_STALLED_FOR_MS, type ProgressRule } from '../model/settings';
@@ -5,7 +6,7 @@ import type { Debt, SubscriptionPartitionAssessment } from '../model/subscriptio
 import { readPosition } from './assess-cursor';
 import { type Cursor, isWaitingForCommit } from './cursor';
 import { leastLagAgeMs } from './deadline';
-import { commitIntervalMs } from './pace';
+import { commitIntervalMs, FRESH_STARTS } from './pace';
 import { usualPauseMs, withPause } from './pauses';
 import type { SubscriptionMemory, Wait } from './subscription-memory';
 import type { SubscriptionView } from './subscription-view';
@@ -32,14 +33,16 @@ export function isStalled(
 
 /** The longest wait first. It notes on each cursor since when it owes, so call it before the looks are remembered. */
 export function owedPartitions(
-  { memory: { cursors, wait } }: SubscriptionView,
+  { memory: { cursors, wait }, topic }: SubscriptionView,
   partitions: readonly SubscriptionPartitionAssessment[],
   poll: Poll,
 ): Owed[] {
   const owed: Owed[] = [];
   for (const partition of partitions) {
     const cursor = cursors[partition.partition];
-    if (!cursor || partition.lag === null) continue;
+    const log = topic.viewOf(partition.partition)?.log;
+    if (!cursor || !log || partition.lag === null) continue;
+    if (followAdvance(cursor, log)) cursor.owesSince = poll.now;
     // Records that have been reported as waiting do not turn into markers because their writers have stopped.
     const isReported = wait?.stalled && wait.partition === partition.partition && !hasMovedIn(wait, cursor);
     if (partition.lag === 0n || (partition.mayBeMarkers && !partition.blockedByTransaction && !isReported)) {
@@ -49,14 +52,28 @@ export function owedPartitions(
     // After a gap in the polls they may have come a moment ago.
     cursor.owesSince ??=
       cursor.previous && isRecent(cursor.previous.at, poll) ? cursor.previous.at : poll.now;
-    const since = Math.min(poll.now, Math.max(cursor.owesSince, cursor.progress.waitingSince));
+    // The clock may have stepped back.
+    cursor.owesSince = Math.min(cursor.owesSince, poll.now);
+    const since = cursor.owesSince;
     if (!isWaitingForCommit(cursor)) owed.push({ partition, cursor, since });
   }
   return owed.sort((a, b) => a.since - b.since);
 }
 
-function hasMovedIn({ seenAt }: Wait, { movedAt }: Cursor): boolean {
-  return movedAt !== null && movedAt > seenAt;
+/** Going back is no progress. Nor is going over the same records again and again. */
+function followAdvance(cursor: Cursor, log: PartitionLog): boolean {
+  const { previous, commit, movedAt, wentBack } = cursor;
+  if (!previous || (movedAt ?? -Infinity) <= previous.at) return false;
+  if (commit < previous.commit) {
+    cursor.wentBack = { from: positionOf(log, previous.commit), times: (wentBack?.times ?? 0) + 1 };
+    return false;
+  }
+  if (wentBack && positionOf(log, commit) > wentBack.from) cursor.wentBack = null;
+  return (cursor.wentBack?.times ?? 0) <= FRESH_STARTS;
+}
+
+function hasMovedIn({ seenAt }: Wait, { movedAt, owesSince }: Cursor): boolean {
+  return (movedAt ?? -Infinity) > seenAt && (owesSince ?? Infinity) > seenAt;
 }
 
 /** It moves the subscription's wait on, and learns from the one that has ended. */
@@ -83,10 +100,7 @@ export function followDebt(
   });
   const debt = {
     waitMs: now - since,
-    patienceMs: Math.max(
-      0,
-      Math.round(OVERDUE * usualPauseMs(memory.pauses, pausedAt) - Math.max(0, since - pausedAt)),
-    ),
+    patienceMs: Math.round(OVERDUE * usualPauseMs(memory.pauses, pausedAt)),
     ageMs: Math.floor(ageMs ?? 0),
   };
   const stalled = isStalled(debt, rule);

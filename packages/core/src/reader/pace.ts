@@ -33,7 +33,7 @@ const ADVANCES_PER_WINDOW = 4;
 const PATIENT_SHARE_OF_WINDOW = 0.25;
 
 /** A replay may be started again once. A reader that goes back more often is going round in circles. */
-const FRESH_STARTS = 2;
+export const FRESH_STARTS = 2;
 
 export function startProgress(at: number): Progress {
   return { advances: [], waitingSince: at, waitsMs: [], rewoundAt: null, rewinds: 0 };

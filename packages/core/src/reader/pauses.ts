@@ -5,8 +5,10 @@ export interface Pause {
 }
 
 const MOST_KEPT = 16;
-/** A pause stands for a habit while the next follows within this many of its lengths. */
+/** Each is in lengths of the pause: a batch's run between two, what may come before the next, and a step's slip. */
+const LONGEST_RUN = 0.5;
 const FOLLOWS_WITHIN = 2;
+const SLIP = 0.25;
 
 function lengthOf({ from, to }: Pause): number {
   return to - from;
@@ -33,8 +35,9 @@ export function usualPauseMs(pauses: readonly Pause[], from: number): number {
   for (const [index, earlier] of pauses.entries()) {
     for (const later of pauses.slice(index + 1)) {
       const lengthMs = Math.min(lengthOf(earlier), lengthOf(later));
-      const areClose = Math.max(later.from - earlier.to, from - later.to) <= FOLLOWS_WITHIN * lengthMs;
-      const areEven = Math.abs(from - later.from - (later.from - earlier.from)) <= lengthMs / 2;
+      const areClose =
+        later.from - earlier.to <= LONGEST_RUN * lengthMs && from - later.to <= FOLLOWS_WITHIN * lengthMs;
+      const areEven = Math.abs(from - later.from - (later.from - earlier.from)) <= SLIP * lengthMs;
       if ((areClose || areEven) && later.from < from) usualMs = Math.max(usualMs, lengthMs);
     }
   }

@@ -17,8 +17,10 @@ export interface Roster {
 export interface Spell {
   from: number;
   lastAt: number;
-  /** Those in which it had members before and after. */
+  /** Those in which it had members before and after, and did not just grow. */
   rebalances: number;
+  /** How often its last member left. */
+  emptyings: number;
   events: number;
   toldAt: number;
   untold: Changes | null;
@@ -52,14 +54,17 @@ export function followRoster(
     from: now,
     lastAt: now,
     rebalances: 0,
+    emptyings: 0,
     events: 0,
     toldAt: now,
     untold: null,
   };
   roster.spell = spell;
   spell.lastAt = now;
-  if (members.length > 0 && before.members.length > 0) spell.rebalances += count;
   const [joined, left] = [missingFrom(before.members, members), missingFrom(members, before.members)];
+  const hasOnlyGrown = joined.length > 0 && left.length === 0;
+  if (members.length === 0) spell.emptyings += 1;
+  else if (before.members.length > 0 && !hasOnlyGrown) spell.rebalances += count;
   if (spell.events < EVENTS_AT_ONCE) {
     spell.events += 1;
     spell.toldAt = now;

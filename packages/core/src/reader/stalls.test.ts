@@ -51,6 +51,23 @@ describe('reader-stalled', () => {
     expect(watch.openAlerts[0].cause).toMatchObject({ kind: 'stuck-partition', partitions: [2] });
   });
 
+  test('takes neither a rewind nor a commit that goes round in circles for progress, but does a replay', async () => {
+    const { watch, billing } = stage(A_WEEK);
+    await watch.run(20 * MINUTE);
+    billing.halt(1);
+    for (let round = 0; round < 20; round++) {
+      billing.seek(round % 2 === 0 ? 5000 : 5500);
+      await watch.run(4 * MINUTE);
+    }
+    expect(gists(watch.sent)).toEqual(['billing stalled']);
+    billing.seek(100);
+    await watch.run(20 * MINUTE);
+    expect(gists(watch.sent)).toEqual(['billing stalled']);
+    billing.set({ readRate: 20 });
+    await watch.run(HOUR);
+    expect(gists(watch.sent)).toEqual(['billing stalled', 'billing recovered']);
+  });
+
   test('is not ended by a poll that cannot read the group', async () => {
     const { watch, billing } = stage(A_WEEK);
     await watch.run(MINUTE);
@@ -141,15 +158,30 @@ describe('a reader with a rhythm', () => {
     },
   );
 
+  test('a nightly batch stays quiet when records come only on some days', async () => {
+    const { watch, orders } = stage(
+      { ...A_WEEK, writeRate: 0 },
+      { readRate: nightly },
+      { resolutionMs: 5 * MINUTE },
+    );
+    watch.options.intervalMs = watch.policy.intervalMs = 20 * MINUTE;
+    await watch.run(9 * HOUR);
+    for (const days of [1, 1, 1, 3, 1, 5, 2, 1]) {
+      orders.write(500);
+      await watch.run(days * DAY);
+    }
+    expect(stallsOf(watch).map(({ at }) => dayOf(at))).toEqual([0, 1]);
+  });
+
   test('two outages are no rhythm', async () => {
     const { watch, billing } = stage(A_WEEK);
     watch.options.intervalMs = watch.policy.intervalMs = 2 * MINUTE;
-    for (const wellMs of [HOUR, 20 * HOUR, 9 * HOUR]) {
+    for (const wellMs of [HOUR, 6 * HOUR, 10 * HOUR]) {
       billing.set({ readRate: FAST, members: 1 });
       await watch.run(wellMs);
       billing.halt(0);
       const haltedAt = watch.cluster.now;
-      await watch.run(3 * HOUR);
+      await watch.run(8 * HOUR);
       expect(stallsOf(watch).at(-1).at - haltedAt).toBe(16 * MINUTE);
     }
   });
@@ -234,5 +266,94 @@ describe('one trouble is one thread', () => {
     expect(watch.openAlerts).toMatchObject([{ kind: 'reader-stalled', state: 'pending' }]);
     await watch.run(190 * MINUTE);
     expect(kindsOf(watch.messages).at(-1)).toBe('firing reader-stalled');
+  });
+
+  test('a channel that takes only stalls does not stand in for the page of a deadline', async () => {
+    const { watch } = await stageStall();
+    watch.options.alerting.routes = [
+      { channels: ['pager'], match: { group: 'other' }, severities: null, kinds: null },
+      { channels: ['chat'], match: {}, severities: null, kinds: ['reader-stalled'] },
+    ];
+    await watch.run(3 * HOUR);
+    expect(gists(watch.pages)).toEqual(['billing critical', 'billing lost']);
+  });
+
+  function acknowledge(watch) {
+    const [{ id, revision }] = watch.openAlerts;
+    watch.decisions.acknowledgements.push({
+      alertId: id,
+      revision,
+      author: 'ann',
+      note: '',
+      at: watch.cluster.now,
+    });
+  }
+
+  function silenceOldLag({ decisions, cluster: { now } }) {
+    const times = { createdAt: now, startsAt: now, endsAt: now + DAY, expiredAt: null };
+    decisions.silences.push({
+      id: 's',
+      match: {},
+      kind: 'lag-age',
+      plannedWork: true,
+      author: 'ann',
+      reason: '',
+      ...times,
+    });
+  }
+
+  test.for([acknowledge, silenceOldLag])(
+    'a decision about a slow reader does not cover its death (%#)',
+    async (decide) => {
+      const { watch, billing } = stage(A_WEEK, { readRate: 5 });
+      under(watch, { maxLagAgeMs: 10 * MINUTE, pageStalled: true });
+      await watch.run(30 * MINUTE);
+      decide(watch);
+      await watch.run(10 * MINUTE);
+      billing.halt(0);
+      await watch.run(16 * MINUTE);
+      expect(watch.pages).toMatchObject([
+        { alerts: [{ covers: ['reader-stalled'], cause: { kind: 'no-members' } }] },
+      ]);
+    },
+  );
+
+  test('a stall is told under a warning that was acknowledged while the reader read, and only then', async () => {
+    const { watch, billing } = stage({ retentionMs: 4 * HOUR }, { readRate: 2 });
+    await watch.run(160 * MINUTE);
+    acknowledge(watch);
+    await watch.run(MINUTE);
+    billing.halt(0);
+    await watch.run(17 * MINUTE);
+    expect(gists(watch.messages)).toEqual(['billing warning', 'billing warning']);
+    acknowledge(watch);
+    await watch.run(10 * MINUTE);
+    expect(watch.messages).toHaveLength(2);
+  });
+
+  test('a risk eases into old lag under its id, and a raise ends no page that a rule asked for', async () => {
+    const { watch, orders, billing } = await stageStall({ maxLagAgeMs: 30 * MINUTE, pageLagAge: true });
+    await watch.run(70 * MINUTE);
+    const sent = watch.sent.length;
+    orders.set({ retentionMs: WEEK });
+    await watch.run(10 * MINUTE);
+    billing.set({ readRate: 20, members: 1 });
+    await watch.run(20 * MINUTE);
+    expect(watch.openAlerts).toMatchObject([{ kind: 'lag-age', state: 'firing', pages: true }]);
+    expect(watch.sent).toHaveLength(sent);
+    await watch.run(HOUR);
+    expect(gists(watch.messages).at(-1)).toBe('billing recovered');
+    expect(watch.messages.at(-1).alertIds).toEqual(watch.messages[0].alertIds);
+  });
+
+  test('the wait after a raise does not hold back a stall that comes in it', async () => {
+    const { watch, orders, billing } = stage({ retentionMs: 2 * HOUR }, { readRate: 2 });
+    under(watch, { maxLagAgeMs: 30 * MINUTE, pageStalled: true });
+    await watch.run(90 * MINUTE);
+    orders.set({ retentionMs: WEEK });
+    await watch.run(20 * MINUTE);
+    billing.halt(0);
+    await watch.run(16 * MINUTE);
+    expect(watch.pages).toHaveLength(1);
   });
 });

@@ -1,6 +1,7 @@
 import { afterSend } from '../advice/holds/reconcile';
 import { prevent } from '../advice/prevent';
 import {
+  type Acknowledgement,
   type AlertPolicy,
   type AssessmentPolicy,
   type ClusterAssessment,
@@ -18,6 +19,7 @@ import {
   noteNamedReaders,
   pollCluster,
   type Severity,
+  type Silence,
   type SubscriptionAssessment,
   type SubscriptionInContext,
   type TopicAssessment,
@@ -53,6 +55,10 @@ export class Watch {
   /** Ended ones too, oldest first. */
   readonly raises = new Map<string, Raise>();
   readonly holds = new Map<string, Hold>();
+  readonly decisions: { silences: Silence[]; acknowledgements: Acknowledgement[] } = {
+    silences: [],
+    acknowledgements: [],
+  };
   openAlerts: TrackedAlert[] = [];
   undelivered: UndeliveredPage[] = [];
   private memory = emptyClusterMemory();
@@ -142,7 +148,7 @@ export class Watch {
   private evaluateAlerts(assessment: ClusterAssessment): void {
     const { open, batch, named } = evaluateAlerts(assessment, {
       open: this.openAlerts,
-      decisions: { silences: [], acknowledgements: [] },
+      decisions: this.decisions,
       policy: {
         settings: DEFAULT_ALERT_SETTINGS,
         channels: [],

@@ -61,6 +61,7 @@ function present(alert: NotifiedAlert, inFull: boolean): object {
     pages,
     quietReason,
     deadlineAt: instant(alert.deadlineAt),
+    causeKind: alert.cause?.kind ?? null,
   };
   return { ...brief, details: inFull ? detailsOf(alert) : null };
 }

@@ -89,6 +89,7 @@ const alert = {
   cause,
   causeSeenAt: numberOrNull.default(null),
   covers: z.array(kind).default([]),
+  stalledSince: numberOrNull.default(null),
   revision: number,
   pages: flag,
   quietReason,

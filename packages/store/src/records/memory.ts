@@ -95,6 +95,7 @@ const cursor = z.object({
   markersAt: numberOrNull.default(null),
   overtakenAt: numberOrNull.default(null),
   owesSince: numberOrNull.default(null),
+  wentBack: z.object({ from: number, times: number }).nullable().default(null),
   reachedEnd: flag.default(false),
   bracket: z.object({ below: point, above: point }),
   progress: z.object({

@@ -26,7 +26,10 @@ export function observeStall(reading: ProgressReading, open: TrackedAlert | unde
     const overdue =
       debt.patienceMs > (rule.stalledForMs ?? 0) ? ' That is clearly longer than its usual pause.' : '';
     const summary = `${group} has had unread records and no progress on ${topic} for ${formatDuration(debt.waitMs)}, since ${formatInstant(now - debt.waitMs)}.${overdue}`;
-    return progressAlert(reading, { key, kind: 'reader-stalled', pages: rule.pageStalled, summary });
+    return {
+      ...progressAlert(reading, { key, kind: 'reader-stalled', pages: rule.pageStalled, summary }),
+      stalledSince: now - debt.waitMs,
+    };
   }
   if (!open) return null;
   const observed = { key, commits: reading.commits() };

@@ -23,6 +23,8 @@ export interface Message {
 export interface MessageItem {
   headline: string;
   summary: string;
+  /** For where the item gets only a line. */
+  cause: string | null;
   facts: { label: string; value: string }[];
   actions: { purpose: string; command: string }[];
   links: { label: string; url: string }[];
@@ -33,6 +35,7 @@ export interface MessageItem {
 const TEST_ITEM: MessageItem = {
   headline: 'Test',
   summary: 'This channel works. Nothing is wrong.',
+  cause: null,
   facts: [],
   actions: [],
   links: [],
@@ -57,7 +60,7 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
   if (alert.resolution) {
     const lasted = formatDuration((alert.resolvedAt ?? 0) - (alert.firedAt ?? 0));
     const summary = printable([alert.ending, `The alert lasted ${lasted}.`, ...whyOf(alert)].join(' '));
-    return { headline, summary, facts: [], actions: [], links, roll: [] };
+    return { headline, summary, cause: null, facts: [], actions: [], links, roll: [] };
   }
   const { remedy, cuts, undoCommand } = alert;
   const actions = [
@@ -85,6 +88,7 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
   return {
     headline,
     summary: printable([shortened, ...whyOf(alert)].join(' ')) + advice,
+    cause: alert.cause && hasPresentCause(alert) ? printable(alert.cause.summary) : null,
     facts: factsOf(alert),
     actions,
     links,

@@ -76,7 +76,7 @@ function planDormant(
 function isRelabelled(plan: ChannelPlan, alert: TrackedAlert): boolean {
   const notice = plan.noticeOf(alert);
   if (!notice || alert.state !== 'firing' || alert.silenceId !== null) return false;
-  return notice.severity !== alert.severity || notice.pages !== alert.pages;
+  return notice.kind !== alert.kind || notice.severity !== alert.severity || notice.pages !== alert.pages;
 }
 
 /** For a channel that takes states: these restate all that it was told is firing. */

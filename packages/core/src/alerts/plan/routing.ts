@@ -48,7 +48,11 @@ export class Router {
     // Someone is told of every loss, and a pager hears only of those that page.
     const untold = !isTaken && alert.kind === 'data-lost' && chosen.every(({ pager }) => pager);
     const messenger = untold ? this.fallbacks.flat().find(({ pager }) => !pager) : undefined;
-    return messenger ? [...chosen, messenger] : chosen;
+    // These come last, or a channel that asked only for stalls would stand in for the page of a deadline.
+    const ofMilder = channels.filter((channel) =>
+      alert.covers.some((kind) => isRouted({ ...alert, kind }, channel, routes)),
+    );
+    return [...new Set([...chosen, ...(messenger ? [messenger] : []), ...ofMilder])];
   }
 
   /** Call it before this poll's messages are planned. */
@@ -73,9 +77,7 @@ function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly
 
 function takes(route: Route, alert: TrackedAlert): boolean {
   return (
-    takesSeverity(route, alert) &&
-    (route.kinds?.some((kind) => kind === alert.kind || alert.covers.includes(kind)) ?? true) &&
-    matches(route.match, alert)
+    takesSeverity(route, alert) && (route.kinds?.includes(alert.kind) ?? true) && matches(route.match, alert)
   );
 }
 

@@ -34,6 +34,34 @@ test('before there is a cause, the sentence names the one partition that has the
   expect(now().cause.kind).toBe('stuck-partition');
 });
 
+test('a healthy job that assigns its own partitions has no cause before its first commit is seen', async () => {
+  const { watch, now } = stageDefaults({}, { type: 'manual', commitIntervalMs: 4 * MINUTE });
+  await watch.run(10 * MINUTE, () => expect(now().cause).toBeNull());
+});
+
+test('a consumer that crashes in a loop is named, and consumers that are added are not', async () => {
+  const { watch, billing, now } = await stageWell({}, { memberRate: 100 });
+  billing.set({ memberRate: 5 });
+  for (const members of [3, 4, 5, 6]) {
+    await watch.run(10 * MINUTE, () => expect(now().cause?.kind).not.toBe('rebalancing'));
+    billing.set({ members });
+  }
+  await watch.run(20 * MINUTE, () => expect(now().cause?.kind).not.toBe('rebalancing'));
+  billing.set({ readRate: 0, members: (at) => Math.floor(at / MINUTE) % 2 });
+  await watch.run(8 * MINUTE);
+  await watch.run(10 * MINUTE, () =>
+    expect(now().cause.summary).toContain('keep joining and leaving without progress'),
+  );
+});
+
+test('a group that died while Tideline was down is not said to have lacked members all that time', async () => {
+  const { watch, billing, now } = await stageWell();
+  watch.skip(5 * HOUR);
+  billing.halt(0);
+  await watch.run(2 * MINUTE);
+  expect(now().cause.summary).toBe('The group has had no members since 2026-01-05 05:20:30 UTC.');
+});
+
 test('a job that assigns its own partitions is never said to lack members once it has been seen to read', async () => {
   const { watch, billing, now } = await stageWell({}, { type: 'manual' });
   billing.halt(0);

@@ -33,16 +33,47 @@ export function rebalancing({ view: { roster }, poll: { now, policy } }: Evidenc
     : null;
 }
 
-export function noMembers({ view: { reader, memory, membership }, owed, poll }: Evidence): Cause | null {
+/** A job that is started again and again and gets somewhere each time is no crash loop. */
+export function crashLoop({
+  view: { roster },
+  owed: [longest],
+  poll: { now, policy },
+}: Evidence): Cause | null {
+  const spell = roster?.spell;
+  if (!spell || !longest || spell.emptyings < MANY_REBALANCES) return null;
+  const gapMs = Math.max(policy.intervalMs, (spell.lastAt - spell.from) / (spell.emptyings - 1));
+  if (now - spell.lastAt > CALM_GAPS * gapMs || spell.lastAt - longest.since < 1.5 * gapMs) return null;
+  return {
+    kind: 'rebalancing',
+    summary: `Its consumers keep joining and leaving without progress: the group has emptied ${spell.emptyings} times since ${formatInstant(spell.from)}.`,
+    nextStep: 'Look in the consumers’ logs for why they exit, such as a record that they cannot process.',
+    partitions: [],
+  };
+}
+
+export function noMembers({
+  view: { reader, memory, membership, rule },
+  owed,
+  poll,
+}: Evidence): Cause | null {
   if (membership?.count !== 0 || reader?.members?.length || owed.length === 0) return null;
   const { lastGroupMemberAt, lastProgressAt, firstSeenAt } = memory;
   // One that assigns its own partitions has none while it runs.
   if (lastProgressAt !== null && (lastGroupMemberAt === null || reader?.traits.hasMembers === false))
     return null;
+  const waitMs = Math.min(poll.policy.forecast.stallMinMs, rule.stalledForMs ?? Infinity);
+  const hasWaited = owed.some(({ since }) => poll.now - since >= waitMs);
+  if (
+    reader?.traits.hasMembers === false &&
+    !hasWaited &&
+    owed.every(({ partition }) => partition.status === 'ok')
+  )
+    return null;
+  // Commits that moved while Tideline was down show members later than any poll did.
   const since =
     lastGroupMemberAt === null
       ? `, and no commit, since Tideline first saw it at ${formatInstant(firstSeenAt)}`
-      : ` since ${formatInstant(lastGroupMemberAt)}`;
+      : ` since ${formatInstant(Math.max(lastGroupMemberAt, lastProgressAt ?? -Infinity))}`;
   const mayBeRunning =
     reader?.traits.hasMembers === false
       ? ' A job that assigns its own partitions shows no members, so check that it is down.'

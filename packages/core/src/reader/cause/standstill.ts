@@ -73,15 +73,17 @@ export function stalled(evidence: Evidence): Cause | null {
   const [first] = still;
   if (!first || !(membership || memory.outside) || still.length < owed.length || membersAreNew(evidence))
     return null;
-  const since = formatInstant(Math.max(first.since, memory.lastProgressAt ?? -Infinity));
+  const hasGoneBack = still.some(({ cursor }) => cursor.wentBack);
+  const movedAt = hasGoneBack ? null : memory.lastProgressAt;
+  const since = formatInstant(Math.max(first.since, movedAt ?? -Infinity));
   const where = `partition ${first.partition.partition} stands at offset ${offsetOf(first)}${underOwner(first.partition)}`;
   const members = membership?.count ?? 0;
   return {
     kind: 'stalled',
     summary:
       members > 0
-        ? `The group has ${formatCount(members, 'member')} but has committed nothing since ${since}: ${where}.`
-        : `The reader has not moved since ${since}: ${where}.`,
+        ? `The group has ${formatCount(members, 'member')} but has made no progress since ${since}: ${where}.`
+        : `The reader has made no progress since ${since}: ${where}.`,
     nextStep:
       members > 0
         ? 'Look in the consumers’ logs for a call that hangs or a record that fails again and again, then restart them.'
