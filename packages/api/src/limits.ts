@@ -6,6 +6,9 @@ export const LIMITS = {
   csvRows: 100_000,
   /** Kafka's own limit on a group id. */
   nameLength: 32_767,
+  readerNameLength: 200,
+  /** In one push. */
+  pushedPositions: 1000,
   /** Twice the longest history that is kept by default, so that a chart can zoom out past it. */
   rangeMs: 4 * 366 * DAY,
   points: 2000,

@@ -11,12 +11,14 @@ function describeRoute(operationId: string, endpoint: Endpoint): RouteConfig {
   const json = { 'application/json': { schema: response } };
   return {
     operationId,
-    method: ({ GET: 'get', POST: 'post', DELETE: 'delete' } as const)[method],
+    method: ({ GET: 'get', POST: 'post', PUT: 'put', DELETE: 'delete' } as const)[method],
     path: API_ROOT + path,
     summary,
     ...(access === 'anyone'
       ? { security: [] }
-      : { description: `Where sign-in is on, needs the role ${access}.` }),
+      : {
+          description: `Where sign-in is on, needs the role ${access}${access === 'operator' ? '' : ' or operator'}.`,
+        }),
     request: {
       query,
       params: path.includes('{id}') ? z.object({ id: z.string() }) : undefined,

@@ -10,7 +10,7 @@ export { FLAGS, type FlagHelp, type FlagName, type FlagValues, variableOf } from
 export * from './load';
 export type { PlannedTopic } from './plans/planned-topic';
 export { readPlan } from './plans/read-plan';
-export { type AuthSettings, type Principal, ROLES } from './sections/auth';
+export { type AuthSettings, type Principal, ROLES, TOKEN_ROLES } from './sections/auth';
 export type { LogSettings } from './sections/general';
 export type { Audience, OidcSettings } from './sections/oidc';
 export { selectClusters } from './select-clusters';

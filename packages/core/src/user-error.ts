@@ -5,3 +5,6 @@ export class UserError extends Error {
 
 /** The request is sound, but the present state forbids it. */
 export class ConflictError extends UserError {}
+
+/** The request names something that Tideline does not know. */
+export class NotFoundError extends UserError {}

@@ -10,8 +10,9 @@ export interface HttpCall {
   url: URL;
   /** With names in lower case. */
   headers?: Record<string, string>;
-  /** Makes it a POST. */
-  body?: string;
+  /** By default POST with a body, and GET without. */
+  method?: 'GET' | 'POST' | 'PUT';
+  body?: string | undefined;
   /** A proxy's URL, or true for the one that `HTTPS_PROXY` and its relatives name. None by default. */
   proxy?: string | boolean;
   /** The authorities to trust on a direct connection, in place of Node's own. */
@@ -64,12 +65,12 @@ async function dispatcherFor({ proxy, ca }: HttpCall): Promise<Dispatcher> {
   return proxy ? new EnvHttpProxyAgent() : new Agent({ connect: { ca } });
 }
 
-function requestOf({ url, headers, body }: HttpCall): Dispatcher.RequestOptions {
+function requestOf({ url, method, headers, body }: HttpCall): Dispatcher.RequestOptions {
   const [user, password] = [percentDecode(url.username), percentDecode(url.password)];
   return {
     origin: url.origin,
     path: `${url.pathname}${url.search}`,
-    method: body === undefined ? 'GET' : 'POST',
+    method: method ?? (body === undefined ? 'GET' : 'POST'),
     body,
     headers: {
       'user-agent': 'Tideline',

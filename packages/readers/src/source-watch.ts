@@ -22,7 +22,8 @@ export class SourceWatch {
   ) {}
 
   /** Each reading is given once, as an old position must not pass for a new one. */
-  async take(waitMs: number): Promise<SourceReading> {
+  async take(atMostMs: number): Promise<SourceReading> {
+    const waitMs = Math.min(atMostMs, this.source.worthWaitingMs ?? Infinity);
     this.running ??= this.read(waitMs);
     if (this.distrust === 0 && (await waitAtMost(waitMs, this.running)) === null) this.distrust = QUICK_READS;
     const reading = this.unused ?? this.failed(this.lastError ?? 'it has not answered yet');

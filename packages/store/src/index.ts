@@ -9,6 +9,8 @@ export { openDatabase } from './database/open-database';
 export { dropRepeatedEvents } from './database/repeated-events';
 export { nameKey } from './database/text';
 export { openStore, type Store, storeOn } from './open-store';
+export { type PeekedPositions, peekPushed } from './pushed/peek';
+export type { PushedFilter, PushedPosition } from './pushed/positions';
 export { type OpenRaises, type RaiseBatch, saveRaiseBatch } from './raises/agent-side';
 export { LOOK_BACK_MS } from './read/questions';
 export { isStale, staleMessage } from './read/staleness';

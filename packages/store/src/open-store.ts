@@ -9,6 +9,8 @@ import { openDatabase } from './database/open-database';
 import { Leases } from './leases/leases';
 import { Maintainer } from './maintenance/maintainer';
 import { bytesOnDisk } from './maintenance/size-cap';
+import { pushPositions, removePushed } from './pushed/changes';
+import { listPushed } from './pushed/positions';
 import { loadOpenRaises } from './raises/agent-side';
 import { askRelease, markPermanent, requestHold } from './raises/decisions';
 import { listHolds, listRaises, readHold } from './raises/lists';
@@ -60,6 +62,8 @@ const RAISE_OPERATIONS = {
   loadOpen: loadOpenRaises,
 };
 
+const PUSHED_OPERATIONS = { list: listPushed, push: pushPositions, remove: removePushed };
+
 /** What an agent needs when it takes a cluster. */
 const AGENT_READS = { loadMemory, loadOpenLosses, lastPoll: readLastPoll };
 
@@ -76,6 +80,7 @@ export interface Store extends Bound<typeof AGENT_READS>, Pick<Maintainer, 'main
   history: Bound<typeof HISTORY_READS>;
   losses: Bound<typeof losses>;
   raises: Bound<typeof RAISE_OPERATIONS>;
+  pushed: Bound<typeof PUSHED_OPERATIONS>;
   trends: TrendReads;
   alerts: AlertStore;
   access: AccessStore;
@@ -111,6 +116,7 @@ export function storeOn(db: Database): Store {
     history: bound(db, HISTORY_READS),
     losses: bound(db, losses),
     raises: bound(db, RAISE_OPERATIONS),
+    pushed: bound(db, PUSHED_OPERATIONS),
     trends: new TrendReads(db),
     alerts: alertStore(db),
     access: new AccessStore(db),

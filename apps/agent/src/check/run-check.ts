@@ -4,10 +4,14 @@ import {
   type ClusterAssessment,
   type ClusterSettings,
   emptyClusterMemory,
+  type Problem,
+  PUSHED_SOURCE,
   pollCluster,
 } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
-import { configuredSources, withReaders } from '@tideline/readers';
+import { configuredSources, pushedSource, withReaders } from '@tideline/readers';
+import { type PushedPosition, peekPushed } from '@tideline/store';
+import { describeError } from '../cli/errors';
 import { print, printFailure, printJson } from '../cli/terminal';
 import { formatCheck } from './format-check';
 import { exitCodeOf, overallStatus } from './verdict';
@@ -17,12 +21,40 @@ export interface CheckOptions {
   json?: boolean;
 }
 
+interface Reading {
+  assessment: ClusterAssessment;
+  pollMs: number;
+}
+
+/** With the pushed positions of the config's database, if there is one. */
+async function readWithPushed(cluster: ClusterSettings, config: Config): Promise<Reading> {
+  const gaps: Problem[] = [];
+  const { clusterId, positions } = await peekPushed(config.databaseUrl, cluster.name).catch(
+    (error: unknown) => {
+      // Most clusters have none, so this is named as not checked, and does not fail the check.
+      const message = `Pushed positions, if there are any, were not checked. ${describeError(error)}`;
+      gaps.push({ kind: 'coverage-gap', input: 'readers', source: PUSHED_SOURCE, message });
+      return { clusterId: null, positions: [] };
+    },
+  );
+  const reading = await readOnce(cluster, config, positions);
+  // `--brokers` may name another cluster than the one that the database knows by this name.
+  if (clusterId !== null && clusterId !== (reading.assessment.clusterId ?? clusterId))
+    return readOnce(cluster, config);
+  reading.assessment.problems.push(...gaps);
+  return reading;
+}
+
 export async function readOnce(
   cluster: ClusterSettings,
   { forecast, rules, intervalMs, timeoutMs }: Config,
-): Promise<{ assessment: ClusterAssessment; pollMs: number }> {
+  pushed: readonly PushedPosition[] = [],
+): Promise<Reading> {
   const startedAt = performance.now();
-  const source = withReaders(openClusterSource(cluster), configuredSources(cluster));
+  const source = withReaders(openClusterSource(cluster), [
+    ...configuredSources(cluster),
+    pushedSource(async () => pushed),
+  ]);
   try {
     const policy = { cluster, forecast, rules, retirements: [], intervalMs, once: true };
     const assessment = await pollCluster(source, emptyClusterMemory(), policy, {
@@ -38,7 +70,7 @@ export async function readOnce(
 /** Returns the exit code. */
 export async function runCheck(config: Config, options: CheckOptions): Promise<number> {
   const clusters = selectClusters(config.clusters, options.cluster);
-  const polls = await Promise.all(clusters.map((cluster) => readOnce(cluster, config)));
+  const polls = await Promise.all(clusters.map((cluster) => readWithPushed(cluster, config)));
   const assessments = polls.map(({ assessment }) => assessment);
   if (options.json) printJson(presentReport(polls));
   else if (assessments.some(({ error }) => error === null)) print(formatCheck(assessments));

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { hashPassword, hashToken, MIN_PASSWORD_LENGTH, newToken, ROLES } from '@tideline/config';
+import { hashPassword, hashToken, MIN_PASSWORD_LENGTH, newToken, TOKEN_ROLES } from '@tideline/config';
 import { UserError } from '@tideline/core';
 import { type Command, Option } from 'commander';
 import { print } from '../cli/terminal';
@@ -33,7 +33,7 @@ export function addAuthCommand(program: Command): void {
     .command('new-token')
     .description('print a new API token, and the lines that let it in')
     .argument('<name>', 'who or what will use it')
-    .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('viewer'))
+    .addOption(new Option('--role <role>', 'what it may do').choices(TOKEN_ROLES).default('viewer'))
     .action((name: string, { role }: { role: string }) => {
       const token = newToken();
       print(`Token, shown only now: ${token}\n\nAdd to the config file:\n`);

@@ -14,6 +14,7 @@ import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addForgetCommand } from './forget';
 import { addHoldCommand } from './hold';
+import { addPositionCommand } from './position';
 import { addProbeCommand } from './probe';
 import { addRaisesCommand } from './raises';
 import { addRemedyCommand } from './remedy';
@@ -41,6 +42,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   // Prevent
   addRaisesCommand,
   addHoldCommand,
+  addPositionCommand,
 
   // Alert
   addAlertsCommand,

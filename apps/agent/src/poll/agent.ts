@@ -1,7 +1,7 @@
 import type { PolledCluster } from '@tideline/api';
 import { type Config, localUrl } from '@tideline/config';
 import type { ClusterSettings, ClusterSource } from '@tideline/core';
-import { configuredSources, withReaders } from '@tideline/readers';
+import { configuredSources, pushedSource, withReaders } from '@tideline/readers';
 import type { Store } from '@tideline/store';
 import { type Alerting, startAlerting } from '../alerting';
 import type { AlertingOptions, StandIns } from '../alerting/context';
@@ -61,7 +61,10 @@ export class Agent {
   private watchClusters(): void {
     const { store, alerting, log } = this;
     const openSource = (cluster: ClusterSettings): ClusterSource =>
-      withReaders(this.openSource(cluster), configuredSources(cluster));
+      withReaders(this.openSource(cluster), [
+        ...configuredSources(cluster),
+        pushedSource(() => store.pushed.list({ cluster: cluster.name })),
+      ]);
     const context = { store, alerting, log, openSource, config: () => this.config };
     for (const cluster of this.config.clusters) {
       const watch = this.watches.get(cluster.name);

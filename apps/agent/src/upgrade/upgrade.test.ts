@@ -35,7 +35,9 @@ const byGroup = (alerts: Alert[]) => Object.fromEntries(alerts.map((alert) => [a
 describe('what release 0.1.0 stored', () => {
   test('has a row in every table of that release', async () => {
     const store = await openFixture('0.1.0');
-    const tables = (await tablesOf(store)).filter((table) => !['Raise', 'Hold'].includes(table));
+    const tables = (await tablesOf(store)).filter(
+      (table) => !['Raise', 'Hold', 'PushedPosition'].includes(table),
+    );
     expect(tables).toContain('Memory');
     for (const table of tables)
       expect(await store.db.query(`SELECT 1 FROM "${table}"`), table).not.toEqual([]);

@@ -3,7 +3,7 @@ import type { Role } from '../shapes/session';
 
 /** One operation of `/api/v1`. The server checks input with it, and the OpenAPI document is made from it. */
 export interface Endpoint {
-  method: 'GET' | 'POST' | 'DELETE';
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** Below `/api/v1`; `{id}` stands for one segment. */
   path: string;
   summary: string;

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { decisionEndpoints } from './decisions';
 import { episodeEndpoints } from './episodes';
 import { historyEndpoints } from './history';
+import { positionEndpoints } from './positions';
 import { raiseEndpoints } from './raises';
 import { serviceEndpoints } from './service';
 import { stateEndpoints } from './state';
@@ -16,6 +17,7 @@ export const endpoints = {
   ...episodeEndpoints,
   ...decisionEndpoints,
   ...raiseEndpoints,
+  ...positionEndpoints,
   ...serviceEndpoints,
 };
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const role = z.enum(['viewer', 'operator']);
+export const role = z.enum(['viewer', 'operator', 'pusher']);
 
 export const session = z.object({
   signInRequired: z.boolean().describe('False where anyone who can connect is an operator'),

@@ -33,12 +33,23 @@ export function tokenHolder(auth: AuthSettings, authorization: string | null | u
   return token ? { name: `token:${token.name}`, role: token.role } : null;
 }
 
+/** An operator may do all; any other role only what asks for that role. */
+export function whyForbidden({ role }: Principal, needed: Principal['role']): string | null {
+  if (role === 'operator' || role === needed) return null;
+  const limit = role === 'viewer' ? 'a viewer may only read' : 'a pusher may only push positions';
+  return `this needs the ${needed} role; ${limit}`;
+}
+
 /** For an agent that serves `/metrics` by itself. Null lets the request through. */
 export function refuseMetrics(
   config: Config,
   headers: { host?: string | undefined; authorization?: string | undefined },
-): { code: 'unknown-host' | 'unauthenticated'; message: string } | null {
+): { code: 'unknown-host' | 'unauthenticated' | 'forbidden'; message: string } | null {
   if (!isKnownHost(config, headers.host)) return { code: 'unknown-host', message: UNKNOWN_HOST_MESSAGE };
-  if (!needsSignIn(config) || tokenHolder(config.auth, headers.authorization)) return null;
-  return { code: 'unauthenticated', message: 'send an API token as "Authorization: Bearer TOKEN"' };
+  if (!needsSignIn(config)) return null;
+  const holder = tokenHolder(config.auth, headers.authorization);
+  if (!holder)
+    return { code: 'unauthenticated', message: 'send an API token as "Authorization: Bearer TOKEN"' };
+  const message = whyForbidden(holder, 'viewer');
+  return message === null ? null : { code: 'forbidden', message };
 }

@@ -13,10 +13,12 @@ import { commaList, duration, type ReadContext, refuse, refuseRepeatedNames, sec
 import { type OidcSettings, oidc } from './oidc';
 
 export const ROLES = ['viewer', 'operator'] as const;
+/** A `pusher` may push positions and do nothing else, which is of no use to a person. */
+export const TOKEN_ROLES = [...ROLES, 'pusher'] as const;
 
 export interface Principal {
   name: string;
-  role: (typeof ROLES)[number];
+  role: (typeof TOKEN_ROLES)[number];
 }
 
 export interface AuthSettings {
@@ -57,6 +59,7 @@ function token(where: ReadContext): z.ZodType<Principal & { tokenHash: string }>
   return z
     .strictObject({
       ...principal,
+      role: z.enum(TOKEN_ROLES).default('viewer'),
       tokenHash: hash.optional(),
       token: secret(where).pipe(atLeast(MIN_TOKEN_LENGTH)).optional(),
     })

@@ -9,6 +9,7 @@ import { describeCurrentState } from './current-state';
 import { describeDamage } from './damage';
 import { describeLeases } from './leases';
 import { describePruning } from './pruning';
+import { describePushed } from './pushed';
 import { describeRaises } from './raises';
 import { describeReviews } from './reviews';
 
@@ -21,6 +22,7 @@ export function describeStore(newDatabase: NewDatabase): void {
   describeLeases(newDatabase);
   describeAlerts(newDatabase);
   describeRaises(newDatabase);
+  describePushed(newDatabase);
   describeAccess(newDatabase);
   describeDamage(newDatabase);
 

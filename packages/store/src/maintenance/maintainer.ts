@@ -3,6 +3,7 @@ import { MINUTE } from '@tideline/core';
 import { abandonAlerts } from '../alerts/abandon';
 import type { Database, Sql } from '../database/database';
 import type { Leases } from '../leases/leases';
+import { deletePushed } from '../pushed/positions';
 import { keyOf } from '../series/keys';
 import { startOf } from '../series/time';
 import type { Lease, MaintenanceRequest, MaintenanceResult } from '../types/writes';
@@ -47,8 +48,8 @@ export class Maintainer {
   }
 
   /**
-   * Drops the current state of a cluster that is no longer watched, and ends its alerts; its history stays. False
-   * while it is held. `attemptMs` is the longest that an attempt at a message can take.
+   * Drops the current state and pushed positions of a cluster that is no longer watched, and ends its alerts; its
+   * history stays. False while it is held. `attemptMs` is the longest that an attempt at a message can take.
    */
   async forgetCluster(cluster: string, attemptMs = 0): Promise<boolean> {
     if ((await this.db.prisma.cluster.count({ where: { key: keyOf.cluster(cluster) } })) === 0) return true;
@@ -58,7 +59,10 @@ export class Maintainer {
       await this.leases.fenced(lease, step);
       await breathe();
     }
-    await this.leases.fenced(lease, (tx) => dropCurrentState(tx, lease.clusterId));
+    await this.leases.fenced(lease, async (tx) => {
+      await dropCurrentState(tx, lease.clusterId);
+      await deletePushed(tx, { cluster });
+    });
     await this.leases.fenced(lease, (tx) => abandonAlerts(tx, cluster, Date.now(), attemptMs));
     await this.leases.release(lease);
     this.passes.delete(lease.clusterId);

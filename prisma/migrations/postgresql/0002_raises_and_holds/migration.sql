@@ -54,3 +54,15 @@ ALTER TABLE "CurrentSubscription" ALTER COLUMN "urgency" SET NOT NULL;
 -- AlterTable
 ALTER TABLE "SubscriptionRollup" ADD COLUMN "waitMs" DOUBLE PRECISION;
 ALTER TABLE "SubscriptionRollup" ADD COLUMN "patienceMs" DOUBLE PRECISION;
+
+-- CreateTable
+CREATE TABLE "PushedPosition" (
+    "cluster" TEXT NOT NULL,
+    "reader" TEXT NOT NULL,
+    "topic" TEXT NOT NULL,
+    "partition" INTEGER NOT NULL,
+    "offset" BIGINT NOT NULL,
+    "pushedAt" BIGINT NOT NULL,
+
+    CONSTRAINT "PushedPosition_pkey" PRIMARY KEY ("cluster","reader","topic","partition")
+);

@@ -86,3 +86,15 @@ ALTER TABLE "new_CurrentSubscription" RENAME TO "CurrentSubscription";
 -- AlterTable
 ALTER TABLE "SubscriptionRollup" ADD COLUMN "waitMs" REAL;
 ALTER TABLE "SubscriptionRollup" ADD COLUMN "patienceMs" REAL;
+
+-- CreateTable
+CREATE TABLE "PushedPosition" (
+    "cluster" TEXT NOT NULL,
+    "reader" TEXT NOT NULL,
+    "topic" TEXT NOT NULL,
+    "partition" INTEGER NOT NULL,
+    "offset" BIGINT NOT NULL,
+    "pushedAt" BIGINT NOT NULL,
+
+    PRIMARY KEY ("cluster", "reader", "topic", "partition")
+);

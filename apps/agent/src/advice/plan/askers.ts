@@ -1,17 +1,13 @@
 import type { ApiRetentionAnswer, ApiTopic } from '@tideline/api';
-import { API_ROOT, endpoints, errorBody } from '@tideline/api';
+import { endpoints } from '@tideline/api';
 import type { RetentionProposal, Rule } from '@tideline/core';
-import { MINUTE, UserError } from '@tideline/core';
-import { callHttp } from '@tideline/io';
+import { NotFoundError, UserError } from '@tideline/core';
 import type { Store, TopicDetail } from '@tideline/store';
 import { isStale, staleMessage } from '@tideline/store';
 import type { z } from 'zod';
-import { describeError } from '../../cli/errors';
+import { apiClient } from '../../cli/api-client';
 import { chooseCluster, storedCluster } from '../stored';
 import { askRetention } from '../what-if';
-
-const ANSWER_WITHIN_MS = MINUTE;
-const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
 
 /** A Tideline that a plan is held against. */
 export interface Asker {
@@ -44,43 +40,17 @@ export async function askServer(
   token: string | undefined,
   clusterName: string | undefined,
 ): Promise<Asker> {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new UserError('--url must start with http:// or https://');
-  const root = `${url.replace(/(\/api\/v1)?\/*$/, '')}${API_ROOT}`;
-  const { origin } = new URL(url);
+  const call = apiClient(url, token);
 
   /** Null for what Tideline does not have. */
-  async function get<Body>(
-    endpoint: { path: string; response: z.ZodType<Body> },
+  function get<Body>(
+    endpoint: { method: 'GET'; path: string; response: z.ZodType<Body> },
     query: object,
   ): Promise<Body | null> {
-    const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
-      value === null ? [] : [[name, String(value)]],
-    );
-    const call = {
-      url: new URL(`${root}${endpoint.path}?${new URLSearchParams(given)}`),
-      headers: token ? { authorization: `Bearer ${token.trim()}` } : undefined,
-      timeoutMs: ANSWER_WITHIN_MS,
-    };
-    const { status, body } = await callHttp(call, async ({ status, text }) => {
-      let json = '';
-      for await (const piece of text(MAX_ANSWER_BYTES)) json += piece;
-      return { status, body: await new Response(json).json().catch(() => null) };
-    }).catch((error: unknown) => {
-      throw new UserError(`cannot ask ${origin}: ${describeError(error)}`);
+    return call(endpoint, { query }).catch((error: unknown) => {
+      if (error instanceof NotFoundError) return null;
+      throw error;
     });
-    const refusal = errorBody.safeParse(body).data?.error;
-    if (refusal?.code === 'not-found') return null;
-    if (refusal)
-      throw new UserError(
-        `${origin} refused: ${refusal.message}${status === 401 ? ' (give a token in TIDELINE_TOKEN)' : ''}`,
-      );
-    const { data } = endpoint.response.safeParse(body);
-    if (data === undefined)
-      throw new UserError(
-        `${origin} answered with HTTP ${status}, but not as a Tideline of this version does`,
-      );
-    return data;
   }
 
   const clusters = (await get(endpoints.getOverview, {}))?.clusters ?? [];

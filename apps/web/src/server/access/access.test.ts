@@ -1,5 +1,13 @@
 import { accessOf, type Endpoint, endpoints, type Operation } from '@tideline/api';
-import { type AuthSettings, hashToken, newToken, PEER_ADDRESS_HEADER, publishConfig } from '@tideline/config';
+import {
+  type AuthSettings,
+  currentConfig,
+  hashToken,
+  newToken,
+  PEER_ADDRESS_HEADER,
+  publishConfig,
+  refuseMetrics,
+} from '@tideline/config';
 import { HOUR, MINUTE } from '@tideline/core';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { answerMetrics } from '../metrics';
@@ -8,11 +16,15 @@ import { call, refusal, requestTo, send, temporaryConfig } from '../testing/in-p
 const config = temporaryConfig();
 const password = 'a long password';
 const viewerToken = newToken();
+const pusherToken = newToken();
 const silence = { match: { group: 'a' }, endsAt: 'now+1h', reason: 'upgrade', author: 'someone else' };
 
 function configure(change: Partial<AuthSettings> = {}): void {
   const users = [{ name: 'on-call', role: 'operator' as const, password }];
-  const tokens = [{ name: 'wall', role: 'viewer' as const, tokenHash: hashToken(viewerToken) }];
+  const tokens = [
+    { name: 'wall', role: 'viewer' as const, tokenHash: hashToken(viewerToken) },
+    { name: 'job', role: 'pusher' as const, tokenHash: hashToken(pusherToken) },
+  ];
   publishConfig({
     ...config,
     publicUrl: 'https://tideline.example',
@@ -41,12 +53,22 @@ describe('with sign-in', () => {
     for (const [name, endpoint] of Object.entries(endpoints) as [Operation, Endpoint][]) {
       if ((await send(name)).status !== 401) open.push(name);
       const { status } = await send(name, { headers: viewer });
-      expect(status === 403, name).toBe(accessOf(endpoint) === 'operator');
+      expect(status === 403, name).toBe(['operator', 'pusher'].includes(accessOf(endpoint)));
       expect(status, name).not.toBe(401);
     }
     expect(open).toEqual(['getSession', 'signIn', 'signOut']);
     expect((await answerMetrics(requestTo('/metrics'))).status).toBe(401);
     expect((await answerMetrics(requestTo('/metrics', { headers: viewer }))).status).toBe(200);
+  });
+
+  it("a pusher's token may push, and may read nothing", async () => {
+    const headers = { authorization: `Bearer ${pusherToken}` };
+    const allowed: string[] = [];
+    for (const name of Object.keys(endpoints) as Operation[])
+      if ((await send(name, { headers })).status !== 403) allowed.push(name);
+    expect(allowed).toEqual(['pushPositions', 'getSession', 'signIn', 'signOut']);
+    expect((await answerMetrics(requestTo('/metrics', { headers }))).status).toBe(403);
+    expect(refuseMetrics(currentConfig(), { host: 'localhost', ...headers })?.code).toBe('forbidden');
   });
 
   it('a change bears the signed-in name, whatever the body says', async () => {

@@ -1,5 +1,5 @@
 import type { Role } from '@tideline/api';
-import { needsSignIn, type Principal, tokenHolder } from '@tideline/config';
+import { needsSignIn, type Principal, tokenHolder, whyForbidden } from '@tideline/config';
 import type { Context } from '../context';
 import { ApiError } from '../http/errors';
 import { sessionHolder } from './sessions';
@@ -27,8 +27,7 @@ export async function authorize(
       : 'sign in, or send an API token as "Authorization: Bearer TOKEN"';
     throw new ApiError('unauthenticated', message, { 'www-authenticate': 'Bearer realm="Tideline"' });
   }
-  if (least === 'operator' && user.role !== 'operator') {
-    throw new ApiError('forbidden', 'this needs the operator role; a viewer may only read');
-  }
+  const refusal = whyForbidden(user, least);
+  if (refusal !== null) throw new ApiError('forbidden', refusal);
   return user;
 }

@@ -6,6 +6,7 @@ import type { Handlers } from './handler';
 import * as history from './history';
 import * as losses from './losses';
 import * as overview from './overview';
+import * as positions from './positions';
 import * as raises from './raises';
 import * as session from './session';
 import * as status from './status';
@@ -34,6 +35,7 @@ export const handlers: Handlers = {
   ...losses,
   ...decisions,
   ...raises,
+  ...positions,
   ...deliveries,
   ...status,
   ...session,

@@ -1,5 +1,5 @@
 import { currentConfig } from '@tideline/config';
-import { ConflictError, UserError } from '@tideline/core';
+import { ConflictError, NotFoundError, UserError } from '@tideline/core';
 import { DatabaseError } from '@tideline/store';
 import { assertKnownHost } from '../access/guards';
 import type { Context } from '../context';
@@ -11,6 +11,7 @@ type Route = (request: Request) => Promise<Response>;
 function toApiError(error: unknown, request: Request): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof ConflictError) return new ApiError('conflict', error.message);
+  if (error instanceof NotFoundError) return new ApiError('not-found', error.message);
   if (error instanceof UserError && !(error instanceof DatabaseError)) {
     return new ApiError('bad-request', error.message);
   }
