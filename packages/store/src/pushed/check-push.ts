@@ -14,8 +14,8 @@ import { readClusters, readGroup, readTopic } from '../read/current-state';
 import type { ClusterState } from '../types/current';
 import type { PushedPosition } from './positions';
 
-/** No partition is written faster, so an honest offset is never further past the end that the latest poll saw. */
-const FASTEST_OFFSETS_PER_MS = 1000;
+/** How far a partition is believed to have grown since the poll. To refuse more is safe: the older position stands. */
+const BELIEVED_GROWTH = { offsets: 10_000, timesItsRate: 100 };
 /** How far the clocks of the agent and of whoever takes the push may differ before an offset is held against a job. */
 const CLOCK_SLACK_MS = 5 * SECOND;
 
@@ -67,9 +67,7 @@ export async function checkPositions(
 ): Promise<Position[]> {
   const { cluster, sampledAt, durationMs } = state;
   const asOf = `at the poll of ${formatInstant(sampledAt)}`;
-  const mayHaveGrownBy = BigInt(
-    Math.ceil(Math.abs(now - sampledAt) + durationMs + 1) * FASTEST_OFFSETS_PER_MS,
-  );
+  const seconds = (Math.abs(now - sampledAt) + durationMs) / SECOND;
   const pushedBeforePoll = groupBy(
     earlier.filter(({ pushedAt }) => pushedAt < sampledAt - durationMs - CLOCK_SLACK_MS),
     ({ topic }) => topic,
@@ -81,21 +79,25 @@ export async function checkPositions(
       throw new NotFoundError(
         `Tideline saw no topic "${shortName(topic)}" in cluster ${cluster} ${asOf}. If it is new, push again after the next poll.`,
       );
-    const ends = new Map(partitions.map(({ partition, end }) => [partition, end]));
+    const logs = new Map(partitions.map((log) => [log.partition, log]));
     const before = new Map(pushedBeforePoll.get(topic)?.map(({ partition, offset }) => [partition, offset]));
     for (const position of onTopic) {
       const { partition, offset } = position;
       // A topic that could not be read lists no partitions.
-      if (ends.size > 0 && !ends.has(partition))
+      if (logs.size > 0 && !logs.has(partition))
         throw new NotFoundError(
-          `Topic ${topic} had no partition ${partition} ${asOf}; its last is ${ends.size - 1}.`,
+          `Topic ${topic} had no partition ${partition} ${asOf}; its last is ${logs.size - 1}.`,
         );
-      const end = ends.get(partition) ?? null;
+      const { end = null, writeRecordsPerSecond = null } = logs.get(partition) ?? {};
       if (end !== null && offset <= end) continue;
+      const { offsets, timesItsRate } = BELIEVED_GROWTH;
+      const mayHaveGrownBy = BigInt(
+        offsets + Math.ceil(timesItsRate * (writeRecordsPerSecond ?? 0) * seconds),
+      );
       const last = before.get(partition) ?? 0n;
       if (end !== null && (offset > end + mayHaveGrownBy || (last > end && offset >= last)))
         throw new UserError(
-          `Offset ${offset} is past the end of ${topic}-${partition}, which was ${end} ${asOf}.`,
+          `Offset ${offset} is past the end of ${topic}-${partition}, which was ${end} ${asOf}. If it has grown that far since, push again after the next poll.`,
         );
       unconfirmed.push(position);
     }

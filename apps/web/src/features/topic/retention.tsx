@@ -7,7 +7,7 @@ import { Panel } from '../../ui/panel';
 import { show } from '../../ui/values';
 import { LimitFacts } from './limit-facts';
 
-export function configuredRetention({ config }: ApiTopic): ReactNode {
+export function configuredRetention({ config }: Pick<ApiTopic, 'config'>): ReactNode {
   if (config === null) return show.text(null);
   return config.deletes ? formatLimit('retention.ms', config.retentionMs) : 'Compacted';
 }
