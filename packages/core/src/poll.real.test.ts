@@ -145,7 +145,9 @@ describe.concurrent('on Kafka 4.4', () => {
           now.activity === 'keeping-up' &&
           Math.abs(now.readRecordsPerSecond! / rate - 1) < 0.5,
       );
-    const bothGain = () => readsAt('replay-fast', 50) && readsAt('replay-slow', 10);
+    // Until its one roll has been looked up, the tight topic is taken for many short segments.
+    const bothGain = () =>
+      readsAt('replay-fast', 50) && readsAt('replay-slow', 10) && watch.topic('replay-tight').segments === 2;
     await pollUntil(watch, 'both groups to show their pace', bothGain);
     await Promise.all(consumers.map((consumer) => consumer.stop()));
     expect(watch.subscription('replay-fast').status).toBe('recovering');

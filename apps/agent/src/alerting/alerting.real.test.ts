@@ -180,6 +180,7 @@ test('from the command line: silence, acknowledge, replay and retire', async () 
   const record = await tideline.store.alerts.get(idIn(listed));
   expect(record?.timeline.map(({ type }) => type)).toEqual([
     'fired',
+    'cause',
     'silenced',
     'silence-ended',
     'acknowledged',

@@ -66,7 +66,8 @@ export function describePushed(newDatabase: NewDatabase): void {
 
     test('may be past an end that is a poll old, until a later poll has shown them wrong', async () => {
       const { harness, push } = await polled();
-      const ahead = at(0, END + 500_000n);
+      const ahead = at(0, END + 5000n);
+      await expect(push([at(0, END + 10n ** 7n)])).rejects.toThrow('push again after the next poll');
       expect((await push([ahead, at(1, END)])).unconfirmed).toEqual([ahead]);
       await harness.save(T0 + MINUTE);
       await expect(push([ahead], 'loader', T0 + MINUTE + SECOND)).rejects.toThrow('past the end');
