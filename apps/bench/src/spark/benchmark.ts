@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HOUR, type ReaderSettings, SECOND, type TopicSnapshot } from '@tideline/core';
 import { addManyTopics, SimulatedCluster } from '@tideline/lab/simulated';
@@ -15,9 +15,10 @@ const TIMED_POLLS = 9;
 /** About as long as those that Spark 4 writes. */
 const SETTINGS_LINE = JSON.stringify({ batchWatermarkMs: 0, conf: { filler: 'x'.repeat(1200) } });
 
+/** Links to the first commit are much quicker to make than 100,000 files, and as slow to list. */
 function writeCommit(query: string, batch: number): void {
-  writeFileSync(join(query, 'commits', `${batch}`), 'v1\n{"nextBatchWatermarkMs":0}');
-  writeFileSync(join(query, 'commits', `.${batch}.crc`), '');
+  for (const name of [`${batch}`, `.${batch}.crc`])
+    linkSync(join(query, 'commits/0'), join(query, 'commits', name));
 }
 
 /** A batch that has read the topic to its end. */
@@ -39,7 +40,8 @@ export async function benchSpark({ small, folder, progress }: Run): Promise<Find
   progress(`Writing ${topics} checkpoints`);
   for (const { name } of (await twin.read()).topics) {
     for (const log of ['commits', 'offsets']) mkdirSync(join(root, name, log), { recursive: true });
-    for (let batch = 0; batch < KEPT_BATCHES; batch++) writeCommit(join(root, name), batch);
+    writeFileSync(join(root, name, 'commits/0'), 'v1\n{"nextBatchWatermarkMs":0}');
+    for (let batch = 1; batch < KEPT_BATCHES; batch++) writeCommit(join(root, name), batch);
   }
 
   const readers: ReaderSettings[] = [

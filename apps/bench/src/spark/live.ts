@@ -72,9 +72,9 @@ try {
   // Spark has the last word on where it had stopped.
   const restarted = await startSpark(kafka, '4.3.0', checkpoints, ['live']);
   await waitFor('Spark to fail on its missing records', () => !restarted.running, 3 * MINUTE);
-  const [, from] = /Cannot fetch offset (\d+)/.exec(restarted.stderr) ?? [];
+  const [, from] = /Could not read records in offset \[(\d+),/.exec(restarted.stderr) ?? [];
   assert(from, restarted.tail);
-  say(`Restarted, Spark cannot fetch offset ${from}`);
+  say(`Restarted, Spark cannot read from offset ${from}`);
   assert(startAtPage <= BigInt(from), 'The page came after the loss');
   assert.deepEqual(lost, [{ from, to: `${start}`, certainty: 'certain' }]);
 } finally {

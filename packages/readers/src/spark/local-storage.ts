@@ -1,49 +1,46 @@
-import { constants, open, readdir } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { MOST_ENTRIES, MOST_FILE_BYTES, type Storage, tooManyEntries } from './storage';
-
-/**
- * A call on a dead mount keeps one of Node's four threads, which the poll needs to look up its brokers.
- * So all sources together take two, and each takes one, which leaves the other to the rest.
- */
-const amongSources = pLimit(2);
+import { callDisk, type DiskAnswer, type DiskCall } from './disk-threads';
+import { MOST_ENTRIES, type Storage, tooManyEntries } from './storage';
 
 export function localStorage(): Storage {
+  // One batch at a time, so that a source on a dead mount keeps only one thread.
   const inTurn = pLimit(1);
+  let gathering: { calls: DiskCall[]; answers: Promise<DiskAnswer[]> } | null = null;
 
-  async function attempt<T>(path: string, signal: AbortSignal, call: () => Promise<T>): Promise<T | null> {
-    try {
-      return await inTurn(amongSources, () => {
-        signal.throwIfAborted();
-        return call();
+  /** Null if there is no such path. */
+  async function ask(call: DiskCall, signal: AbortSignal): Promise<DiskAnswer | null> {
+    signal.throwIfAborted();
+    if (!gathering) {
+      const calls: DiskCall[] = [];
+      const answers = inTurn(async () => {
+        await nextTurn();
+        gathering = null;
+        return callDisk(calls);
       });
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === 'ENOENT' || code === 'ENOTDIR') return null;
-      if (code === 'EACCES') throw new Error(`Tideline's user may not read ${path}; give it read access`);
-      throw error;
+      gathering = { calls, answers };
     }
+    const index = gathering.calls.push(call) - 1;
+    const answer = (await gathering.answers)[index] ?? null;
+    if (!answer || !('message' in answer)) return answer;
+    if (answer.code === 'ENOENT' || answer.code === 'ENOTDIR') return null;
+    throw new Error(
+      answer.code === 'EACCES'
+        ? `Tideline's user may not read ${call.path}; give it read access`
+        : answer.message,
+    );
   }
 
   return {
-    async list(folder, signal) {
-      const names = (await attempt(folder, signal, () => readdir(folder))) ?? [];
-      if (names.length > MOST_ENTRIES) throw tooManyEntries(folder);
+    async list(path, signal) {
+      const answer = await ask({ verb: 'list', path }, signal);
+      const names = answer && 'names' in answer && answer.names ? answer.names.split('/') : [];
+      if (names.length > MOST_ENTRIES) throw tooManyEntries(path);
       return names;
     },
-    read: (file, signal) => attempt(file, signal, () => readStart(file)),
+    async read(path, signal) {
+      const answer = await ask({ verb: 'read', path }, signal);
+      return answer && 'bytes' in answer ? Buffer.from(answer.bytes) : null;
+    },
   };
-}
-
-async function readStart(file: string): Promise<Buffer> {
-  // Opening a pipe would otherwise wait for a writer.
-  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const stats = await handle.stat();
-    if (!stats.isFile()) throw new Error(`${file} is not a file`);
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(Math.min(stats.size, MOST_FILE_BYTES + 1)));
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await handle.close();
-  }
 }

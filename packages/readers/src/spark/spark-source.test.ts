@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { linkSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SparkSettings } from '@tideline/core';
 import { temporaryFolder } from '@tideline/testing';
@@ -8,7 +8,7 @@ import { MOST_MATCHES } from './find-folders';
 import { type Files, SPARK_VERSIONS, settingsFor, summaryOf, writeFiles, writtenBy } from './fixtures';
 import { localStorage } from './local-storage';
 import { readQueries, sparkSource } from './spark-source';
-import { MOST_FILE_BYTES, type Storage } from './storage';
+import { MOST_ENTRIES, MOST_FILE_BYTES, type Storage } from './storage';
 
 const signal = new AbortController().signal;
 const SPARK_4 = writtenBy('4.3.0');
@@ -180,6 +180,14 @@ describe('a checkpoint that cannot be read', () => {
     expect(await summaryAt(large)).toMatch(/larger than the 1(\.0)? MiB/);
     const many = folderWith({ 'planned/offsets/0': `v1\n{}${'\n-'.repeat(101)}` });
     expect(await summaryAt(many)).toMatch(/more than the 100 sources/);
+  });
+
+  it('refuses a folder with too many entries', async () => {
+    const folder = folderWith();
+    const commits = join(folder, 'planned/commits');
+    for (let batch = 1; batch <= MOST_ENTRIES; batch++)
+      linkSync(join(commits, '0'), join(commits, `${batch}`));
+    expect(await summaryAt(folder)).toMatch(/commits holds more than the 20,000 entries/);
   });
 
   it('does not fall back to the start of an old query whose offsets are gone', async () => {
