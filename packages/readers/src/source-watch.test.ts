@@ -57,3 +57,20 @@ test('a source that hangs for good is asked once, and never gives an old reading
   ]);
   expect(source.reads).toBe(2);
 });
+
+test('a source that answers only now and then stays at fault, and one that is back from an outage does not', async () => {
+  async function errorsOf(answers: string) {
+    const left = [...answers];
+    const read = async () => ({ readers: [], notes: [], error: left.shift() === '+' ? null : 'down' });
+    const watch = new SourceWatch({ name: 'lake', read });
+    let errors = '';
+    while (left.length > 0) {
+      errors += (await watch.take(WAIT_MS)).error === null ? '+' : '-';
+      await vi.advanceTimersByTimeAsync(30_000);
+    }
+    return errors;
+  }
+  expect(await errorsOf('----+----+----+----+')).toBe('----+---------------');
+  expect(await errorsOf('------------++++++++')).toBe('------------++++++++');
+  expect(await errorsOf('+++-+++++-+++++-++++')).toBe('+++-+++++-+++++-++++');
+});

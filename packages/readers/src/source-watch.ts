@@ -5,6 +5,7 @@ import type { ReaderSource } from './source';
 export const READ_TIMEOUT_MS = MINUTE;
 /** Each turn from quick to slow leaves one poll without a reading, so a source near the limit counts as slow. */
 const QUICK_READS = 10;
+const POLLS_JUDGED = 20;
 
 /** Reads one source beside the polls, so that a slow one delays none. */
 export class SourceWatch {
@@ -14,6 +15,8 @@ export class SourceWatch {
   private lastError: string | null = null;
   /** How many quick reads it must still show before polls wait for it again. */
   private distrust = 0;
+  /** Whether each of the last polls got a reading, oldest first. */
+  private answered: boolean[] = [];
   private readonly closing = new AbortController();
 
   constructor(
@@ -28,7 +31,17 @@ export class SourceWatch {
     if (this.distrust === 0 && (await waitAtMost(waitMs, this.running)) === null) this.distrust = QUICK_READS;
     const reading = this.unused ?? this.failed(this.lastError ?? 'it has not answered yet');
     this.unused = null;
-    return reading;
+    this.answered = [...this.answered, reading.error === null].slice(-POLLS_JUDGED);
+    return reading.error === null && this.isFitful()
+      ? { ...reading, error: 'it answers only now and then' }
+      : reading;
+  }
+
+  /** A single good reading would otherwise restart the wait for `blind` again and again. One outage is over when it ends. */
+  private isFitful(): boolean {
+    const { answered } = this;
+    const returns = answered.filter((isGood, index) => isGood && answered[index - 1] === false).length;
+    return returns > 1 && answered.filter(Boolean).length <= answered.length / 2;
   }
 
   close(): void {

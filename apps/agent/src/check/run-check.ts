@@ -10,7 +10,7 @@ import {
 } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { configuredSources, pushedSource, withReaders } from '@tideline/readers';
-import { type PushedPosition, peekPushed } from '@tideline/store';
+import { peekPushed } from '@tideline/store';
 import { describeError } from '../cli/errors';
 import { print, printFailure, printJson } from '../cli/terminal';
 import { formatCheck } from './format-check';
@@ -29,15 +29,15 @@ interface Reading {
 /** With the pushed positions of the config's database, if there is one. */
 async function readWithPushed(cluster: ClusterSettings, config: Config): Promise<Reading> {
   const gaps: Problem[] = [];
-  const { clusterId, positions } = await peekPushed(config.databaseUrl, cluster.name).catch(
+  const { clusterId, ...pushed } = await peekPushed(config.databaseUrl, cluster.name).catch(
     (error: unknown) => {
       // Most clusters have none, so this is named as not checked, and does not fail the check.
       const message = `Pushed positions, if there are any, were not checked. ${describeError(error)}`;
       gaps.push({ kind: 'coverage-gap', input: 'readers', source: PUSHED_SOURCE, message });
-      return { clusterId: null, positions: [] };
+      return { clusterId: null, positions: [], disproved: [] };
     },
   );
-  const reading = await readOnce(cluster, config, positions);
+  const reading = await readOnce(cluster, config, pushed);
   // `--brokers` may name another cluster than the one that the database knows by this name.
   if (clusterId !== null && clusterId !== (reading.assessment.clusterId ?? clusterId))
     return readOnce(cluster, config);
@@ -48,16 +48,21 @@ async function readWithPushed(cluster: ClusterSettings, config: Config): Promise
 export async function readOnce(
   cluster: ClusterSettings,
   { forecast, rules, intervalMs, timeoutMs }: Config,
-  pushed: readonly PushedPosition[] = [],
+  { positions, disproved }: Omit<Awaited<ReturnType<typeof peekPushed>>, 'clusterId'> = {
+    positions: [],
+    disproved: [],
+  },
 ): Promise<Reading> {
   const startedAt = performance.now();
   const source = withReaders(openClusterSource(cluster), [
     ...configuredSources(cluster),
-    pushedSource(async () => pushed),
+    pushedSource(async () => positions),
   ]);
   try {
     const policy = { cluster, forecast, rules, retirements: [], intervalMs, once: true };
-    const assessment = await pollCluster(source, emptyClusterMemory(), policy, {
+    const memory = emptyClusterMemory();
+    memory.facts.disproved = disproved;
+    const assessment = await pollCluster(source, memory, policy, {
       now: Date.now,
       timeoutMs,
     });

@@ -38,6 +38,9 @@ const NAMED_SEEDS = {
   'records that were aborted while the agent was down page nobody': 9768,
 };
 
+/** A Spark query hangs a few dozen records short of an end that no longer moves. */
+const OUTSIDE_SEED = 201;
+
 const judgements = new Map<number, Judgement>();
 
 beforeAll(async () => {
@@ -63,7 +66,7 @@ test(
   'readers that keep their positions outside Kafka are under the same promise',
   async () => {
     const tally = new Tally();
-    await playWorlds(FIRST_SEEDS.slice(0, 20), {
+    await playWorlds([...FIRST_SEEDS.slice(0, 20), OUTSIDE_SEED], {
       processes: 1,
       outside: true,
       onWorld: ({ seed, judgement }) => void tally.add(seed, judgement),

@@ -6,7 +6,6 @@ import { type ClusterSnapshot, failedSnapshot } from '../model/snapshot';
 import { WEEK } from '../text/duration';
 import type { ClusterMemory } from './cluster-memory';
 import { joinReaders } from './outside-readers';
-import { withoutUnusedPushes } from './pushed-reading';
 
 const DEFAULT_COMMIT_RETENTION_MS = WEEK;
 
@@ -23,12 +22,7 @@ export function beginPoll(
   facts.commitRetentionMs =
     leastKnown(snapshot.brokers, (broker) => broker.commitRetentionMs) ?? facts.commitRetentionMs;
   cluster.cold &&= snapshot.error !== null;
-  const { readers, outside, problems } = joinReaders(
-    cluster,
-    snapshot,
-    withoutUnusedPushes(cluster, readings),
-    policy.cluster,
-  );
+  const { readers, outside, problems } = joinReaders(cluster, snapshot, readings, policy.cluster);
   return {
     now: snapshot.sampledAt,
     snapshot: { ...snapshot, problems: [...snapshot.problems, ...problems] },

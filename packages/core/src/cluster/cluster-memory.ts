@@ -13,6 +13,18 @@ export interface ClusterFacts {
   /** How far the agent's clock is behind the records'. Remembered timestamps have it taken off. */
   clockBehindMs: number;
   volumes: Pick<VolumeSnapshot, 'broker' | 'path'>[];
+  disproved: DisprovedPosition[];
+}
+
+/** An outside reader's position that is known to be wrong, and must not come true as the log grows past it. */
+export interface DisprovedPosition {
+  reader: string;
+  topic: string;
+  partition: number;
+  /** In decimal. */
+  offset: string;
+  /** The end that it lay beyond, in decimal. Null where it belongs to an earlier topic of that name. */
+  end: string | null;
 }
 
 export interface TrackedTopic {
@@ -40,7 +52,7 @@ export interface ClusterMemory {
 
 export function emptyClusterMemory(): ClusterMemory {
   return {
-    facts: { clusterId: null, commitRetentionMs: null, clockBehindMs: 0, volumes: [] },
+    facts: { clusterId: null, commitRetentionMs: null, clockBehindMs: 0, volumes: [], disproved: [] },
     topics: new Map(),
     deletions: new Map(),
     readerTypes: new Map(),

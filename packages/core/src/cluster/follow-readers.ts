@@ -198,14 +198,12 @@ function subscriptionsToForget(
 
 /** For one that only a source vouches for, and that has no position in this poll. A source that fails ends none. */
 function isNoLongerConfigured(memory: SubscriptionMemory, { outside, readers, policy }: Poll): boolean {
+  const allWork = [...outside.errors.values()].every((error) => error === null);
   if (!memory.outside)
-    return (
-      readers.complete &&
-      !outside.notes.get(memory.group)?.owes(memory.topic) &&
-      [...outside.errors.values()].every((error) => error === null)
-    );
+    return readers.complete && allWork && !outside.notes.get(memory.group)?.owes(memory.topic);
   const error = outside.errors.get(memory.outside.source);
-  return error === undefined || (error === null && isRetired(memory, policy));
+  // A source that fails may be this reader's under a new name.
+  return error === undefined ? allWork : error === null && isRetired(memory, policy);
 }
 
 /** The broker leaves out commits on a topic that is forbidden, which must not be read as their expiry. */

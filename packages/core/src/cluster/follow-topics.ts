@@ -102,7 +102,7 @@ function endTopic(cluster: ClusterMemory, { memory, subscriptions }: TrackedTopi
 }
 
 /** Without topic ids, only every end falling back tells a new topic from the old. */
-function wasRecreated(memory: TopicMemory, topic: TopicSnapshot): boolean {
+export function wasRecreated(memory: TopicMemory, topic: TopicSnapshot): boolean {
   if (memory.idFromBroker && topic.id !== null) return topic.id !== memory.topicId;
   const written = topic.partitions.flatMap(({ partition, end }) => {
     const log = memory.logs[partition];

@@ -212,3 +212,45 @@ test('the cluster’s signs of Spark and MirrorMaker are given as hints', async 
     { readerType: 'mirror-maker', topics: [] },
   ]);
 });
+
+test('an offset past the end stays refused when the log grows past it, also over a restart', async () => {
+  const { watch, now } = stage({ retentionMs: WEEK }, SPARK);
+  await watch.run(5 * MINUTE);
+  const mend = tamper(watch, withReader({ positions: [{ topic: 'orders', partition: 0, offset: 5000n }] }));
+  await watch.run(MINUTE);
+  watch.restart();
+  await watch.run(20 * MINUTE);
+  expect(now()).toMatchObject({ status: 'unknown', partitions: [{ committed: 3000n }] });
+  mend();
+  await watch.run(MINUTE);
+  expect(now().status).toBe('ok');
+});
+
+test.for([0, 5 * MINUTE])(
+  'a reader that keeps its position on a recreated topic has all of it to read (%i ms later)',
+  async (goneMs) => {
+    const { watch, now } = stage({}, { type: 'pushed' });
+    await watch.run(10 * MINUTE);
+    const mend = tamper(watch, withReader({ positions: [{ topic: 'orders', partition: 0, offset: 6000n }] }));
+    watch.cluster.deleteTopic('orders');
+    await watch.run(goneMs);
+    watch.cluster.addTopic({ name: 'orders', writeRate: 10, retentionMs: HOUR, segmentMs: 10 * MINUTE });
+    await watch.run(80 * MINUTE);
+    expect(now()).toMatchObject({ status: 'lost', staleSince: null, partitions: [{ committed: null }] });
+    expect(gists(watch.pages)).toEqual(['billing critical']);
+    expect(watch.lossesOf('billing')).toMatchObject([{ ranges: [{ from: 0n }] }]);
+
+    mend();
+    tamper(watch, withReader({ positions: [{ topic: 'orders', partition: 0, offset: 47_000n }] }));
+    await watch.run(MINUTE);
+    expect(now()).toMatchObject({ status: 'ok', partitions: [{ committed: 47_000n }] });
+  },
+);
+
+test('a reader is kept while a source fails that may be its own under a new name', async () => {
+  const { watch, now } = stage({}, SPARK);
+  await watch.run(MINUTE);
+  tamper(watch, () => [{ source: 'renamed', readers: [], notes: [], error: 'down' }]);
+  await watch.run(55 * MINUTE);
+  expect(now().status).toBe('critical');
+});

@@ -2,12 +2,14 @@ import { groupBy } from '../math/group-by';
 import type { Outside, Poll } from '../model/poll';
 import type { GroupNote, OutsideReader, Reader, ReaderList, SourceReading } from '../model/reader';
 import type { ClusterSettings } from '../model/settings';
-import type { ClusterSnapshot, Position, Problem, TopicSnapshot } from '../model/snapshot';
+import type { ClusterSnapshot, Problem } from '../model/snapshot';
 import { groupsAsReaders, readerOf } from '../reader/types/kafka-group';
 import { shortList } from '../text/count';
 import { passesFilter } from '../text/pattern';
 import { shortName } from '../text/printable';
 import type { ClusterMemory } from './cluster-memory';
+import { type Fitted, PositionFitter } from './fit-positions';
+import { withoutUnusedPushes } from './pushed-reading';
 
 const OUTSIDE_TRAITS = {
   positionsExpire: 'never',
@@ -26,12 +28,13 @@ export interface AllReaders {
 export function joinReaders(
   memory: ClusterMemory,
   snapshot: ClusterSnapshot,
-  readings: readonly SourceReading[],
+  allReadings: readonly SourceReading[],
   settings: ClusterSettings,
 ): AllReaders {
+  const readings = withoutUnusedPushes(memory, allReadings);
   const groups = groupsAsReaders(snapshot);
   const readers = new Map(groups.readers.map((reader) => [reader.name, reader]));
-  const topics = new Map(snapshot.topics.map((topic) => [topic.name, topic]));
+  const fitter = new PositionFitter(memory, snapshot, settings);
   const holders = readings.length > 0 ? holdersOfNames(memory, readings) : new Map<string, string | null>();
   const outside = {
     errors: new Map<string, string | null>(),
@@ -63,13 +66,18 @@ export function joinReaders(
       }
       if (readsNothingHere(each, snapshot, settings))
         refused.push(`${shortName(name)} is not guarded, as it has no position on a topic of this cluster`);
-      const misfit = whyItDoesNotFit(each, topics, snapshot, settings);
-      if (misfit) refused.push(`${shortName(name)} ${misfit.why}`);
+      const fitted = fitter.fit(each);
+      if (fitted.misfit) refused.push(`${shortName(name)} ${fitted.misfit}`);
       if (each.error) unread.push(`${shortName(name)}: ${each.error}`);
-      readers.set(name, asReader(each, misfit));
+      readers.set(name, asReader(each, fitted));
       outside.sources.set(name, source);
       const { failure = null, owes } = each;
-      if (failure || owes) outside.notes.set(name, { group: name, failure, owes: owes ?? (() => false) });
+      if (failure || owes || fitted.unbegun.size > 0)
+        outside.notes.set(name, {
+          group: name,
+          failure,
+          owes: (topic) => fitted.unbegun.has(topic) || owes?.(topic) === true,
+        });
     }
     for (const [name, holder] of holders) {
       if (holder !== source) continue;
@@ -87,6 +95,7 @@ export function joinReaders(
     }
     problems.push(...problemOf('unreachable', source, unread), ...problemOf('refused', source, refused));
   }
+  fitter.remember(allReadings);
   return { readers: { readers: [...readers.values()], complete: groups.complete }, outside, problems };
 }
 
@@ -123,62 +132,20 @@ function readsNothingHere(
   return !topics.some(({ name }) => read.has(name) || owes(name));
 }
 
-interface Misfit {
-  why: string;
-  /** Their positions are left out, so that the last good ones stand. */
-  topics: Set<string>;
-}
-
-function whyItDoesNotFit(
-  { positions, traits }: OutsideReader,
-  topics: ReadonlyMap<string, TopicSnapshot>,
-  snapshot: ClusterSnapshot,
-  settings: ClusterSettings,
-): Misfit | null {
-  const faultOf = ({ topic, partition, offset }: Position): string | null => {
-    const partitions = topics.get(topic)?.partitions;
-    if (!partitions) {
-      const mayExist = snapshot.error !== null || !passesFilter(settings.topics, topic);
-      return mayExist || traits.outlivesTopics
-        ? null
-        : `reads topic ${shortName(topic)}, which this cluster does not have or does not show`;
-    }
-    const log =
-      partitions[partition]?.partition === partition
-        ? partitions[partition]
-        : partitions.find((one) => one.partition === partition);
-    if (!log)
-      return partitions.length > 0
-        ? `has a position on partition ${partition} of ${topic}, which has only ${partitions.length}`
-        : null;
-    return log.end !== null && offset > log.end
-      ? `is at offset ${offset} of ${topic}-${partition}, past its end at ${log.end}`
-      : null;
-  };
-  let misfit: Misfit | null = null;
-  for (const position of positions ?? []) {
-    const why = faultOf(position);
-    if (!why) continue;
-    misfit ??= { why, topics: new Set() };
-    misfit.topics.add(position.topic);
-  }
-  return misfit;
-}
-
 function asReader(
-  { name, readerType, positions, traits, state = null, error }: OutsideReader,
-  misfit: Misfit | null,
+  { name, readerType, traits, state = null, error }: OutsideReader,
+  { positions, misfit }: Fitted,
 ): Reader {
   return {
     name,
     readerType,
     type: readerType,
     traits: { ...OUTSIDE_TRAITS, ...traits },
-    positions: positions?.filter(({ topic }) => !misfit?.topics.has(topic)) ?? null,
+    positions,
     members: null,
     rebalancing: false,
     state,
-    error: error ?? (misfit && `It ${misfit.why}`),
+    error: error ?? (misfit && `It ${misfit}`),
   };
 }
 

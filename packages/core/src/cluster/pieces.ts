@@ -51,7 +51,8 @@ function ownMilestones(piece: MemoryPiece): unknown[] {
       ofCursors,
     ];
   }
-  if (!('topic' in piece)) return [piece.clusterId, piece.volumes.length];
+  if (!('topic' in piece))
+    return [piece.clusterId, piece.volumes.length, piece.disproved.map(({ offset }) => offset)];
   return [
     Object.values(piece.config ?? {}),
     piece.unguarded?.told,

@@ -19,6 +19,8 @@ export interface CursorInput {
   start: bigint;
   end: bigint;
   hasMembers: boolean | null;
+  /** It has members, or they could not be read. A reader that never shows any gets no benefit of that doubt. */
+  mayBeLive: boolean;
   lines: Lines;
   once: boolean;
   intervalMs: number;

@@ -55,6 +55,7 @@ export function assessPartition(
     start,
     end,
     hasMembers: membership && membership.count > 0,
+    mayBeLive: !memory.outside && membership?.count !== 0,
     lines: linesFor(subscription.rule, view.windowMs),
     once: poll.policy.once,
     intervalMs: poll.policy.intervalMs,

@@ -12,7 +12,7 @@ export interface MarkerInput {
   view: PartitionView;
   cursor: Cursor;
   end: bigint;
-  hasMembers: boolean | null;
+  mayBeLive: boolean;
   intervalMs: number;
   /** How many offsets a reader can stay short of the end for good; 0 on a cluster without transactions. */
   markerTolerance: number;
@@ -40,8 +40,8 @@ export function mayBeAborted(offsets: bigint, markerTolerance: number): boolean 
 }
 
 /** Such offsets may still be aborted records, but nobody is there to show it by reading past them. */
-export function isTooMuchToExcuse(unread: bigint, hasMembers: boolean | null): boolean {
-  return hasMembers === false && unread > MOST_DOUBTED.stopped;
+export function isTooMuchToExcuse(unread: bigint, mayBeLive: boolean): boolean {
+  return !mayBeLive && unread > MOST_DOUBTED.stopped;
 }
 
 /** The marker that a reader of transactions leaves for as long as nothing follows it. */
@@ -50,8 +50,8 @@ export function isUsualGap(cursor: Cursor, from: bigint, to: bigint, markerToler
 }
 
 /** Whether they keep the reader off the pager. Once records follow, the reader has the stall wait to read on before the doubt is dropped. */
-export function doubtsMarkers({ view, cursor, hasMembers }: MarkerInput): boolean {
+export function doubtsMarkers({ view, cursor, mayBeLive }: MarkerInput): boolean {
   if (cursor.markersEnd === null || cursor.markersAt === null) return false;
-  if (isTooMuchToExcuse(cursor.markersEnd - cursor.commit, hasMembers)) return false;
+  if (isTooMuchToExcuse(cursor.markersEnd - cursor.commit, mayBeLive)) return false;
   return view.now - cursor.markersAt <= stallWaitMs(0, view.windowMs, view.settings);
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { formatDuration, SECOND } from '@tideline/core';
+import { type ClusterFacts, formatDuration, SECOND } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
 import { toDatabaseError } from '../database/errors';
 import { type DatabaseLocation, parseDatabaseUrl } from '../database/location';
 import { toStoredText } from '../database/text';
 import { CLUSTER } from '../records/current';
+import { restoreMemory } from '../records/memory-codec';
 import { keyOf } from '../series/keys';
 import { type PushedPosition, type PushedRow, selectPushed, toPushedPosition } from './positions';
 
@@ -14,6 +15,7 @@ export interface PeekedPositions {
   /** Kafka's id of the cluster that they were pushed for. */
   clusterId: string | null;
   positions: PushedPosition[];
+  disproved: ClusterFacts['disproved'];
 }
 
 interface Connection {
@@ -22,7 +24,7 @@ interface Connection {
   close(): Promise<void>;
 }
 
-const NONE: PeekedPositions = { clusterId: null, positions: [] };
+const NONE: PeekedPositions = { clusterId: null, positions: [], disproved: [] };
 
 /** Reads a database that may be another version's, or none at all: it creates and migrates nothing. */
 export async function peekPushed(url: string, cluster: string): Promise<PeekedPositions> {
@@ -49,7 +51,12 @@ async function read({ query }: Connection, cluster: string): Promise<PeekedPosit
     'SELECT "state" FROM "Cluster" WHERE "key" = ?',
     keyOf.cluster(cluster),
   );
+  const facts = await query<{ data: string }>(
+    `SELECT m."data" FROM "Cluster" c JOIN "Memory" m ON m."clusterId" = c."id" WHERE c."key" = ? AND m."name" = 'cluster'`,
+    keyOf.cluster(cluster),
+  );
   return {
+    disproved: restoreMemory(facts.map(({ data }) => ({ key: 'cluster', data }))).facts.disproved,
     clusterId: row?.state ? CLUSTER.read(new Uint8Array(row.state), cluster).clusterId : null,
     positions: rows.map(toPushedPosition),
   };

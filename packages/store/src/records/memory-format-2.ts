@@ -10,6 +10,7 @@ export function completeFormat2(memory: SubscriptionMemory, partitionCount: numb
     if (!cursor?.previous) continue;
     const { commit, start, end, activity } = cursor.previous;
     if (commit < start) cursor.overtakenAt = cursor.firstSeenAt;
+    if (commit < end) cursor.owesSince = cursor.progress.waitingSince;
     cursor.previous.troubled =
       commit < end &&
       (cursor.alarm.held !== null ||

@@ -13,6 +13,9 @@ export const clusterFacts = z.toZod<ClusterFacts>()(
     commitRetentionMs: numberOrNull,
     clockBehindMs: number.default(0),
     volumes: z.array(z.object({ broker: number, path: text })),
+    disproved: z
+      .array(z.object({ reader: text, topic: text, partition: number, offset: text, end: textOrNull }))
+      .default([]),
   }),
 );
 

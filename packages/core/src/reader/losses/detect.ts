@@ -21,6 +21,7 @@ export interface LossInput {
   start: bigint;
   assessed: SubscriptionPartitionAssessment;
   hasMembers: boolean | null;
+  mayBeLive: boolean;
   markerTolerance: number;
   movedByBroker: boolean;
   /** A deletion up to its commit that no limit explains is taken for its own. */
@@ -65,7 +66,7 @@ function standingLosses(input: LossInput): FoundLoss[] {
   const doubtedTo = mayBeOneMarker ? start : (markersEnd ?? uncommitted?.arrivalsFrom ?? commit);
   const split = doubtedTo < commit ? commit : doubtedTo < start ? doubtedTo : start;
   const asMarkers =
-    mayBeOneMarker || (markersEnd !== null && !isTooMuchToExcuse(markersEnd - commit, input.hasMembers));
+    mayBeOneMarker || (markersEnd !== null && !isTooMuchToExcuse(markersEnd - commit, input.mayBeLive));
   // With more unread behind it, the reader was not staying one short of the end.
   const unreadTo = markersEnd ?? cursor.previous?.end ?? split;
   const kind = isUsualGap(cursor, commit, unreadTo > split ? unreadTo : split, markerTolerance)
