@@ -27,13 +27,8 @@ function ownMilestones(piece: MemoryPiece): unknown[] {
     const seenAlive = [piece.lastMemberAt !== null, piece.lastProgressAt !== null];
     const ofCursors = cursors.map(
       (cursor) =>
-        cursor && [
-          cursor.uncommitted?.counts,
-          cursor.alarm.held,
-          cursor.alarm.pastDips[0]?.endedAt,
-          cursor.previous?.troubled,
-          cursor.progress.rewoundAt,
-        ],
+        cursor &&
+        `${cursor.uncommitted?.counts} ${cursor.alarm.held} ${cursor.alarm.pastDips[0]?.endedAt} ${cursor.previous?.troubled} ${cursor.progress.rewoundAt}`,
     );
     return [
       unproven,
@@ -44,7 +39,6 @@ function ownMilestones(piece: MemoryPiece): unknown[] {
       openLoss?.updatedAt,
       piece.wait?.stalled === true,
       piece.pauses.at(-1)?.to,
-      piece.writes?.rise?.at,
       piece.outside?.source,
       piece.outside?.staleSince,
       seenAlive,

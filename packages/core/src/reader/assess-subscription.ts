@@ -60,7 +60,7 @@ export function assessSubscription(
   const nearest = nearestDeadline(partitions);
   const lines = nearest ? linesFor(rule, nearest.windowMs ?? Infinity) : null;
   const standing = standingOf(memory);
-  const subscription = Object.assign(exposure, {
+  const own = {
     group: memory.group,
     topic: memory.topic,
     topicId: memory.topicId,
@@ -98,8 +98,9 @@ export function assessSubscription(
     lossId: memory.openLoss?.id ?? null,
     lossCertainty: memory.openLoss?.certainty ?? null,
     partitions,
-  });
-  return { subscription, news };
+  };
+  // The larger one takes the smaller: the other way round, or a spread, adds a tenth to a poll.
+  return { subscription: Object.assign(own, exposure), news };
 }
 
 function riskOf(findings: readonly PartitionFinding[]): SubscriptionAssessment['risk'] {

@@ -136,12 +136,13 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
   return {
     counts,
     total: statuses.reduce((total, status) => total + counts[status], 0),
-    items: readEach(rows, ({ id, clusterId, partitionCount, summary, recent }) => ({
-      ...SUBSCRIPTION.read(summary, id),
-      cluster: clusters.get(clusterId) ?? '',
-      partitionCount,
-      sparkline: toSparkline(SPARKLINE.read(recent, id)),
-    })),
+    items: readEach(rows, ({ id, clusterId, partitionCount, summary, recent }) =>
+      Object.assign(SUBSCRIPTION.read(summary, id), {
+        cluster: clusters.get(clusterId) ?? '',
+        partitionCount,
+        sparkline: toSparkline(SPARKLINE.read(recent, id)),
+      }),
+    ),
   };
 }
 

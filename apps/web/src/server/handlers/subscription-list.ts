@@ -70,13 +70,13 @@ function keyOf({ cluster, group, topic }: Pick<Alert, 'cluster' | 'group' | 'top
 function presentRow(row: SubscriptionRow, alert: Alert | undefined, silences: Silence[]): ApiSubscriptionRow {
   const wouldMute = ({ match, kind }: Silence): boolean =>
     matches(match, row) && (kind === null || KINDS[kind].about !== 'cluster');
-  return {
-    ...presentSubscription(row.cluster, row),
+  // A spread would triple the memory of each row of an export.
+  return Object.assign(presentSubscription(row.cluster, row), {
     sparkline: row.sparkline.values,
     alertId: alert?.id ?? null,
     acknowledged: Boolean(alert?.acknowledgement),
     silenced: alert?.state === 'firing' ? alert.silenceId !== null : silences.some(wouldMute),
-  };
+  });
 }
 
 /** Only a page's own alerts are read, as a mass outage opens thousands. */
