@@ -129,7 +129,7 @@ export interface Debt {
   waitMs: number;
   /** How long that wait may last, by the reader's own habits; 0 if it has none. */
   patienceMs: number;
-  /** The oldest unread record is at least this old. */
+  /** The oldest unread record is at least this old. It is worked out only under a rule that limits it. */
   ageMs: number;
 }
 

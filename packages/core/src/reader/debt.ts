@@ -94,7 +94,7 @@ export function followDebt(
   const { partition, cursor, since } = longest;
   // A pause that was under way at first sight began no later than its oldest record was written.
   const pausedAt = cursor.movedAt ?? Math.min(cursor.firstSeenAt, now - (partition.lagAgeMs ?? 0));
-  const ageMs = mostKnown(owed, (each) => {
+  const ageMs = mostKnown(rule.maxLagAgeMs === null ? [] : owed, (each) => {
     const log = topic.viewOf(each.partition.partition);
     return log && leastLagAgeMs(log, readPosition(log, each.cursor), each.cursor.bracket);
   });

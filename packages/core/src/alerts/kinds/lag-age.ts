@@ -12,7 +12,7 @@ export const LAG_AGE_RELEASE = 0.8;
 export const lagAge: Kind = {
   label: 'Lag too old',
   about: 'subscription',
-  observe: (poll) => observeEach(poll, 'age', observeLagAge),
+  observe: (poll) => observeEach(poll, 'age', ({ rule }) => rule.maxLagAgeMs !== null, observeLagAge),
   subject: readerOnTopic,
   outlook: () => 'is further behind than its rule allows',
   recovery: 'Its lag age is within its rule’s limit again.',

@@ -1,4 +1,3 @@
-import type { SubscriptionInContext } from '../../model/advice';
 import type { ProgressRule, Rule } from '../../model/settings';
 import type { SubscriptionAssessment } from '../../model/subscription';
 import type { AlertDetails, TrackedAlert } from '../alert';
@@ -42,22 +41,23 @@ export type ProgressObserver = (
   open: TrackedAlert | undefined,
 ) => Observation | null;
 
+/** `mayHold` spares the work for nearly every subscription in nearly every poll. */
 export function observeEach(
   { subscriptions, open }: AlertPoll,
   concern: string,
+  mayHold: (subscription: SubscriptionAssessment) => boolean,
   observe: ProgressObserver,
 ): (Observation | null)[] {
-  const read = ({ cluster, subscription }: SubscriptionInContext): ProgressReading => ({
-    cluster: cluster.cluster,
-    now: cluster.sampledAt,
-    facts: subscription,
-    commits: () => commitsOf(subscription),
-  });
-  return Array.from(subscriptions.values(), (context) =>
-    context.subscription.retired
-      ? null
-      : observe(read(context), open.get(subscriptionKey(concern, context.subscription))),
-  );
+  const observations: (Observation | null)[] = [];
+  for (const { cluster, subscription } of subscriptions.values()) {
+    const alert = open.size > 0 ? open.get(subscriptionKey(concern, subscription)) : undefined;
+    if (subscription.retired || !(alert || mayHold(subscription))) continue;
+    const commits = (): Observation['commits'] => commitsOf(subscription);
+    observations.push(
+      observe({ cluster: cluster.cluster, now: cluster.sampledAt, facts: subscription, commits }, alert),
+    );
+  }
+  return observations;
 }
 
 /** It has already waited for as long as its rule says, so it fires at once. */

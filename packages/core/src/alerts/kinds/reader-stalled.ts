@@ -9,7 +9,7 @@ import { observeEach, type ProgressReading, progressAlert } from './progress';
 export const readerStalled: Kind = {
   label: 'Reader stalled',
   about: 'subscription',
-  observe: (poll) => observeEach(poll, 'stall', observeStall),
+  observe: (poll) => observeEach(poll, 'stall', ({ stalledSince }) => stalledSince !== null, observeStall),
   subject: readerOnTopic,
   outlook: () => 'has stalled',
   recovery: 'It is reading again.',
