@@ -46,7 +46,11 @@ export function describePushed(newDatabase: NewDatabase): void {
       expect(await pushed.list({ cluster: 'main', reader })).toEqual(expected);
       expect(await pushed.list({ cluster: 'other' })).toEqual([]);
       const clusterId = (await harness.store.current.clusters())[0]?.clusterId;
-      expect(await peekPushed(harness.url, 'main')).toEqual({ clusterId, positions: expected });
+      expect(await peekPushed(harness.url, 'main')).toEqual({
+        clusterId,
+        positions: expected,
+        disproved: [],
+      });
     });
 
     test('are refused whole for an unknown cluster, topic or partition, or an end that is out of reach', async () => {
@@ -160,7 +164,7 @@ export function describePushed(newDatabase: NewDatabase): void {
     });
 
     test('are none in a database that is empty, or older than their table', async () => {
-      const none = { clusterId: null, positions: [] };
+      const none = { clusterId: null, positions: [], disproved: [] };
       expect(await peekPushed(await newDatabase(), 'main')).toEqual(none);
       const { harness } = await polled();
       await harness.store.db.execute('DROP TABLE "PushedPosition"');
