@@ -315,3 +315,18 @@ test('without holds in the config, a reader in danger causes no change, and none
   await expect(press(HOUR)).rejects.toThrow('so Tideline only reads it');
   expect(changeLimits).not.toHaveBeenCalled();
 });
+
+test('a Spark reader is held, and not released while its source is down', async () => {
+  const { watch, billing, orders } = stage({}, { type: 'spark' });
+  watch.policy.cluster.holds = RULES;
+  await watch.run(10 * MINUTE);
+  billing.halt(0);
+  await watch.run(2 * HOUR);
+  watch.cluster.failingGroups.add('billing');
+  billing.set({ readRate: 1000 });
+  await watch.run(30 * MINUTE);
+  expect(orders.config.retentionMs).toBeGreaterThan(2 * HOUR);
+  watch.cluster.failingGroups.clear();
+  await watch.run(15 * MINUTE);
+  expect([orders.config.retentionMs, watch.cluster.losses]).toEqual([HOUR, []]);
+});
