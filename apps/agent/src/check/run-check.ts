@@ -31,9 +31,8 @@ async function readWithPushed(cluster: ClusterSettings, config: Config): Promise
   const gaps: Problem[] = [];
   const { clusterId, ...pushed } = await peekPushed(config.databaseUrl, cluster.name).catch(
     (error: unknown) => {
-      // Most clusters have none, so this is named as not checked, and does not fail the check.
       const message = `Pushed positions, if there are any, were not checked. ${describeError(error)}`;
-      gaps.push({ kind: 'coverage-gap', input: 'readers', source: PUSHED_SOURCE, message });
+      gaps.push({ kind: 'unreachable', input: 'readers', source: PUSHED_SOURCE, message });
       return { clusterId: null, positions: [], disproved: [] };
     },
   );

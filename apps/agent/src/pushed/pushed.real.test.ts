@@ -137,8 +137,8 @@ it('checks without a database and creates none, and names one that it cannot rea
     `postgresql://127.0.0.1:${(silent.address() as AddressInfo).port}/tideline`,
   ]) {
     expect(await check('--database', database)).toMatchObject({
-      code: 0,
-      stdout: expect.stringMatching(/^OK: .*; not checked: pushed positions\n/),
+      code: 3,
+      stdout: expect.stringMatching(/^UNKNOWN: .*Pushed positions, if there are any, were not checked/s),
     });
   }
 });

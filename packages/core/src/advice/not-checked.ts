@@ -37,10 +37,6 @@ export function sizeLimitsNotChecked(subscriptions: readonly Sized[]): string[] 
   return [`the size ${topics.length === 1 ? 'limit' : 'limits'} of ${shortList(topics, 'topic')}`];
 }
 
-function sourcesNotChecked({ problems }: Problems): string[] {
-  return problems.flatMap(({ kind, source }) => (kind === 'coverage-gap' && source ? source : []));
-}
-
 export function mayHideGroups({ problems }: Problems): boolean {
   return problems.some(
     ({ kind, input }) =>
@@ -72,11 +68,9 @@ export function notCheckedIn(
   clusters: readonly (Problems & { cluster: string; subscriptions: readonly Sized[] })[],
 ): string[] {
   return clusters.flatMap((one) =>
-    [
-      ...unguardedPhrase(unguardedReaders(one)),
-      ...sourcesNotChecked(one),
-      ...sizeLimitsNotChecked(one.subscriptions),
-    ].map((phrase) => (clusters.length > 1 ? `${phrase} in ${one.cluster}` : phrase)),
+    [...unguardedPhrase(unguardedReaders(one)), ...sizeLimitsNotChecked(one.subscriptions)].map((phrase) =>
+      clusters.length > 1 ? `${phrase} in ${one.cluster}` : phrase,
+    ),
   );
 }
 
