@@ -10,7 +10,7 @@ import {
 } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { configuredSources, pushedSource, withReaders } from '@tideline/readers';
-import { peekPushed } from '@tideline/store';
+import { type PeekedPositions, peekPushed } from '@tideline/store';
 import { describeError } from '../cli/errors';
 import { print, printFailure, printJson } from '../cli/terminal';
 import { formatCheck } from './format-check';
@@ -47,7 +47,7 @@ async function readWithPushed(cluster: ClusterSettings, config: Config): Promise
 export async function readOnce(
   cluster: ClusterSettings,
   { forecast, rules, intervalMs, timeoutMs }: Config,
-  { positions, disproved }: Omit<Awaited<ReturnType<typeof peekPushed>>, 'clusterId'> = {
+  { positions, disproved }: Omit<PeekedPositions, 'clusterId'> = {
     positions: [],
     disproved: [],
   },

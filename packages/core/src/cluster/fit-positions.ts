@@ -1,6 +1,6 @@
 import type { OutsideReader, SourceReading } from '../model/reader';
 import type { ClusterSettings } from '../model/settings';
-import type { ClusterSnapshot, Position, TopicSnapshot } from '../model/snapshot';
+import { type ClusterSnapshot, type Position, partitionOf, type TopicSnapshot } from '../model/snapshot';
 import { knownCommits } from '../reader/subscription-memory';
 import { passesFilter } from '../text/pattern';
 import { shortName } from '../text/printable';
@@ -85,10 +85,7 @@ export class PositionFitter {
         ? null
         : `reads topic ${shortName(topic)}, which this cluster does not have or does not show`;
     }
-    const log =
-      partitions[partition]?.partition === partition
-        ? partitions[partition]
-        : partitions.find((one) => one.partition === partition);
+    const log = partitionOf(this.topics.get(topic), partition);
     if (!log)
       return partitions.length > 0
         ? `has a position on partition ${partition} of ${topic}, which has only ${partitions.length}`

@@ -1,4 +1,10 @@
-import type { ClusterSnapshot, GroupSnapshot, PartitionSnapshot, Position } from '../model/snapshot';
+import {
+  type ClusterSnapshot,
+  type GroupSnapshot,
+  type PartitionSnapshot,
+  type Position,
+  partitionOf,
+} from '../model/snapshot';
 import type { ClusterSource } from '../model/source';
 
 /**
@@ -10,12 +16,9 @@ export async function refreshStaleCommits(
   snapshot: ClusterSnapshot,
   timeoutMs: number,
 ): Promise<void> {
-  const topics = new Map(snapshot.topics.map(({ name, partitions }) => [name, partitions]));
-  const logOf = ({ topic, partition }: Position): PartitionSnapshot | undefined => {
-    const partitions = topics.get(topic);
-    const likely = partitions?.[partition];
-    return likely?.partition === partition ? likely : partitions?.find((one) => one.partition === partition);
-  };
+  const topics = new Map(snapshot.topics.map((topic) => [topic.name, topic]));
+  const logOf = ({ topic, partition }: Position): PartitionSnapshot | undefined =>
+    partitionOf(topics.get(topic), partition);
   const isBehindStart = (commit: Position): boolean => commit.offset < (logOf(commit)?.start ?? 0n);
   const first = new Map<GroupSnapshot, Position[]>();
   for (const group of snapshot.groups)

@@ -99,6 +99,12 @@ export interface PartitionSnapshot {
   segments: SegmentListing | null;
 }
 
+/** Partitions are numbered from 0 without gaps, so the search is only for a broker that breaks that rule. */
+export function partitionOf(topic: TopicSnapshot | undefined, index: number): PartitionSnapshot | undefined {
+  const likely = topic?.partitions[index];
+  return likely?.partition === index ? likely : topic?.partitions.find((each) => each.partition === index);
+}
+
 export interface ReplicaSnapshot {
   broker: number;
   path: string;

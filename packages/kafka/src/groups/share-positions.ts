@@ -1,6 +1,6 @@
 import type { GroupSnapshot } from '@tideline/core';
+import { partitionOf } from '@tideline/core';
 import type { Reading } from '../cluster/reading';
-import { partitionOf } from '../topics/partition-batch';
 
 interface Seen {
   storedStart: bigint;

@@ -1,6 +1,7 @@
 import {
   groupBy,
   type PartitionSnapshot,
+  partitionOf,
   type TimestampAnswer,
   type TimestampQuery,
   type TopicSnapshot,
@@ -13,7 +14,7 @@ import { LARGEST_TIMESTAMP, LARGEST_TIMESTAMP_SINCE, ListOffsets, READ_UNCOMMITT
 import type { RequestOf, ResponseOf } from '../wire/api';
 import { ErrorCode } from '../wire/error-codes';
 import type { ListedOffset } from './offsets';
-import { batchByLeader, forEachAnswer, leaderOf, type PartitionBatch, partitionOf } from './partition-batch';
+import { batchByLeader, forEachAnswer, leaderOf, type PartitionBatch } from './partition-batch';
 import { mayBeTiered, RemoteSearches } from './remote-searches';
 import { explainTopicError } from './topic-list';
 

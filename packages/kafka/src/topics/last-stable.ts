@@ -1,8 +1,9 @@
 import type { GroupSnapshot, PartitionSnapshot, Position, TopicSnapshot } from '@tideline/core';
+import { partitionOf } from '@tideline/core';
 import type { Reading } from '../cluster/reading';
 import type { TimeLimit } from '../cluster/time-limit';
 import { readOffsets } from './offsets';
-import { batchByLeader, partitionOf } from './partition-batch';
+import { batchByLeader } from './partition-batch';
 
 function keyOf({ id, name }: TopicSnapshot): string {
   return id ?? name;

@@ -1,4 +1,4 @@
-import type { PartitionSnapshot, TopicSnapshot } from '@tideline/core';
+import { type PartitionSnapshot, partitionOf, type TopicSnapshot } from '@tideline/core';
 import type { BrokerLink } from '../cluster/broker-link';
 import type { Reading } from '../cluster/reading';
 
@@ -28,12 +28,6 @@ export function batchByLeader(
 export function leaderOf(reading: Reading, partition: PartitionSnapshot | undefined): BrokerLink | undefined {
   const leader = partition?.leader ?? null;
   return leader === null ? undefined : reading.links.get(leader);
-}
-
-/** Partitions are numbered from 0 without gaps, so the search is only for a broker that breaks that rule. */
-export function partitionOf(topic: TopicSnapshot | undefined, index: number): PartitionSnapshot | undefined {
-  const likely = topic?.partitions[index];
-  return likely?.partition === index ? likely : topic?.partitions.find((each) => each.partition === index);
 }
 
 /** Hands each entry of a reply to the partition that it is about. */

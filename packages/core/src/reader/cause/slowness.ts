@@ -4,7 +4,7 @@ import type { SubscriptionPartitionAssessment } from '../../model/subscription';
 import { formatCount, formatRate } from '../../text/count';
 import { formatInstant, SECOND } from '../../text/duration';
 import { commitIntervalMs, paceOf } from '../pace';
-import { type Evidence, namePartitions, sentence, underOwner } from './evidence';
+import { type Evidence, namePartitions, numbersOf, sentence, underOwner } from './evidence';
 
 /** Times the other partitions' mean. */
 const HOT = 2;
@@ -110,7 +110,7 @@ function hotPartition(
   const meanOfOthers = total(others, 'written') / others.length;
   if (!hottest || others.length < hot.length || hot.some(({ written }) => written < HOT * meanOfOthers))
     return null;
-  const numbers = hot.map(({ partition }) => partition.partition).sort((a, b) => a - b);
+  const numbers = numbersOf(hot);
   const { partition, read, written } = hottest;
   const which = hot.length === 1 ? 'is hot: it' : `are hot: partition ${partition.partition}`;
   return {

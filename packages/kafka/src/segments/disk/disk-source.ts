@@ -1,8 +1,8 @@
+import { partitionOf } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
 import type { Reading } from '../../cluster/reading';
 import type { TimeLimit } from '../../cluster/time-limit';
 import { SingleFlight } from '../../single-flight';
-import { partitionOf } from '../../topics/partition-batch';
 import { messageOf } from '../../wire/wire-error';
 import { LATE, reportFallback } from '../fallback';
 import { askProbe } from '../probe/probe-client';

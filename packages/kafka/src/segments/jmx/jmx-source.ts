@@ -1,9 +1,8 @@
-import { MINUTE } from '@tideline/core';
+import { MINUTE, partitionOf } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
 import type { Reading } from '../../cluster/reading';
 import type { TimeLimit } from '../../cluster/time-limit';
 import { SingleFlight } from '../../single-flight';
-import { partitionOf } from '../../topics/partition-batch';
 import { messageOf } from '../../wire/wire-error';
 import { download } from '../download';
 import { LATE, reportFallback } from '../fallback';
