@@ -115,15 +115,15 @@ describe.concurrent('on Kafka 4.4', () => {
   });
 
   test('of two groups that replay, only the one that will leave its segment in time is recovering', async () => {
-    await kafka.stage.createTopic('replay', { config: { 'retention.ms': DAY, 'segment.ms': 2 * HOUR } });
+    // The limit comes last: a retention check between two batches would delete those written so far.
+    const topics = ['replay', 'replay-tight'];
+    const config = { 'retention.ms': -1, 'segment.ms': 2 * HOUR };
+    for (const topic of topics) await kafka.stage.createTopic(topic, { config });
     const oldestAt = Date.now() - DAY - HOUR;
     await kafka.stage.produce('replay', {
       count: 25_000,
       bytes: 10,
       timestamp: (index) => oldestAt + index * 3600,
-    });
-    await kafka.stage.createTopic('replay-tight', {
-      config: { 'retention.ms': DAY, 'segment.ms': 2 * HOUR },
     });
     const tightAt = Date.now() - DAY - 2 * HOUR + 4 * MINUTE;
     await kafka.stage.produce('replay-tight', {
@@ -132,6 +132,7 @@ describe.concurrent('on Kafka 4.4', () => {
       timestamp: (index) => tightAt + index * 720,
     });
     await kafka.stage.produce('replay-tight');
+    for (const topic of topics) await kafka.stage.alterTopic(topic, { 'retention.ms': DAY });
     const consumers = await Promise.all([
       kafka.stage.startConsumer({ group: 'replay-fast', topics: ['replay'], rate: 50 }),
       kafka.stage.startConsumer({ group: 'replay-slow', topics: ['replay-tight'], rate: 10 }),
@@ -145,9 +146,12 @@ describe.concurrent('on Kafka 4.4', () => {
           now.activity === 'keeping-up' &&
           Math.abs(now.readRecordsPerSecond! / rate - 1) < 0.5,
       );
-    // Until its one roll has been looked up, the tight topic is taken for many short segments.
-    const bothGain = () =>
-      readsAt('replay-fast', 50) && readsAt('replay-slow', 10) && watch.topic('replay-tight').segments === 2;
+    // Until the end of its segment has been looked up, the time at which that goes is a guess.
+    const isDated = () => {
+      const { expectedLossAt } = watch.subscription('replay-slow');
+      return Math.abs(expectedLossAt! - (tightAt + 2 * HOUR + DAY)) < MINUTE;
+    };
+    const bothGain = () => readsAt('replay-fast', 50) && readsAt('replay-slow', 10) && isDated();
     await pollUntil(watch, 'both groups to show their pace', bothGain);
     await Promise.all(consumers.map((consumer) => consumer.stop()));
     expect(watch.subscription('replay-fast').status).toBe('recovering');
