@@ -7,6 +7,7 @@ import { describeAlerts } from './alerts';
 import { describeCharts } from './charts';
 import { describeCurrentState } from './current-state';
 import { describeDamage } from './damage';
+import { describeGrowth } from './growth';
 import { describeLeases } from './leases';
 import { describePruning } from './pruning';
 import { describePushed } from './pushed';
@@ -19,6 +20,7 @@ export function describeStore(newDatabase: NewDatabase): void {
   describeCharts(newDatabase);
   describePruning(newDatabase);
   describeReviews(newDatabase);
+  describeGrowth(newDatabase);
   describeLeases(newDatabase);
   describeAlerts(newDatabase);
   describeRaises(newDatabase);

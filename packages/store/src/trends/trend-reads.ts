@@ -1,6 +1,15 @@
 import type { Sql } from '../database/database';
-import type { GroupTrend, NearMiss, TopicTrend, TrendQuery, TrendTotals } from '../types/trends';
+import type {
+  GroupTrend,
+  GrowthQuery,
+  NearMiss,
+  TopicGrowth,
+  TopicTrend,
+  TrendQuery,
+  TrendTotals,
+} from '../types/trends';
 import { groupTrends } from './group-trends';
+import { readGrowth } from './growth';
 import { nearMisses } from './near-misses';
 import { trendScope } from './periods';
 import { topicTrends } from './topic-trends';
@@ -16,6 +25,11 @@ export class TrendReads {
 
   async totals(query: TrendQuery): Promise<TrendTotals> {
     return trendTotals(await trendScope(this.sql, query), query.now);
+  }
+
+  /** The one source of every figure of past growth. */
+  growth(query: GrowthQuery): Promise<TopicGrowth[]> {
+    return readGrowth(this.sql, query);
   }
 
   /** The most growth first. */

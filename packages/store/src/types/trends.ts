@@ -34,6 +34,27 @@ export interface TrendDay {
   losses: number;
 }
 
+export interface GrowthQuery extends TimeRange {
+  cluster?: string | undefined;
+  topic?: string | undefined;
+}
+
+/** Of one copy. The range is the part of the period that history covers. */
+export interface Growth extends TimeRange {
+  bytes: number;
+  /** Null for a topic that is less than a day old. */
+  bytesPerDay: number | null;
+}
+
+export interface TopicGrowth extends TopicKey {
+  /** One copy, at the period's end. */
+  sizeBytes: number | null;
+  /** In the period. It then holds nothing, and has shrunk by all that it held. */
+  deleted: boolean;
+  /** Null with too little history. */
+  growth: Growth | null;
+}
+
 export interface TopicTrend extends TopicKey {
   sizeBytes: number | null;
   growthBytes: number | null;
