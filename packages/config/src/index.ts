@@ -1,6 +1,8 @@
+export * from './access/client-address';
 export * from './access/credentials';
 export * from './access/known-hosts';
 export * from './access/policy';
+export { FAILURE_WINDOW_MS, FAILURES_PER_ADDRESS, rateLimited } from './access/token-limit';
 export * from './address';
 export * from './current';
 export * from './fields';

@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { loadConfig } from '@tideline/config';
+import { hashToken, loadConfig, newToken } from '@tideline/config';
 import type { Store } from '@tideline/store';
 import { temporaryFolderForFile } from '@tideline/testing';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -23,8 +23,11 @@ function pollAt(sampledAt: number) {
 }
 
 /** An agent whose latest poll, in memory and in the database, the test sets. */
-async function serveAgent(at: { memory: number; database: number }) {
-  const agent = { config, latestPolls: () => [{ assessment: pollAt(at.memory), pollMs: 1 }] };
+async function serveAgent(at: { memory: number; database: number }, auth = config.auth) {
+  const agent = {
+    config: { ...config, auth },
+    latestPolls: () => [{ assessment: pollAt(at.memory), pollMs: 1 }],
+  };
   const current = {
     clusters: async () => [pollAt(at.database)],
     report: vi.fn(async () => [{ ...pollAt(at.database), durationMs: 1 }]),
@@ -59,6 +62,21 @@ describe("a lone agent's metrics", () => {
     const text = await (await fetch(url + query)).text();
     expect(text).toContain('tideline_group_state{cluster="main",group="billing",state="Stable"} 1\n');
     expect(text).toContain('tideline_group_members{cluster="main",group="billing"} 2\n');
+  });
+
+  it("limit each client's wrong tokens with no database, and still let Prometheus in", async () => {
+    const token = newToken();
+    const tokens = [{ name: 'prometheus', role: 'viewer' as const, tokenHash: hashToken(token) }];
+    const auth = { ...config.auth, tokens, trustedProxies: ['127.0.0.1'] };
+    const { url } = await serveAgent({ memory: 700, database: 700 }, auth);
+    const scrape = (given: string, address = '192.0.2.1') =>
+      fetch(url, { headers: { authorization: `Bearer ${given}`, 'x-forwarded-for': address } });
+    for (let sent = 0; sent < 20; sent++) expect((await scrape('wrong')).status).toBe(401);
+    const refused = await scrape('wrong');
+    expect(refused.status).toBe(429);
+    expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(0);
+    expect((await scrape('wrong', '192.0.2.2')).status).toBe(401);
+    expect((await scrape(token)).status).toBe(200);
   });
 
   it('go on while a read of partitions hangs', async () => {

@@ -3,14 +3,14 @@ import { pipeline } from 'node:stream/promises';
 import { ERROR_STATUS, type ErrorCode, type PolledCluster } from '@tideline/api';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '@tideline/api/metrics';
 import { inChunks, PollCache } from '@tideline/api/serving';
-import { refuseMetrics } from '@tideline/config';
+import { nearestClient, refuseMetrics } from '@tideline/config';
 import type { Store } from '@tideline/store';
 import type { Agent } from '../poll/agent';
 
 interface Reply {
   status: number;
   body: readonly (string | Uint8Array)[];
-  contentType?: string;
+  headers?: Record<string, string>;
 }
 
 /** Apart, so that a scrape without partitions never waits behind the database. */
@@ -33,10 +33,18 @@ async function withPartitions(polls: readonly PolledCluster[], store: Store): Pr
 async function metrics(
   agent: Agent,
   store: Store,
-  { headers }: IncomingMessage,
+  { headers, socket }: IncomingMessage,
   query: URLSearchParams,
 ): Promise<Reply> {
-  const refusal = refuseMetrics(agent.config, headers);
+  const { config } = agent;
+  const address = nearestClient(socket.remoteAddress, headers['x-forwarded-for'], config.auth.trustedProxies);
+  const refusal = refuseMetrics(config, {
+    host: headers.host,
+    authorization: headers.authorization,
+    address,
+  });
+  if (refusal?.code === 'rate-limited')
+    return { ...failure(refusal.code, refusal.message), headers: refusal.headers };
   if (refusal) return failure(refusal.code, refusal.message);
   const partitions = query.get('partitions') === 'true';
   const polls = agent.latestPolls();
@@ -49,7 +57,7 @@ async function metrics(
   const body = await (partitions ? fromDatabase : fromMemory).get('metrics', inputs, async () => [
     ...inChunks(renderMetrics(partitions ? await withPartitions(polls, store) : polls, { partitions })),
   ]);
-  return { status: 200, body, contentType: METRICS_CONTENT_TYPE };
+  return { status: 200, body, headers: { 'content-type': METRICS_CONTENT_TYPE } };
 }
 
 async function route(agent: Agent | null, store: Store, request: IncomingMessage): Promise<Reply> {
@@ -74,7 +82,7 @@ export function monitoringRoutes(agent: () => Agent | null, store: Store): Reque
     const reply = await route(agent(), store, request).catch(() =>
       failure('unavailable', 'the database does not answer'),
     );
-    const headers = { 'content-type': reply.contentType ?? 'application/json', 'cache-control': 'no-store' };
+    const headers = { 'content-type': 'application/json', 'cache-control': 'no-store', ...reply.headers };
     // It fails only when the client hangs up.
     await pipeline(reply.body, response.writeHead(reply.status, headers)).catch(() => {});
   };

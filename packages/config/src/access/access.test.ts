@@ -38,11 +38,12 @@ describe('where sign-in is needed', () => {
     const token = newToken();
     const config = configOf({}, { tokens: [{ name: 'prometheus', tokenHash: hashToken(token) }] });
     const host = 'localhost:9480';
-    expect(refuseMetrics(config, { host })?.code).toBe('unauthenticated');
-    expect(refuseMetrics(config, { host, authorization: `Bearer ${hashToken(token)}` })?.code).toBe(
+    const address = '192.0.2.1';
+    expect(refuseMetrics(config, { address, host })?.code).toBe('unauthenticated');
+    expect(refuseMetrics(config, { address, host, authorization: `Bearer ${hashToken(token)}` })?.code).toBe(
       'unauthenticated',
     );
-    expect(refuseMetrics(config, { host, authorization: `Bearer ${token}` })).toBeNull();
+    expect(refuseMetrics(config, { address, host, authorization: `Bearer ${token}` })).toBeNull();
   });
 });
 

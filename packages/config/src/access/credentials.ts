@@ -5,6 +5,8 @@ export const MIN_TOKEN_LENGTH = 24;
 
 /** The prefix fixes the cost; a new cost needs a new prefix. There is no `$`, which templates would expand. */
 export const PASSWORD_HASH = /^scrypt1:([\w-]{22}):([\w-]{43})$/;
+/** What `newToken` makes. */
+export const RANDOM_TOKEN = /^tideline_[\w-]{43}$/;
 export const TOKEN_HASH = /^sha256:[0-9a-f]{64}$/;
 
 const SCRYPT_COST = { N: 2 ** 15, r: 8, p: 3, maxmem: 64 * 1024 * 1024 };

@@ -3,6 +3,7 @@ import type { Config } from '../load';
 import type { AuthSettings, Principal } from '../sections/auth';
 import { hashToken, isSameSecret } from './credentials';
 import { isKnownHost, UNKNOWN_HOST_MESSAGE } from './known-hosts';
+import { type RateLimited, sharedTokenLimit } from './token-limit';
 
 function hasSignIn({ users, tokens, oidc }: AuthSettings): boolean {
   return users.length > 0 || tokens.length > 0 || oidc !== undefined;
@@ -26,11 +27,22 @@ export function assertAccessIsSafe(config: Config): void {
   }
 }
 
-export function tokenHolder(auth: AuthSettings, authorization: string | null | undefined): Principal | null {
-  const given = /^bearer +(.+)$/i.exec(authorization ?? '')?.[1];
-  if (given === undefined) return null;
+function tokenHolder(auth: AuthSettings, given: string): Principal | null {
   const token = auth.tokens.find(({ tokenHash }) => isSameSecret(tokenHash, hashToken(given)));
   return token ? { name: `token:${token.name}`, role: token.role } : null;
+}
+
+/** Counts a wrong token against the client's address. Where that is past its limit, there is no holder. */
+export function checkToken(
+  auth: AuthSettings,
+  { authorization, address }: { authorization?: string | null | undefined; address: string },
+  now: number,
+): { holder: Principal | null; limited: RateLimited | null } {
+  const token = /^bearer +(.+)$/i.exec(authorization ?? '')?.[1];
+  if (token === undefined) return { holder: null, limited: null };
+  const holder = tokenHolder(auth, token);
+  const limited = sharedTokenLimit().refuse({ token, isRight: holder !== null, address }, now);
+  return { holder: limited ? null : holder, limited };
 }
 
 /** An operator may do all; any other role only what asks for that role. */
@@ -43,11 +55,12 @@ export function whyForbidden({ role }: Principal, needed: Principal['role']): st
 /** For an agent that serves `/metrics` by itself. Null lets the request through. */
 export function refuseMetrics(
   config: Config,
-  headers: { host?: string | undefined; authorization?: string | undefined },
-): { code: 'unknown-host' | 'unauthenticated' | 'forbidden'; message: string } | null {
-  if (!isKnownHost(config, headers.host)) return { code: 'unknown-host', message: UNKNOWN_HOST_MESSAGE };
+  client: { host?: string | undefined; authorization?: string | undefined; address: string },
+): { code: 'unknown-host' | 'unauthenticated' | 'forbidden'; message: string } | RateLimited | null {
+  if (!isKnownHost(config, client.host)) return { code: 'unknown-host', message: UNKNOWN_HOST_MESSAGE };
   if (!needsSignIn(config)) return null;
-  const holder = tokenHolder(config.auth, headers.authorization);
+  const { holder, limited } = checkToken(config.auth, client, Date.now());
+  if (limited) return limited;
   if (!holder)
     return { code: 'unauthenticated', message: 'send an API token as "Authorization: Bearer TOKEN"' };
   const message = whyForbidden(holder, 'viewer');

@@ -68,7 +68,9 @@ describe('with sign-in', () => {
       if ((await send(name, { headers })).status !== 403) allowed.push(name);
     expect(allowed).toEqual(['pushPositions', 'getSession', 'signIn', 'signOut']);
     expect((await answerMetrics(requestTo('/metrics', { headers }))).status).toBe(403);
-    expect(refuseMetrics(currentConfig(), { host: 'localhost', ...headers })?.code).toBe('forbidden');
+    expect(
+      refuseMetrics(currentConfig(), { address: '192.0.2.1', host: 'localhost', ...headers })?.code,
+    ).toBe('forbidden');
   });
 
   it('a change bears the signed-in name, whatever the body says', async () => {

@@ -1,26 +1,5 @@
-import type { IncomingMessage } from 'node:http';
-import { isIP } from 'node:net';
-import { PEER_ADDRESS_HEADER } from '@tideline/config';
-import proxyAddr from 'proxy-addr';
+import { nearestClient, PEER_ADDRESS_HEADER } from '@tideline/config';
 
-/** The config allows `/0`, the range of every address, which `proxy-addr` takes only as two halves. */
-function inHalves(range: string): string[] {
-  if (!/\/0+$/.test(range)) return [range];
-  return ['0.0.0.0/1', '128.0.0.0/1', ...(range.includes(':') ? ['::/1', '8000::/1'] : [])];
-}
-
-/** Some proxies add the client's port, and a dual-stack socket writes IPv4 in IPv6's form. */
-function bare(address: string): string {
-  return address.replace(/^\[(.+)\](:\d+)?$/, '$1').replace(/^(?:::ffff:)?(\d+(?:\.\d+){3})(:\d+)?$/i, '$1');
-}
-
-/** The nearest address, of the connection's and those in `X-Forwarded-For`, that is not a trusted proxy's. */
 export function clientAddress({ headers }: Request, trustedProxies: readonly string[]): string {
-  const isTrusted = proxyAddr.compile(trustedProxies.flatMap(inHalves));
-  const request = {
-    socket: { remoteAddress: headers.get(PEER_ADDRESS_HEADER) ?? '' },
-    headers: { 'x-forwarded-for': headers.get('x-forwarded-for') },
-  } as unknown as IncomingMessage;
-  const hops = proxyAddr.all(request, (address, hop) => isTrusted(bare(address), hop));
-  return hops.map(bare).findLast(isIP) ?? 'unknown';
+  return nearestClient(headers.get(PEER_ADDRESS_HEADER), headers.get('x-forwarded-for'), trustedProxies);
 }

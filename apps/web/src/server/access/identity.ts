@@ -1,16 +1,20 @@
 import type { Role } from '@tideline/api';
-import { needsSignIn, type Principal, tokenHolder, whyForbidden } from '@tideline/config';
+import { checkToken, needsSignIn, type Principal, whyForbidden } from '@tideline/config';
 import type { Context } from '../context';
 import { ApiError } from '../http/errors';
+import { clientAddress } from './client-address';
 import { sessionHolder } from './sessions';
 
 export const ANONYMOUS: Principal = { name: 'anonymous', role: 'operator' };
 
-async function identify(request: Request, context: Context): Promise<Principal | null> {
-  if (!needsSignIn(context.config)) return ANONYMOUS;
-  return (
-    tokenHolder(context.config.auth, request.headers.get('authorization')) ?? sessionHolder(request, context)
-  );
+async function identify(request: Request, context: Context): Promise<ReturnType<typeof checkToken>> {
+  const { config, now } = context;
+  if (!needsSignIn(config)) return { holder: ANONYMOUS, limited: null };
+  const address = clientAddress(request, config.auth.trustedProxies);
+  const authorization = request.headers.get('authorization');
+  const { holder, limited } = checkToken(config.auth, { authorization, address }, now);
+  // A proxy may add a bearer token of its own to a person's requests, so the limit never bars a session.
+  return { holder: holder ?? (await sessionHolder(request, context)), limited };
 }
 
 /** Returns who asks, or refuses the request. */
@@ -19,9 +23,10 @@ export async function authorize(
   context: Context,
   least: Role | 'anyone',
 ): Promise<Principal | null> {
-  const user = await identify(request, context);
+  const { holder: user, limited } = await identify(request, context);
   if (least === 'anyone') return user;
   if (user === null) {
+    if (limited) throw new ApiError(limited.code, limited.message, limited.headers);
     const message = request.headers.has('authorization')
       ? 'the Authorization header holds no known bearer token'
       : 'sign in, or send an API token as "Authorization: Bearer TOKEN"';

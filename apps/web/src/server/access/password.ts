@@ -1,16 +1,19 @@
-import { isRightPassword, type Principal } from '@tideline/config';
-import { formatDuration, MINUTE, SECOND } from '@tideline/core';
+import {
+  FAILURE_WINDOW_MS,
+  FAILURES_PER_ADDRESS,
+  isRightPassword,
+  type Principal,
+  rateLimited,
+} from '@tideline/config';
 import { nameKey } from '@tideline/store';
 import type { Context } from '../context';
 import { ApiError } from '../http/errors';
-
-const WINDOW_MS = 10 * MINUTE;
 
 /** Narrowest first: what one limit refuses counts for no wider one, so one client cannot lock others out. */
 function failureLimits(name: string, address: string): { key: string; limit: number }[] {
   return [
     { key: nameKey('name-at-address', name, address), limit: 5 },
-    { key: nameKey('address', address), limit: 20 },
+    { key: nameKey('address', address), limit: FAILURES_PER_ADDRESS },
     { key: nameKey('name', name), limit: 100 },
   ];
 }
@@ -22,11 +25,10 @@ export async function checkPassword(
 ): Promise<Principal> {
   const limits = failureLimits(name, address);
   for (const { key, limit } of limits) {
-    const { attempts, windowEndsAt } = await store.access.countAttempt(key, now, WINDOW_MS);
+    const { attempts, windowEndsAt } = await store.access.countAttempt(key, now, FAILURE_WINDOW_MS);
     if (attempts <= limit) continue;
-    const waitSeconds = Math.ceil((windowEndsAt - now) / SECOND);
-    const message = `too many failed sign-ins; try again in ${formatDuration(waitSeconds * SECOND)}`;
-    throw new ApiError('rate-limited', message, { 'retry-after': String(waitSeconds) });
+    const { code, message, headers } = rateLimited('failed sign-ins', windowEndsAt - now);
+    throw new ApiError(code, message, headers);
   }
   const user = config.auth.users.find((known) => known.name === name);
   if (!(await isRightPassword(password, user)) || !user) {
