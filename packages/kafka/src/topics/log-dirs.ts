@@ -102,6 +102,7 @@ function forgetSizes(reading: Reading, link: BrokerLink, batch: PartitionBatch |
 }
 
 function withReplica(replicas: readonly ReplicaSnapshot[], replica: ReplicaSnapshot): ReplicaSnapshot[] {
+  if (replicas.length === 0) return [replica];
   const others = replicas.filter(({ broker }) => broker !== replica.broker);
   return others.concat(replica).sort((a, b) => a.broker - b.broker);
 }

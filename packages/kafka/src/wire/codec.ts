@@ -1,7 +1,7 @@
 import { ByteReader } from './byte-reader';
 import { ByteWriter } from './byte-writer';
-import { read } from './decoder';
-import { write } from './encoder';
+import { decoderFor } from './decoder';
+import { encoderFor } from './encoder';
 import type { Field, Format } from './schema';
 
 /**
@@ -15,17 +15,19 @@ export interface Codec<Value> {
 }
 
 export function codecFor<Value>(message: Field<Value>, format: Format): Codec<Value> {
+  const read = decoderFor(message, format);
+  const write = encoderFor(message, format);
   return {
     encode(value: Value): Buffer {
       const writer = new ByteWriter();
       if (format.flexible) writer.unsignedVarint(0);
-      write(writer, message, format, value as never);
+      write(writer, value as never);
       return writer.finish();
     },
     decode(buffer: Buffer): Value {
       const reader = new ByteReader(buffer);
       if (format.flexible) reader.skipTaggedFields();
-      return read(reader, message, format) as Value;
+      return read(reader) as Value;
     },
   };
 }

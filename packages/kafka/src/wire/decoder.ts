@@ -1,33 +1,55 @@
 import { type ByteReader, MalformedMessage } from './byte-reader';
 import { existsIn, type Field, type Format } from './schema';
 
-export function read(reader: ByteReader, field: Field, format: Format): unknown {
-  const { shape, nullable } = field;
-  if (shape.kind === 'bool') return reader.int8() !== 0;
-  if (shape.kind === 'number') return reader[shape.type]();
-  if (shape.kind === 'uuid') return reader.text(16, 'base64url');
-  if (shape.kind === 'struct')
-    return nullable && reader.int8() < 0 ? null : readStruct(reader, shape.fields, format);
+type Decoder = (reader: ByteReader) => unknown;
 
-  const length = format.flexible ? reader.unsignedVarint() - 1 : reader[shape.lengthType]();
-  if (length === -1) {
-    if (nullable) return null;
-    throw new MalformedMessage('a required field is null');
+const NUMBERS = {
+  int8: (reader) => reader.int8(),
+  int16: (reader) => reader.int16(),
+  int32: (reader) => reader.int32(),
+  int64: (reader) => reader.int64(),
+  int64Number: (reader) => reader.int64Number(),
+} satisfies Record<string, Decoder>;
+
+/** Walks the schema once, rather than for each of a reply's 100,000 values. */
+export function decoderFor({ shape, nullable }: Field, format: Format): Decoder {
+  if (shape.kind === 'bool') return (reader) => reader.int8() !== 0;
+  if (shape.kind === 'number') return NUMBERS[shape.type];
+  if (shape.kind === 'uuid') return (reader) => reader.text(16, 'base64url');
+  if (shape.kind === 'struct') {
+    const readStruct = structDecoder(shape.fields, format);
+    return nullable ? (reader) => (reader.int8() < 0 ? null : readStruct(reader)) : readStruct;
   }
-  if (shape.kind === 'string') return reader.text(length, 'utf8');
-  if (shape.kind === 'bytes') return reader.bytes(length);
-  reader.claimItems(length);
-  const items = [];
-  while (items.length < length) items.push(read(reader, shape.element, format));
-  return items;
+
+  const readElement = shape.kind === 'array' ? decoderFor(shape.element, format) : null;
+  const readLength = NUMBERS[shape.lengthType];
+  return (reader) => {
+    const length = format.flexible ? reader.unsignedVarint() - 1 : readLength(reader);
+    if (length === -1) {
+      if (nullable) return null;
+      throw new MalformedMessage('a required field is null');
+    }
+    if (!readElement) return shape.kind === 'string' ? reader.text(length, 'utf8') : reader.bytes(length);
+    reader.claimItems(length);
+    const items = new Array<unknown>(length);
+    for (let index = 0; index < length; index++) items[index] = readElement(reader);
+    return items;
+  };
 }
 
-function readStruct(reader: ByteReader, fields: [string, Field][], format: Format): unknown {
-  const struct: Record<string, unknown> = {};
-  for (const [name, field] of fields) {
-    const value = existsIn(field, format.version) ? read(reader, field, format) : field.fallback;
-    if (!field.hidden) struct[name] = value;
-  }
-  if (format.flexible) reader.skipTaggedFields();
-  return struct;
+function structDecoder(fields: [string, Field][], format: Format): Decoder {
+  const visible = fields.filter(([, field]) => !field.hidden);
+  const fallbacks = Object.fromEntries(visible.map(([name, field]) => [name, field.fallback]));
+  const steps = fields
+    .filter(([, field]) => existsIn(field, format.version))
+    .map(([name, field]) => ({ name, hidden: field.hidden, read: decoderFor(field, format) }));
+  return (reader) => {
+    const struct = { ...fallbacks };
+    for (const { name, hidden, read } of steps) {
+      const value = read(reader);
+      if (!hidden) struct[name] = value;
+    }
+    if (format.flexible) reader.skipTaggedFields();
+    return struct;
+  };
 }

@@ -1,17 +1,33 @@
 import type { ByteWriter } from './byte-writer';
 import { existsIn, type Field, type Format } from './schema';
 
+/** The value's type follows from the field's shape, which the compiler cannot see. */
+type Encoder = (writer: ByteWriter, value: never) => void;
+
 const MAX_STRING_BYTES = 0x7fff;
 
-/** The value's type follows from the field's shape, which the compiler cannot see. */
-export function write(writer: ByteWriter, { shape, nullable }: Field, format: Format, value: never): void {
-  if (shape.kind === 'bool') writer.int8(value ? 1 : 0);
-  else if (shape.kind === 'number') writer[shape.type](value);
-  else if (shape.kind === 'uuid') writer.bytes(Buffer.from(value, 'base64url'));
-  else if (shape.kind === 'struct') {
-    if (nullable) writer.int8(value === null ? -1 : 1);
-    if (value !== null) writeStruct(writer, shape.fields, format, value);
-  } else {
+const NUMBERS = {
+  int8: (writer, value) => writer.int8(value),
+  int16: (writer, value) => writer.int16(value),
+  int32: (writer, value) => writer.int32(value),
+  int64: (writer, value) => writer.int64(value),
+  int64Number: (writer, value) => writer.int64Number(value),
+} satisfies Record<string, Encoder>;
+
+export function encoderFor({ shape, nullable }: Field, format: Format): Encoder {
+  if (shape.kind === 'bool') return (writer, value) => writer.int8(value ? 1 : 0);
+  if (shape.kind === 'number') return NUMBERS[shape.type];
+  if (shape.kind === 'uuid') return (writer, value) => writer.bytes(Buffer.from(value, 'base64url'));
+  if (shape.kind === 'struct') {
+    const writeStruct = structEncoder(shape.fields, format);
+    return (writer, value) => {
+      if (nullable) writer.int8(value === null ? -1 : 1);
+      if (value !== null) writeStruct(writer, value);
+    };
+  }
+
+  const writeElement = shape.kind === 'array' ? encoderFor(shape.element, format) : null;
+  return (writer, value) => {
     const content = (typeof value === 'string' ? Buffer.from(value) : value) as Buffer | never[] | null;
     const length = content?.length ?? -1;
     if (shape.kind === 'string' && length > MAX_STRING_BYTES)
@@ -19,15 +35,17 @@ export function write(writer: ByteWriter, { shape, nullable }: Field, format: Fo
     if (format.flexible) writer.unsignedVarint(length + 1);
     else writer[shape.lengthType](length);
     if (Buffer.isBuffer(content)) writer.bytes(content);
-    else if (shape.kind === 'array')
-      for (const item of content ?? []) write(writer, shape.element, format, item);
-  }
+    else if (writeElement) for (const item of content ?? []) writeElement(writer, item);
+  };
 }
 
-function writeStruct(writer: ByteWriter, fields: [string, Field][], format: Format, struct: never): void {
-  for (const [name, field] of fields) {
-    if (existsIn(field, format.version))
-      write(writer, field, format, field.hidden ? (field.fallback as never) : struct[name]);
-  }
-  if (format.flexible) writer.unsignedVarint(0);
+function structEncoder(fields: [string, Field][], format: Format): Encoder {
+  const steps = fields
+    .filter(([, field]) => existsIn(field, format.version))
+    .map(([name, field]) => ({ name, field, write: encoderFor(field, format) }));
+  return (writer, struct) => {
+    for (const { name, field, write } of steps)
+      write(writer, field.hidden ? (field.fallback as never) : struct[name]);
+    if (format.flexible) writer.unsignedVarint(0);
+  };
 }
