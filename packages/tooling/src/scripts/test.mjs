@@ -1,7 +1,9 @@
 import { build } from '../steps/build.mjs';
 import { installDependencies } from '../steps/install.mjs';
-import { announce, run } from '../steps/run.mjs';
+import { announce, run, runAside } from '../steps/run.mjs';
 import { installSystemPackages } from '../steps/system-packages.mjs';
+
+const FIELD_TESTS = 'apps/agent/src/field/';
 
 const quickOnly = process.argv.includes('--quick');
 
@@ -23,7 +25,16 @@ stage('Type checker', 'turbo', ['run', 'typecheck', '--concurrency=100%', '--out
 stage('Unit tests', 'vitest', ['run', '--project=quick', '--maxWorkers=100%']);
 if (!quickOnly) {
   build();
+  // These wait minutes for a broker's deletions and use little else, so they run beside all the others.
+  const finishFieldTests = runAside('vitest', ['run', '--project=real', '--maxWorkers=1', FIELD_TESTS]);
   // These mostly wait for servers, so two at a time fit even on two cores.
-  stage('Tests against real servers', 'vitest', ['run', '--project=real', '--maxWorkers=2']);
+  stage('Tests against real servers', 'vitest', [
+    'run',
+    '--project=real',
+    '--maxWorkers=2',
+    `--exclude=${FIELD_TESTS}**`,
+  ]);
   stage('Browser tests', 'playwright', ['test', '-c', 'e2e']);
+  announce('Field tests');
+  await finishFieldTests();
 }

@@ -1,5 +1,7 @@
-import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { accessSync, constants, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -49,6 +51,32 @@ export function run(command, args, { env = {}, isResult = false } = {}) {
   });
   if (status !== 0)
     fail(`${command} ${args.join(' ')} failed: ${error?.message ?? signal ?? `exit ${status}`}`);
+}
+
+/**
+ * Starts a tool beside the steps that follow. The function that it gives waits for the tool, prints its output, and
+ * ends this script if it failed.
+ * @param {string} command
+ * @param {string[]} args
+ * @returns {() => Promise<void>}
+ */
+export function runAside(command, args) {
+  // A pipe would fill up while `run` blocks this process.
+  const folder = mkdtempSync(join(tmpdir(), 'tideline-aside-'));
+  const log = join(folder, 'output');
+  const output = openSync(log, 'w');
+  const env = { ...process.env, ...TOOL_ENV };
+  const child = spawn(command, args, { cwd: ROOT, env, stdio: ['ignore', output, output] });
+  const ended = once(child, 'exit');
+  process.once('exit', () => {
+    child.kill();
+    rmSync(folder, { recursive: true, force: true });
+  });
+  return async () => {
+    const [status, signal] = await ended;
+    await new Promise((written) => process.stdout.write(readFileSync(log), written));
+    if (status !== 0) fail(`${command} ${args.join(' ')} failed: ${signal ?? `exit ${status}`}`);
+  };
 }
 
 /**
