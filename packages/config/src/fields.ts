@@ -66,6 +66,18 @@ export function commaList<T>(item: z.ZodType<T, string>): z.ZodType<T[], string 
     .pipe(z.array(item));
 }
 
+/** The same for items that hold no comma or space, so that either parts two of them wherever it stands. */
+export function wordList<T>(item: z.ZodType<T, string>): z.ZodType<T[], string | string[]> {
+  return commaList(z.string().min(1))
+    .transform((parts) => parts.flatMap((part) => part.split(/[\s,]+/)).filter(Boolean))
+    .pipe(z.array(item));
+}
+
+/** A list, or one item alone, which is never split. */
+export function oneOrMany<Item, Input>(item: z.ZodType<Item, Input>, fewest = 1): z.ZodType<Item[]> {
+  return z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(item).min(fewest));
+}
+
 export function splitAtCommas(text: string): string[] {
   return text
     .split(',')

@@ -96,6 +96,7 @@ describe('the file', () => {
     const text = `${ONE_CLUSTER}    commandConfig: client.properties
     properties: { sasl.password: { env: PASSWORD } }
     groups: { exclude: [] }
+    namedGroups: billing
     maxGroups: 5
     logDirs: /a,/b
     probes: [{ broker: 1, url: "http://kafka-1:9481", token: { file: token } }]
@@ -111,6 +112,7 @@ describe('the file', () => {
         properties: { 'sasl.password': 'pa$$' },
         topics: { include: [], exclude: [] },
         groups: { include: [], exclude: [] },
+        namedGroups: ['billing'],
         maxGroups: 5,
         logDirs: ['/a', '/b'],
         probes: [{ broker: 1, url: 'http://kafka-1:9481', token: 's3cret' }],
@@ -125,6 +127,31 @@ describe('the file', () => {
         namespace: 'kafka',
       },
     ]);
+  });
+
+  it.each(['["a:1,b:1"]', '["a:1, b:1,"]', 'a:1 b:1', '|\n      a:1\n      b:1'])(
+    'reads the brokers %j',
+    (brokers) => {
+      expect(fromFile(`clusters:\n  - brokers: ${brokers}`).clusters[0]?.brokers).toEqual(['a:1', 'b:1']);
+    },
+  );
+
+  it('takes one pattern for a list, and splits only what cannot be one name', () => {
+    const { clusters, auth } = fromFile(`${ONE_CLUSTER}    topics: { include: "a*", exclude: ["a1, a2"] }
+    groups: { include: etl, exclude: ["x, y"] }
+auth:
+  oidc: { issuer: "https://id.example", clientId: a, scopes: openid email, viewers: { groups: "CN=ops,O=x" } }`);
+    expect(clusters[0]).toMatchObject({
+      topics: { include: ['a*'], exclude: ['a1', 'a2'] },
+      groups: { include: ['etl'], exclude: ['x, y'] },
+    });
+    expect(auth.oidc).toMatchObject({ scopes: ['openid', 'email'], viewers: { groups: ['CN=ops,O=x'] } });
+  });
+
+  it('reads an anchor that is used a thousand times', () => {
+    const rules = Array.from({ length: 1000 }, (_, n) => `  - { <<: *base, name: r${n} }`);
+    const { length } = fromFile(['x-base: &base { stalledFor: 5min }', 'rules:', ...rules].join('\n')).rules;
+    expect(length).toBe(1000);
   });
 
   it('keeps text that looks like a number or a boolean as it was typed', () => {
@@ -180,7 +207,7 @@ describe('the file', () => {
   it('refuses a file over the size limit, and aliases that expand without bound', () => {
     expect(() => fromFile('#'.repeat(2 ** 20 + 1))).toThrow('larger than the limit of 1 MiB');
     const levels = Array.from({ length: 12 }, (_, n) => `x-${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`);
-    expect(() => fromFile(['x-0: &a0 [1]', ...levels].join('\n'))).toThrow('Excessive alias count');
+    expect(() => fromFile(['x-0: &a0 [1]', ...levels].join('\n'))).toThrow('used more than 10000 times');
   });
 
   it('gives a config or a one-line error for any content', () => {

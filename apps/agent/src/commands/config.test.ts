@@ -22,3 +22,18 @@ test.for([
     `A page that no route takes goes ${where}.`,
   );
 });
+
+test.for([
+  [/^cluster default: The client file .*absent does not exist/, { commandConfig: 'absent' }],
+  [/SASL_SLL is not supported/, { properties: { 'security.protocol': 'SASL_SLL' } }],
+  [
+    /\/no\/such does not exist/,
+    { properties: { 'security.protocol': 'SSL', 'ssl.ca.location': '/no/such' } },
+  ],
+  [/"kafka" is not HOST:PORT/, { brokers: [], properties: { 'bootstrap.servers': 'kafka' } }],
+  [/^cluster default, holds: The client file/, { holds: { topics: '*', commandConfig: 'absent' } }],
+] as const)('config check refuses a login that cannot work: %s', async ([message, cluster]) => {
+  const path = join(temporaryFolder(), 'tideline.yaml');
+  writeFileSync(path, JSON.stringify({ clusters: [{ brokers: '127.0.0.1:1', ...cluster }] }));
+  await expect(runCommand('config', 'check', '--config', path)).rejects.toThrow(message);
+});

@@ -13,10 +13,14 @@ function describeFallback(alerting: AlertingConfig): string {
 export function addConfigCommand(program: Command): void {
   const config = program.command('config').description('check a config file, or print its JSON Schema');
 
-  const check = config.command('check').description('check a config file and the secrets that it names');
-  withSettings(check, ['config', 'webhook']).action(() => {
+  const check = config
+    .command('check')
+    .description('check a config file and the secrets and client files that it names');
+  withSettings(check, ['config', 'webhook']).action(async () => {
     const { file, clusters, alerting } = configOf(check);
     if (file === null) throw new UserError('name the file to check with --config FILE');
+    const { checkLogins } = await import('@tideline/kafka');
+    for (const cluster of clusters) await checkLogins(cluster);
     print(`${file} is valid. Clusters: ${clusters.map(({ name }) => name).join(', ') || 'none'}.`);
     print(`A page that no route takes goes ${describeFallback(alerting)}.`);
   });

@@ -1,10 +1,14 @@
 import type { Channel } from '@tideline/core';
 import { z } from 'zod';
-import { commaList, httpUrl, type ReadContext, refuse, refuseRepeatedNames, secret } from '../fields';
-
-function oneOrMany<Item, Input>(item: z.ZodType<Item, Input>): z.ZodType<Item[]> {
-  return z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(item).min(1));
-}
+import {
+  commaList,
+  httpUrl,
+  oneOrMany,
+  type ReadContext,
+  refuse,
+  refuseRepeatedNames,
+  secret,
+} from '../fields';
 
 export function secretUrl(where: ReadContext): z.ZodType<string> {
   return secret(where).pipe(httpUrl());
@@ -85,6 +89,11 @@ function channel(where: ReadContext): z.ZodType<Channel> {
         tls: z.enum(['starttls', 'implicit', 'none']).optional(),
         username: secret(where).optional(),
         password: secret(where).optional(),
+        heloName: z
+          .string()
+          .regex(/^([\w.-]{1,253}|\[[\w.:]{1,50}\])$/, 'must be a host name, such as tideline.example.com')
+          .optional()
+          .describe("The name in EHLO; by default this machine's full name, or else the domain of `from`"),
         from: emailAddress,
         to: commaList(emailAddress).refine((list) => list.length > 0, 'needs at least one address'),
       })

@@ -53,15 +53,25 @@ function pastingFault(line: string): string | null {
 }
 
 function plainValue(document: Document, fileName: string): unknown {
+  const value = expandAliases(document, fileName) ?? {};
+  if (typeof value !== 'object' || Array.isArray(value)) return value;
+  // A section whose entries are all commented out is an absent one; `x-` keys are a home for anchors.
+  return Object.fromEntries(
+    Object.entries(value).filter(([key, entry]) => entry !== null && !key.startsWith('x-')),
+  );
+}
+
+/** The library's 100 is less than a large config needs. Uses of an anchor inside another multiply. */
+const MAX_ANCHOR_USES = 10_000;
+
+export function expandAliases(document: Document, fileName: string): unknown {
   try {
-    const value: unknown = document.toJS() ?? {};
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-    // A section whose entries are all commented out is an absent one; `x-` keys are a home for anchors.
-    return Object.fromEntries(
-      Object.entries(value).filter(([key, entry]) => entry !== null && !key.startsWith('x-')),
-    );
+    return document.toJS({ maxAliasCount: MAX_ANCHOR_USES + 1 });
   } catch (error) {
     if (!(error instanceof Error)) throw error;
+    if (error.message.startsWith('Excessive alias count')) {
+      throw new UserError(`${fileName}: an anchor is used more than ${MAX_ANCHOR_USES} times`);
+    }
     const reason = error.message.startsWith('Unresolved alias') ? SYNTAX_ADVICE.BAD_ALIAS : error.message;
     throw new UserError(`${fileName}: not valid YAML: ${reason}`);
   }

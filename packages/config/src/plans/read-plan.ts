@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatBytes, UserError } from '@tideline/core';
 import { parseAllDocuments } from 'yaml';
+import { expandAliases } from '../file/parse-yaml';
 import { readTextFile } from '../file/text-file';
 import { manifestTopics } from './kafka-topics';
 import type { PlannedTopic } from './planned-topic';
@@ -50,7 +51,7 @@ function documentsIn(path: string): unknown[] {
         throw new UserError(
           `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')}); if it is a template, render it first`,
         );
-      return document.toJS();
+      return expandAliases(document, path);
     },
   );
 }

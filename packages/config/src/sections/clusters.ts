@@ -10,13 +10,16 @@ import {
   type ReadContext,
   refuseRepeatedNames,
   secret,
+  wordList,
 } from '../fields';
 import { holdsSection } from './holds';
 import { readersSection } from './readers';
 
 const DEFAULTS = defaultClusterSettings('', []);
 
-const patterns = z.array(z.string().min(1));
+const topicPatterns = wordList(z.string());
+/** A group's name may hold commas and spaces, so an item of a list is kept whole. */
+const groupNames = commaList(z.string().min(1));
 const brokerId = z.int().min(0);
 
 function orUnlimited<Input>(limit: z.ZodType<number, Input>): z.ZodType<number | Unlimited> {
@@ -44,16 +47,24 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
         )
         .default('default')
         .describe('History and alerts are kept under this name'),
-      brokers: commaList(brokerAddress()).default([]).describe('Bootstrap servers, HOST:PORT each'),
+      brokers: wordList(brokerAddress()).default([]).describe('Bootstrap servers, HOST:PORT each'),
       commandConfig: filePath(where).optional().describe('A Java client.properties or a kcat file'),
       properties: z
         .record(z.string(), secret(where))
         .default({})
         .describe('The same keys as in commandConfig; these win'),
-      topics: z.strictObject({ include: patterns.default([]), exclude: patterns.default([]) }).prefault({}),
-      groups: z
-        .strictObject({ include: patterns.default([]), exclude: patterns.default(DEFAULTS.groups.exclude) })
+      topics: z
+        .strictObject({ include: topicPatterns.default([]), exclude: topicPatterns.default([]) })
         .prefault({}),
+      groups: z
+        .strictObject({
+          include: groupNames.default([]),
+          exclude: groupNames.default(DEFAULTS.groups.exclude),
+        })
+        .prefault({}),
+      namedGroups: groupNames
+        .default([])
+        .describe('Groups to ask for by name, where the service lists only those that are running'),
       maxGroups: z.int().min(1).default(DEFAULTS.maxGroups),
       readers: readersSection(where),
       logDirs: commaList(filePath(where))

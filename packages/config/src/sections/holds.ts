@@ -2,7 +2,7 @@ import type { HoldSettings } from '@tideline/core';
 import { SECOND } from '@tideline/core';
 import { z } from 'zod';
 import type { ReadContext } from '../fields';
-import { commaList, duration, filePath, percentage, secret } from '../fields';
+import { duration, filePath, percentage, secret, wordList } from '../fields';
 
 export function holdsSection(where: ReadContext): z.ZodType<HoldSettings> {
   return z
@@ -14,7 +14,7 @@ export function holdsSection(where: ReadContext): z.ZodType<HoldSettings> {
         .record(z.string(), secret(where))
         .default({})
         .describe('The same keys as in commandConfig; these win'),
-      topics: commaList(z.string().min(1))
+      topics: wordList(z.string())
         .refine((patterns) => patterns.length > 0, 'must name a topic; "*" is every one')
         .describe('Patterns of the only topics that may be held'),
       automatic: z.boolean().default(false).describe('Tideline starts, extends and releases holds by itself'),

@@ -1,6 +1,6 @@
 import { isLoopback } from '@tideline/core';
 import { z } from 'zod';
-import { httpUrl, type ReadContext, secret } from '../fields';
+import { httpUrl, oneOrMany, type ReadContext, secret, wordList } from '../fields';
 
 /** Whoever matches any of these. */
 export interface Audience {
@@ -22,8 +22,9 @@ export interface OidcSettings {
 
 const audience = z
   .strictObject({
-    groups: z.array(z.string()).default([]),
-    emails: z.array(z.string()).default([]).describe('Patterns such as *@example.com'),
+    // A directory's name for a group has commas in it.
+    groups: oneOrMany(z.string(), 0).default([]),
+    emails: wordList(z.string()).default([]).describe('Patterns such as *@example.com'),
     anyone: z.boolean().default(false).describe('Anyone whom the provider signs in'),
   })
   .prefault({});
@@ -40,7 +41,7 @@ export function oidc(where: ReadContext): z.ZodType<OidcSettings> {
       issuer: httpUrl().refine(isSecure, 'must start with https://, except on loopback'),
       clientId: z.string().min(1),
       clientSecret: secret(where).optional(),
-      scopes: z.array(z.string()).default(['openid', 'profile', 'email']),
+      scopes: wordList(z.string()).default(['openid', 'profile', 'email']),
       groupsClaim: z.string().default('groups'),
       operators: audience,
       viewers: audience,

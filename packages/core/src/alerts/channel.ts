@@ -89,6 +89,8 @@ export interface EmailChannel extends ChannelSummary {
   login: { username: string; password: string } | null;
   from: string;
   to: string[];
+  /** The name by which Tideline greets the server. */
+  heloName?: string | undefined;
   proxy: string | null;
 }
 

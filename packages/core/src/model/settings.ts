@@ -20,6 +20,8 @@ export interface ClusterSettings {
   properties: Record<string, string>;
   topics: NameFilter;
   groups: NameFilter;
+  /** Asked for by name in every poll, for a service that lists only the groups that are running. */
+  namedGroups: string[];
   maxGroups: number;
   readers: ReaderSettings[];
   logDirs: string[];
@@ -42,6 +44,7 @@ export function defaultClusterSettings(name: string, brokers: string[]): Cluster
     properties: {},
     topics: { include: [], exclude: [] },
     groups: { include: [], exclude: ['console-consumer-*'] },
+    namedGroups: [],
     maxGroups: 20_000,
     readers: [],
     logDirs: [],

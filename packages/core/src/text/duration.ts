@@ -4,26 +4,32 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 export const WEEK = 7 * DAY;
 
-const UNIT_MS: Record<string, number> = {
-  ms: 1,
-  s: SECOND,
-  m: MINUTE,
-  h: HOUR,
-  d: DAY,
-  w: WEEK,
-  y: 365 * DAY,
-};
+/** No months, which have no fixed length. */
+const UNITS: [spellings: RegExp, ms: number][] = [
+  [/^(ms|msecs?|millis|milliseconds?)$/i, 1],
+  [/^(s|secs?|seconds?)$/i, SECOND],
+  [/^(m|mins?|minutes?)$/i, MINUTE],
+  [/^(h|hrs?|hours?)$/i, HOUR],
+  [/^(d|days?)$/i, DAY],
+  [/^(w|wks?|weeks?)$/i, WEEK],
+  [/^(y|yrs?|years?)$/i, 365 * DAY],
+];
+/** ISO 8601, as Java prints a duration. Its `M` after the `T` is minutes. */
+const ISO_DURATION = /^P(\d+[WD])?(?:T((?:[\d.]+[HMS])+))?$/i;
 
-/** Reads `30s`, `1.5h` or `1d 12h`. Null for anything else: a bare number could be in any unit. */
+/** Reads `30s`, `1.5h`, `1d 12h`, `5 minutes` or `PT5M`. Null for anything else: a bare number could be in any unit. */
 export function parseDuration(text: string): number | null {
-  const compact = text.replace(/\s+/g, '').toLowerCase();
-  if (compact === '0') return 0;
-  if (compact.length > 64 || !/^(\d+(\.\d+)?(ms|[smhdwy]))+$/.test(compact)) return null;
-  // `1M` is a month to some tools and a minute to others.
-  if (/M(?![sS])/.test(text)) return null;
+  const written = text.replace(/\s+/g, '');
+  if (written === '0') return 0;
+  if (written.length > 64) return null;
+  const compact = ISO_DURATION.exec(written)?.slice(1).join('').toLowerCase() ?? written;
+  if (!/^(\d+(\.\d+)?[a-z]+)+$/i.test(compact)) return null;
   let total = 0;
-  for (const [, amount, unit] of compact.matchAll(/([\d.]+)(ms|[smhdwy])/g)) {
-    total += Number(amount) * (UNIT_MS[unit ?? ''] ?? 0);
+  for (const [, amount, unit = ''] of compact.matchAll(/([\d.]+)([a-z]+)/gi)) {
+    const unitMs = UNITS.find(([spellings]) => spellings.test(unit))?.[1];
+    // `1M` is a month to some tools and a minute to others.
+    if (unitMs === undefined || unit === 'M') return null;
+    total += Number(amount) * unitMs;
   }
   return Number.isSafeInteger(Math.round(total)) ? Math.round(total) : null;
 }

@@ -18,6 +18,14 @@ describe('durations', () => {
     ['250ms', 250],
     ['1.5H', 1.5 * HOUR],
     ['1d 12h', 1.5 * DAY],
+    ['5min', 300_000],
+    ['5 Minutes', 300_000],
+    ['1 day 12 hrs', 1.5 * DAY],
+    ['30sec', 30_000],
+    ['PT5M', 300_000],
+    ['P1DT12H', 1.5 * DAY],
+    ['P1M', null],
+    ['1 month', null],
     ['0', 0],
     ['30', null],
     ['1M', null],
@@ -38,6 +46,8 @@ describe('durations', () => {
 describe('bytes', () => {
   test.each([
     ['512MiB', 512 * 1024 ** 2],
+    ['10Gi', 10 * 1024 ** 3],
+    ['100 bytes', 100],
     ['1.5 gb', 1.5e9],
     ['1048576', 1024 ** 2],
     ['1,5 GB', null],

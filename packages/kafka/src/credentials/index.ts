@@ -1,1 +1,2 @@
+export { checkLogins } from './check-logins';
 export { type Connection, loadConnection } from './load-connection';

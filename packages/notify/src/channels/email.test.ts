@@ -1,9 +1,12 @@
+import { hostname } from 'node:os';
 import type { EmailChannel } from '@tideline/core';
 import { sampleAlert, sampleNotification } from '@tideline/core/alert-samples';
 import type { SMTPServerOptions } from 'smtp-server';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { deliver } from '../deliver';
 import { startMailServer } from '../testing';
+
+vi.mock('node:os', { spy: true });
 
 const RELAY = { disabledCommands: ['STARTTLS', 'AUTH'] };
 
@@ -80,4 +83,22 @@ test.each([
   const error = expect.stringMatching(/STARTTLS|certificate/);
   expect(await deliver(channel, sampleNotification())).toMatchObject({ delivered: false, error });
   expect(mails).toEqual([]);
+});
+
+test.for([
+  ['tideline-7d9f', {}, 'example.com'],
+  ['localhost.localdomain', {}, 'example.com'],
+  ['10.0.0.7', { from: '"ops@night" <ops@münchen.example>' }, 'xn--mnchen-3ya.example'],
+  ['mon-1.corp.example', {}, 'mon-1.corp.example'],
+  ['mon-1.corp.example', { heloName: 'tideline.example' }, 'tideline.example'],
+] as const)('the host %s, given %j, greets as %s', async ([host, changes, expected]) => {
+  vi.mocked(hostname).mockReturnValue(host);
+  onTestFinished(() => void vi.mocked(hostname).mockReset());
+  const greetings: string[] = [];
+  const onMailFrom: SMTPServerOptions['onMailFrom'] = (_, { hostNameAppearsAs }, done) => {
+    greetings.push(hostNameAppearsAs);
+    done();
+  };
+  await deliver((await open({ ...RELAY, onMailFrom }, changes)).channel, sampleNotification());
+  expect(greetings).toEqual([expected]);
 });

@@ -1,3 +1,6 @@
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import { domainToASCII } from 'node:url';
 import { type EmailChannel, messageOf, type Notification } from '@tideline/core';
 import { layOut, toPlainText } from '../layout';
 import { describeFailure, type Outcome, safeError } from '../outcome';
@@ -13,6 +16,7 @@ export async function sendEmail(channel: EmailChannel, notification: Notificatio
   const transport = createTransport({
     host,
     port,
+    name: channel.heloName ?? ownName(channel.from),
     secure: tls === 'implicit',
     requireTLS: tls === 'starttls',
     ignoreTLS: tls === 'none',
@@ -37,6 +41,17 @@ export async function sendEmail(channel: EmailChannel, notification: Notificatio
   }
 }
 
+/** Containers have names without a dot. The library would then greet as `[127.0.0.1]`, which Google's relay refuses. */
+function ownName(from: string): string {
+  const name = hostname();
+  const isFull = name.includes('.') && !isIP(name) && !/\.local(domain)?$/i.test(name);
+  return isFull ? name : domainOf(from);
+}
+
+function domainOf(address: string): string {
+  return domainToASCII(/@([^\s@>]+)[^@]*$/.exec(address)?.[1] ?? '') || 'tideline.invalid';
+}
+
 /** Only a 5xx reply is final. */
 function isTemporary(error: unknown): boolean {
   const code = error instanceof Error && 'responseCode' in error ? Number(error.responseCode) : 0;
@@ -45,7 +60,7 @@ function isTemporary(error: unknown): boolean {
 
 function toMail({ from, to }: EmailChannel, notification: Notification): object {
   const message = messageOf(notification);
-  const domain = /@([\w.-]+)/.exec(from)?.[1] ?? 'tideline.invalid';
+  const domain = domainOf(from);
   // No message has these ids, but mail programs thread all that refer to the same one.
   const threads = notification.alerts.slice(0, 5).map(({ id }) => `<alert.${id}@${domain}>`);
   return {
