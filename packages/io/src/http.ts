@@ -15,7 +15,7 @@ export interface HttpCall {
   body?: string | undefined;
   /** A proxy's URL, or true for the one that `HTTPS_PROXY` and its relatives name. None by default. */
   proxy?: string | boolean;
-  /** The authorities to trust on a direct connection, in place of Node's own. */
+  /** The authorities to trust on a direct connection, in place of Node's own. They need not be roots. */
   ca?: string[];
   /** For the whole call, with the reading of the reply. */
   timeoutMs: number;
@@ -62,7 +62,9 @@ async function dispatcherFor({ proxy, ca }: HttpCall): Promise<Dispatcher> {
   // Loaded late, so that an agent with nothing to send does not hold it in memory.
   const { Agent, EnvHttpProxyAgent, ProxyAgent } = await import('undici');
   if (typeof proxy === 'string') return new ProxyAgent(proxy);
-  return proxy ? new EnvHttpProxyAgent() : new Agent({ connect: { ca } });
+  return proxy
+    ? new EnvHttpProxyAgent()
+    : new Agent({ connect: { ca, allowPartialTrustChain: ca !== undefined } });
 }
 
 function requestOf({ url, method, headers, body }: HttpCall): Dispatcher.RequestOptions {

@@ -125,6 +125,25 @@ describe('TLS', () => {
     );
   });
 
+  it.each(['issuingAuthority', 'server'] as const)(
+    'trusts a store that holds only the %s',
+    async (anchor) => {
+      const store = lab[anchor].certificate;
+      const lines = [
+        'security.protocol=SASL_SSL',
+        `ssl.ca.location=${store}`,
+        ...oidc('monitor-secret', anchor),
+      ];
+      expectEverything(await read('AUTH', [...lines, `https.ca.location=${store}`]));
+      lab.issuer.granted.length = 0;
+    },
+  );
+
+  it('refuses a broker when the store holds another certificate of its authority', async () => {
+    const lines = ['security.protocol=SSL', `ssl.ca.location=${client.certificate}`];
+    expect((await read('TLS', lines)).error).toContain('not trusted');
+  });
+
   it('refuses a broker that it does not trust', async () => {
     expect((await read('TLS', ['security.protocol=SSL'])).error).toContain('not trusted');
   });
@@ -154,6 +173,17 @@ describe('mutual TLS', () => {
     const path = await pkcs12(await issue('/O=Ops/CN=monitor', kind), ...options);
     expectEverything(await mutualTls(`ssl.keystore.location=${path}`, storePassword));
   });
+
+  it.each([[[]], [['-legacy']], [['-legacy', '-keypbe', 'aes-256-cbc']]])(
+    'opens a PKCS12 store %j whose password is not ASCII',
+    async (options) => {
+      const location = `ssl.keystore.location=${await pkcs12(client, ...options, '-passout', 'pass:größe-鍵')}`;
+      expectEverything(await mutualTls(location, 'ssl.keystore.password=größe-鍵'));
+      expect((await mutualTls(location, 'ssl.keystore.password=grösse-鍵')).error).toContain(
+        'password is wrong',
+      );
+    },
+  );
 
   it('sends the intermediate authority of a store', async () => {
     const { directory } = lab.kafka;

@@ -4,10 +4,14 @@ import { type ClusterSettings, UserError } from '@tideline/core';
 import { parseClientFile } from './files/client-file';
 import { fillPlaceholders } from './files/config-providers';
 import { readSmallFile } from './files/small-file';
-import { ALIASES, isKnown, isUnsupported, type Key } from './known-keys';
+import { isKnown, isUnsupported, type Key, keyOf } from './known-keys';
 
 /** Neither format has comments after a value. In these a "#" is a mistake; in a password or path it is text. */
 const PLAIN_WORDS = ['bootstrap.servers', 'security.protocol', 'sasl.mechanism', 'sasl.username'];
+
+const MAY_HOLD_QUOTES = /password$|secret$/;
+/** What vendors' consoles and guides leave to be filled in: `{{ CLUSTER_API_KEY }}`, or `<CLUSTER API KEY>`. */
+const BLANK = /\{\{ *[A-Z_]{4,} *\}\}|<[A-Z]+([ _][A-Z]+)+>/;
 
 /** A cluster's client settings, from its file and its `properties` together. */
 export class ClientProperties {
@@ -68,7 +72,9 @@ export async function loadClientProperties(settings: ClusterSettings): Promise<C
     if (PLAIN_WORDS.includes(key) && /\s[#;]/.test(value)) {
       throw new UserError(`${key} is followed by a comment, which must have a line of its own`);
     }
-    if (isKnown(key)) values.set(key, await fillPlaceholders(values, key));
+    if (!isKnown(key)) continue;
+    if (BLANK.test(value)) throw new UserError(`${key} still holds the template's blank; fill it in`);
+    values.set(key, await fillPlaceholders(values, key));
   }
   return new ClientProperties(values, file);
 }
@@ -76,8 +82,13 @@ export async function loadClientProperties(settings: ClusterSettings): Promise<C
 function normalize(entries: readonly [string, string][]): Map<string, string> {
   return new Map(
     entries.map(([written, value]) => {
-      const key = written.trim().toLowerCase();
-      return [ALIASES.get(key) ?? key, value.trim()];
+      const key = keyOf(written);
+      return [key, MAY_HOLD_QUOTES.test(key) ? value.trim() : unquoted(value.trim())];
     }),
   );
+}
+
+/** People quote values as they would in a shell or in code. */
+function unquoted(value: string): string {
+  return /^(["'])(.*)\1$/s.exec(value)?.[2] ?? value;
 }

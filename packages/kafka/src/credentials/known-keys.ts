@@ -1,5 +1,5 @@
 /** librdkafka's other spellings. */
-export const ALIASES = new Map([
+const ALIASES = new Map([
   ['metadata.broker.list', 'bootstrap.servers'],
   ['sasl.mechanisms', 'sasl.mechanism'],
   ['sasl.oauthbearer.client.credentials.client.id', 'sasl.oauthbearer.client.id'],
@@ -69,6 +69,15 @@ const HARMLESS = [
   /^sasl\.oauthbearer\.(scope\.claim\.name|clock\.skew\.seconds|expected\.|jwks\.)/,
   /^(sasl\.enabled\.mechanisms|sasl\.mechanism\.inter\.broker\.protocol|security\.inter\.broker\.protocol)$/,
 ];
+
+/** Without the invisible characters that a copy from a web page brings along. */
+export function keyOf(written: string): string {
+  const key = written
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .toLowerCase();
+  return ALIASES.get(key) ?? key;
+}
 
 export function isKnown(key: string): key is Key {
   return KNOWN.has(key);

@@ -43,6 +43,16 @@ describe('a client file', () => {
     ['single quotes', JAVA_FILE.replaceAll('"', "'")],
     ['settings for other clients', `${JAVA_FILE}acks=all\nschema.registry.ssl.truststore.location=/none\n`],
     ['librdkafka’s keys', `${PLAIN}sasl.username=ann\nsasl.password=pa$$\${x}é`],
+    ['sections', `[default]\n${PLAIN}sasl.username=ann\nsasl.password=pa$$\${x}é\n\n[consumer]\ngroup.id=a`],
+    [
+      'a login for each role',
+      `[consumer]\nsasl.username=ann\n[producer]\nsasl.username=bo\n[default]\n${PLAIN}sasl.username=cy\nsasl.password=pa$$\${x}é`,
+    ],
+    ['a section for a schema registry', `[kafka]\n${JAVA_FILE}[schema_registry]\nssl.ca.location=/none`],
+    ['INI’s colons and comments', `; login\n${PLAIN}sasl.username: ann\nsasl.password = pa$$\${x}é`],
+    ['a fence', `\`\`\`ini\n${PLAIN}sasl.username=ann\nsasl.password=pa$$\${x}é\n\`\`\``],
+    ['quoted values', JAVA_FILE.replace('SASL_SSL', '"SASL_SSL"').replace('=PLAIN', "='PLAIN'")],
+    ['a zero-width space', JAVA_FILE.replace('security.protocol', '\u200bsecurity.protocol')],
   ])('may have %s', async (_, content) => {
     expect(await load(content)).toMatchObject({
       ssl: { rejectUnauthorized: true },
@@ -100,6 +110,16 @@ describe('a client file', () => {
 
   it.each<[string, string | Buffer]>([
     ['sasl.mechanism=GSSAPI is not supported', 'security.protocol=SASL_SSL\nsasl.mechanism=GSSAPI'],
+    [
+      'sets bootstrap.servers again in [test]',
+      '[prod]\nbootstrap.servers=a:1\n[test]\nbootstrap.servers=b:1',
+    ],
+    ['line 4: expected KEY=VALUE', '[default]\nsasl.username=ann\n[consumer]\nhunter2'],
+    ["sasl.username still holds the template's blank", `${PLAIN}sasl.username=<CLUSTER API KEY>`],
+    [
+      "sasl.jaas.config still holds the template's blank",
+      `${PLAIN}${JAAS} username='{{ CLUSTER_API_KEY }}';`,
+    ],
     ['followed by a comment', 'bootstrap.servers=a:1 # production'],
     ['means GSSAPI', 'security.protocol=SASL_SSL'],
     ['security.protocol=TLS is not supported', 'security.protocol=TLS'],

@@ -18,8 +18,12 @@ export const SCRAM_PASSWORD = 'scr$m+pass/word';
 export interface SecuredKafka {
   /** Has ACLs on, and the listeners `TLS`, `MTLS` and `AUTH` (SASL_SSL, with every mechanism). */
   kafka: LabKafka;
-  /** Signed the broker's and the issuer's certificate, and is trusted for clients. */
+  /** The root, which is trusted for clients too. */
   authority: KeyPair;
+  /** Stands between the root and `server`. */
+  issuingAuthority: KeyPair;
+  /** Of the broker and the issuer. */
+  server: KeyPair;
   issuer: TokenIssuer;
   stop(): Promise<void>;
 }
@@ -30,16 +34,21 @@ export async function startSecuredKafka(
   const sandbox = new Sandbox();
   const { directory } = sandbox;
   const authority = await issueCertificate(directory, '/CN=Lab authority', null, { kind: 'rsa' });
-  const server = await issueCertificate(directory, '/CN=broker', authority, {
+  const issuingAuthority = await issueCertificate(directory, '/CN=Lab issuer', authority, {
+    authority: true,
+  });
+  const server = await issueCertificate(directory, '/CN=broker', issuingAuthority, {
     alternativeName: 'IP:127.0.0.1',
   });
-  const issuer = new TokenIssuer(server);
   const keyStore = join(directory, 'broker.pem');
   const keySet = pathToFileURL(join(directory, 'jwks.json'));
   writeFileSync(
     keyStore,
-    [server.key, server.certificate].map((file) => readFileSync(file, 'utf8')).join(''),
+    [server.key, server.certificate, issuingAuthority.certificate]
+      .map((file) => readFileSync(file, 'utf8'))
+      .join(''),
   );
+  const issuer = new TokenIssuer({ key: server.key, certificate: keyStore });
   writeFileSync(keySet, issuer.keySet);
 
   const kafka = await startKafka({
@@ -67,7 +76,7 @@ export async function startSecuredKafka(
     issuer.stop();
     await Promise.all([kafka.stop(), sandbox.close()]);
   };
-  return { kafka, authority, issuer, stop };
+  return { kafka, authority, issuingAuthority, server, issuer, stop };
 }
 
 function saslProperties(keySet: URL): Properties {

@@ -18,7 +18,8 @@ export async function loadTls(properties: ClientProperties): Promise<Tls> {
   const revoked = properties.get('ssl.crl.location');
   const options: ConnectionOptions = {
     ...handshakeSettings(properties),
-    ...(ca.length > 0 && { ca }),
+    // As in Java, any certificate of the store is an anchor: an issuing authority, or the broker's own.
+    ...(ca.length > 0 && { ca, allowPartialTrustChain: true }),
     ...(identity && { key: identity.key, cert: identity.cert }),
     ...(revoked && { crl: await readSmallFile(properties.locate(revoked), 'ssl.crl.location') }),
     rejectUnauthorized:
@@ -54,7 +55,5 @@ async function loadTrust(properties: ClientProperties): Promise<string[]> {
 /** Java turns the check off with an empty value, and librdkafka with `none`. */
 function skipsHostName(properties: ClientProperties): boolean {
   const key = 'ssl.endpoint.identification.algorithm';
-  return (
-    properties.isEmpty(key) || ['none', '""'].includes(properties.choice(key, ['https', 'none', '""']) ?? '')
-  );
+  return properties.isEmpty(key) || properties.choice(key, ['https', 'none']) === 'none';
 }

@@ -67,7 +67,9 @@ export async function fromJks({
 
 /** Not Node's own `pfx`, which takes no trust store and refuses the RC2 that older keytools write. */
 export async function fromPkcs12({ bytes, name, password, keyPassword }: StoreSource): Promise<Pems> {
-  const { asn1, pkcs12, pki } = (await import('node-forge')).default;
+  const forge = (await import('node-forge')).default;
+  const { asn1, pkcs12, pki } = forge;
+  mendPasswordEncoding(forge);
   const { safeContents } = attempt(
     () => pkcs12.pkcs12FromAsn1(asn1.fromDer(bytes.toString('latin1')), password ?? keyPassword ?? ''),
     `${name}: the PKCS12 store's password is wrong, or the file is damaged`,
@@ -83,6 +85,21 @@ export async function fromPkcs12({ bytes, name, password, keyPassword }: StoreSo
     }
   }
   return pems;
+}
+
+type CipherFor = (oid: string, parameters: unknown, password: string) => unknown;
+let libraryCipherFor: CipherFor | undefined;
+
+/**
+ * One store takes its password in two forms: UTF-16 for its checksum and the older ciphers, and UTF-8 for AES. The
+ * library gives AES the password as Latin-1, which is right only for ASCII.
+ */
+function mendPasswordEncoding(forge: object): void {
+  const { pbe } = forge as { pbe: { getCipherForPBES2: CipherFor } };
+  libraryCipherFor ??= pbe.getCipherForPBES2;
+  const cipherFor = libraryCipherFor;
+  pbe.getCipherForPBES2 = (oid, parameters, password) =>
+    cipherFor(oid, parameters, Buffer.from(password).toString('latin1'));
 }
 
 function toPem(label: string, der: Buffer): string {
