@@ -16,6 +16,7 @@ import {
 } from './group-list';
 import { readMembers } from './members';
 import { relocateRefused } from './second-try';
+import { reportUnlisted } from './unlisted-groups';
 
 export interface GroupList {
   groups: GroupSnapshot[];
@@ -43,8 +44,11 @@ export class GroupReader {
   ): Promise<GroupList> {
     const { listed, complete } = await listGroups(reading, stepLimit(reading, limit, 0.5));
     const watched = (id: string): boolean => passesFilter(reading.settings.groups, id);
-    const unlisted = knownGroups.filter((id) => !listed.has(id) && watched(id));
-    this.gone = new Set(unlisted.filter((id) => this.gone.has(id)));
+    const named = new Set(reading.settings.namedGroups);
+    const wanted = [...new Set([...knownGroups, ...named])];
+    const unlisted = wanted.filter((id) => !listed.has(id) && watched(id));
+    // A named group may run and stop between two polls, so that no listing ever shows it.
+    this.gone = new Set(unlisted.filter((id) => this.gone.has(id) && !named.has(id)));
     const sought = unlisted
       .filter((id) => !this.gone.has(id))
       .map((id) => unreadGroup(id, this.types.get(id) ?? 'classic'));
@@ -52,7 +56,7 @@ export class GroupReader {
       ...[...listed.values()].filter(({ group }) => watched(group.id)),
       ...(await locateGroups(reading, sought, stepLimit(reading, limit, 0.5))),
     ];
-    const chosen = applyCap(reading, candidates, knownGroups);
+    const chosen = applyCap(reading, candidates, wanted);
     await topicsKnown;
     await askCoordinators(reading, chosen, limit, (link, groups) =>
       Promise.all([readCommits(reading, link, groups, limit), readMembers(link, groups, limit)]),
@@ -68,6 +72,10 @@ export class GroupReader {
       .filter((group) => !this.gone.has(group.id) && mayBeReader(group, knownGroups))
       .sort(byId);
     reportUnread(reading, groups);
+    reportUnlisted(
+      reading,
+      [...this.gone].filter((id) => named.has(id)),
+    );
     return {
       groups,
       complete:

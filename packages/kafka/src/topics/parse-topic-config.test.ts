@@ -33,6 +33,13 @@ it.each<[Record<string, string>, Partial<TopicConfig>]>([
   [{ 'segment.bytes': '1048576', 'internal.segment.bytes': '4096' }, { segmentBytes: 4096 }],
   [{ 'remote.storage.enable': 'true' }, { tiered: true }],
   [{ 'remote.storage.enable': 'true', 'cleanup.policy': 'compact' }, { tiered: false }],
+  [{ 'cleanup.policy': 'Delete' }, { deletes: true }],
+  [{ 'confluent.tier.enable': 'true' }, { tiered: true }],
+  [{ 'confluent.tier.enable': 'false' }, { tiered: false }],
+  [{ 'redpanda.storage.mode': 'tiered', 'redpanda.remote.write': 'false' }, { tiered: true }],
+  [{ 'redpanda.storage.mode': 'cloud', 'cleanup.policy': 'compact,delete' }, { tiered: true }],
+  [{ 'redpanda.storage.mode': 'local', 'redpanda.remote.write': 'true' }, { tiered: false }],
+  [{ 'redpanda.storage.mode': 'unset', 'redpanda.remote.write': 'true' }, { tiered: true }],
 ])('reads %j', (values, expected) => {
   expect(parse(values)).toMatchObject(expected);
 });

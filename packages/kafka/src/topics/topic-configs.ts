@@ -6,7 +6,12 @@ import type { Reading } from '../cluster/reading';
 import type { TimeLimit } from '../cluster/time-limit';
 import { DescribeConfigs, TOPIC_RESOURCE } from '../messages';
 import { ErrorCode, errorName } from '../wire/error-codes';
-import { assumeTopicConfig, parseTopicConfig, TOPIC_CONFIG_KEYS } from './parse-topic-config';
+import {
+  assumeTopicConfig,
+  parseTopicConfig,
+  statesSizeLimit,
+  TOPIC_CONFIG_KEYS,
+} from './parse-topic-config';
 import { leaderOf } from './partition-batch';
 
 /** Refusals that the next poll will meet too, unlike a time-out or a topic that was just deleted. */
@@ -18,6 +23,9 @@ const LASTING_REFUSALS = new Map<number, string>([
   [ErrorCode.POLICY_VIOLATION, 'the broker refuses DescribeConfigs'],
   [ErrorCode.UNSUPPORTED_VERSION, 'the broker refuses DescribeConfigs'],
 ]);
+
+const TIME_ONLY =
+  'The brokers state no retention.bytes, so only time limits are checked; assumedRetention can give a size';
 
 interface Withheld {
   topic: TopicSnapshot;
@@ -61,7 +69,7 @@ async function askBrokers(
   const unanswered: (readonly TopicSnapshot[])[] = [];
   const withheld = await Promise.all(
     Array.from(byBroker, async ([link, batch]) => {
-      const refused = link ? await ask(link, batch, limit) : [];
+      const refused = link ? await ask(reading, link, batch, limit) : [];
       if (refused) return refused;
       if (link) silent.add(link);
       unanswered.push(batch);
@@ -80,6 +88,7 @@ async function askBrokers(
 
 /** Null when the broker did not answer. */
 async function ask(
+  { settings, problems }: Reading,
   link: BrokerLink,
   topics: readonly TopicSnapshot[],
   limit: TimeLimit,
@@ -95,8 +104,11 @@ async function ask(
   const withheld: Withheld[] = [];
   for (const topic of topics) {
     const { errorCode, configs } = answers.get(topic.name) ?? { errorCode: ErrorCode.NONE, configs: [] };
-    topic.config = errorCode === ErrorCode.NONE ? parseTopicConfig(configs) : null;
+    const timeOnly = !statesSizeLimit(configs);
+    const assumed = timeOnly ? assumeTopicConfig(settings, topic.name) : null;
+    topic.config = errorCode === ErrorCode.NONE ? parseTopicConfig(configs, assumed?.retentionBytes) : null;
     topic.configError = null;
+    if (topic.config && timeOnly && !assumed) problems.add('coverage-gap', 'sizes', TIME_ONLY);
     if (topic.config) continue;
     const reason = LASTING_REFUSALS.get(errorCode);
     if (reason) withheld.push({ topic, reason });
