@@ -30,5 +30,6 @@ export type * from './shapes/report';
 export type * from './shapes/series';
 export type * from './shapes/session';
 export type * from './shapes/subscription';
+export type * from './shapes/team';
 export type * from './shapes/topic';
 export type * from './shapes/trends';

@@ -109,13 +109,6 @@ export function secret(where: ReadContext): z.ZodType<string, SecretInput> {
     });
 }
 
-/** The `cluster`, `topic` and `group` patterns of a rule or a route. */
-export const matcher = z.strictObject({
-  cluster: z.string().min(1).optional(),
-  topic: z.string().min(1).optional(),
-  group: z.string().min(1).optional(),
-});
-
 export const percentage = z
   .string({ error: 'must be a percentage, such as 90%' })
   .regex(/^(100|[1-9]\d?(\.\d{1,6})?) ?%$/, 'must be a percentage, such as 90%')

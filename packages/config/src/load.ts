@@ -7,14 +7,14 @@ import {
   type HistorySettings,
   type Rule,
   SECOND,
-  UserError,
+  type Team,
 } from '@tideline/core';
 import { toAlerting } from './alerting';
 import { applyClusterFlags } from './cluster-flags';
 import type { ReadContext } from './fields';
 import { parseYaml } from './file/parse-yaml';
 import { type ConfigFile, fileSchema } from './file/schema';
-import { readTextFile } from './file/text-file';
+import { readConfigText } from './file/text-file';
 import { type FlagValues, readFlags } from './flags';
 import { type AuthSettings, applyAuthFlags } from './sections/auth';
 import type { LogSettings } from './sections/general';
@@ -22,6 +22,8 @@ import type { LogSettings } from './sections/general';
 /** Plain data, with absolute paths and with secrets read: never log it. */
 export interface Config {
   file: string | null;
+  /** The teams' own files. */
+  includes: string[];
   /** Empty where none is given: the web process needs none. */
   clusters: ClusterSettings[];
   intervalMs: number;
@@ -34,6 +36,8 @@ export interface Config {
   log: LogSettings;
   forecast: ForecastSettings;
   history: HistorySettings;
+  teams: Team[];
+  /** The teams' own come first. */
   rules: Rule[];
   alerting: AlertingConfig;
   auth: AuthSettings;
@@ -49,6 +53,7 @@ export function loadConfig(
   const intervalMs = flags.interval ?? file.interval ?? 30 * SECOND;
   return {
     file: flags.config ?? null,
+    includes: file.teams.flatMap(({ include }) => include ?? []),
     clusters: applyClusterFlags(file.clusters, flags),
     intervalMs,
     timeoutMs: flags.timeout ?? file.timeout ?? defaultTimeoutMs(intervalMs),
@@ -71,8 +76,5 @@ function defaultTimeoutMs(intervalMs: number): number {
 
 function readConfigFile(path: string | undefined, where: ReadContext): ConfigFile {
   if (path === undefined) return fileSchema(where).parse({});
-  const text = readTextFile(path);
-  // A file that is being rewritten is empty for a moment, and must not switch off sign-in or channels.
-  if (text.trim() === '') throw new UserError(`${path} is empty`);
-  return parseYaml(text, path, fileSchema({ directory: dirname(path), env: where.env }));
+  return parseYaml(readConfigText(path), path, fileSchema({ directory: dirname(path), env: where.env }));
 }

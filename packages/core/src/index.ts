@@ -23,6 +23,7 @@ export {
   emptyClusterMemory,
   noteNamedReaders,
 } from './cluster/cluster-memory';
+export { narrowToTeam } from './cluster/narrow-to-team';
 export * from './cluster/pieces';
 export { leastKnown, mostKnown, sumIfAllKnown, sumKnown } from './math/aggregate';
 export * from './math/group-by';
@@ -40,12 +41,15 @@ export * from './model/settings';
 export * from './model/snapshot';
 export * from './model/source';
 export * from './model/subscription';
+export * from './model/team';
+export * from './model/team-reach';
 export { type PollClock, pollCluster } from './poll';
 export { isStandingStill } from './reader/cursor';
-export { linesFor, ruleFor } from './reader/lines';
+export { linesFor } from './reader/lines';
 export { commitsCsv } from './reader/losses/commits-csv';
 export { compareByTimeLeft, URGENCIES, type Urgency, urgencyOf, worstStatus } from './reader/ranking';
 export type { SubscriptionMemory } from './reader/subscription-memory';
+export { termsFor } from './reader/terms';
 export * from './text/address';
 export * from './text/bytes';
 export * from './text/count';

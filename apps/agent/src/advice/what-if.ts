@@ -1,7 +1,7 @@
 import type { ApiRetentionAnswer } from '@tideline/api';
 import { presentRetentionAnswer, presentStopAnswer } from '@tideline/api';
-import type { RetentionProposal, RetentionVerdict } from '@tideline/core';
-import { type Rule, type Unlimited, UserError, whatIfRetention, whatIfStopped } from '@tideline/core';
+import type { RetentionProposal, RetentionQuestion, RetentionVerdict } from '@tideline/core';
+import { type Unlimited, UserError, whatIfRetention, whatIfStopped } from '@tideline/core';
 import type { Store, TopicDetail } from '@tideline/store';
 import { exitCodeOf } from '../check/verdict';
 import { print, printJson } from '../cli/terminal';
@@ -24,6 +24,9 @@ export interface RetentionOptions {
   retentionBytes?: number | Unlimited;
   json?: boolean;
 }
+
+/** What gives each reader its lines. */
+export type Terms = Pick<RetentionQuestion, 'rules' | 'teams'>;
 
 function stopSpan(options: StopOptions, now: number): { from: number; to: number } {
   const from = parseMoment('--from', options.from, now, now);
@@ -52,7 +55,7 @@ export async function answerStop(store: Store, options: StopOptions): Promise<nu
 
 export async function answerRetention(
   store: Store,
-  rules: readonly Rule[],
+  { rules, teams }: Terms,
   options: RetentionOptions,
 ): Promise<number> {
   const { topic, retentionMs = null, retentionBytes = null } = options;
@@ -62,7 +65,13 @@ export async function answerRetention(
   const { cluster } = await storedCluster(store, options.cluster);
   const found = await store.current.topic({ cluster, topic });
   if (!found) throw new UserError(`there is no watched topic "${topic}" in cluster ${cluster}`);
-  const answer = await askRetention(store, found, { rules, retentionMs, retentionBytes, deletes: null });
+  const answer = await askRetention(store, found, {
+    rules,
+    teams,
+    retentionMs,
+    retentionBytes,
+    deletes: null,
+  });
   if (options.json) printJson(answer);
   else print(formatRetentionAnswer(answer));
   return retentionExitCode(answer.verdict);
@@ -71,7 +80,7 @@ export async function answerRetention(
 export async function askRetention(
   store: Store,
   topic: TopicDetail,
-  proposal: RetentionProposal & { rules: readonly Rule[] },
+  proposal: RetentionProposal & Terms,
 ): Promise<ApiRetentionAnswer> {
   const question = await store.history.retentionQuestion(topic, proposal, Date.now());
   return presentRetentionAnswer(question, whatIfRetention(question));

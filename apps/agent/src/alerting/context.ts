@@ -1,10 +1,11 @@
-import type { AlertDecisions, AlertingConfig, AlertPolicy, TrackedAlert } from '@tideline/core';
+import type { AlertDecisions, AlertingConfig, AlertPolicy, Team, TrackedAlert } from '@tideline/core';
 import type { SendHttp } from '@tideline/notify';
 import type { AlertStore } from '@tideline/store';
 import type { Logger } from '../log';
 
 export interface AlertingOptions {
   alerting: AlertingConfig;
+  teams?: readonly Team[];
   pollIntervalMs: number;
   remedyBuysMs: number;
   publicUrl: string | null;
@@ -27,10 +28,11 @@ export interface AlertingContext extends StandIns {
 
 export function policyOf({
   alerting,
+  teams,
   pollIntervalMs,
   remedyBuysMs,
   publicUrl,
 }: AlertingOptions): AlertPolicy {
   const { settings, channels, routes, fallbackChannels } = alerting;
-  return { settings, channels, routes, fallbackChannels, pollIntervalMs, remedyBuysMs, publicUrl };
+  return { settings, channels, routes, teams, fallbackChannels, pollIntervalMs, remedyBuysMs, publicUrl };
 }

@@ -1,11 +1,13 @@
 import type { Config } from '@tideline/config';
 import {
   groupBy,
+  isOfTeam,
   type PastSubscription,
   type Replay,
   replayAlerts,
-  ruleFor,
   StatusTrack,
+  type TeamChoice,
+  termsFor,
 } from '@tideline/core';
 import { allPages, type Store, type SubscriptionKey, type TimeRange } from '@tideline/store';
 import { policyOf } from './context';
@@ -22,10 +24,16 @@ export async function replayHistory(
   store: Store,
   config: Config,
   range: TimeRange,
-  cluster?: string,
+  { cluster, team }: { cluster?: string | undefined; team?: TeamChoice | undefined } = {},
 ): Promise<HistoryReplay> {
-  const { alerting, intervalMs: pollIntervalMs, forecast } = config;
-  const policy = policyOf({ alerting, pollIntervalMs, remedyBuysMs: forecast.remedyBuysMs, publicUrl: null });
+  const { alerting, teams, intervalMs: pollIntervalMs, forecast } = config;
+  const policy = policyOf({
+    alerting,
+    teams,
+    pollIntervalMs,
+    remedyBuysMs: forecast.remedyBuysMs,
+    publicUrl: null,
+  });
   const silences = (await store.alerts.silencesDuring(range)).map((silence) => ({
     ...silence,
     endsAt: silence.expiredAt ?? silence.endsAt,
@@ -33,7 +41,7 @@ export async function replayHistory(
   }));
   const replay: HistoryReplay = { alerts: [], notifications: [], matched: new Map(), damaged: new Set() };
   for (const [name, keys] of groupBy(
-    await store.history.subscriptionsSeen(range, cluster),
+    (await store.history.subscriptionsSeen(range, cluster)).filter((key) => isOfTeam(team, key)),
     (key) => key.cluster,
   )) {
     const subscriptions = await readCluster(store, config, range, keys, replay.damaged);
@@ -55,7 +63,7 @@ export async function replayHistory(
 
 async function readCluster(
   store: Store,
-  { rules, forecast }: Config,
+  { rules, teams, forecast }: Config,
   range: TimeRange,
   keys: readonly [SubscriptionKey, ...SubscriptionKey[]],
   damaged: Set<SubscriptionKey>,
@@ -72,7 +80,8 @@ async function readCluster(
 
   const subscriptions: PastSubscription[] = [];
   for (const key of keys) {
-    const track = new StatusTrack(ruleFor(rules, key), forecast);
+    const { rule, labels } = termsFor({ rules, teams }, key);
+    const track = new StatusTrack(rule, forecast);
     let lastAt = range.from;
     for await (const sample of store.history.subscriptionSamples(key, range, () => damaged.add(key))) {
       track.add(sample);
@@ -81,7 +90,8 @@ async function readCluster(
     const today = current.get(nameOf(key));
     subscriptions.push({
       ...key,
-      rule: track.rule,
+      rule,
+      labels,
       changes: track.changes,
       dormant: today?.dormant ?? false,
       losses: losses.get(nameOf(key)) ?? [],

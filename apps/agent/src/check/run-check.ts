@@ -46,7 +46,7 @@ async function readWithPushed(cluster: ClusterSettings, config: Config): Promise
 
 export async function readOnce(
   cluster: ClusterSettings,
-  { forecast, rules, intervalMs, timeoutMs }: Config,
+  { forecast, rules, teams, intervalMs, timeoutMs }: Config,
   { positions, disproved }: Omit<PeekedPositions, 'clusterId'> = {
     positions: [],
     disproved: [],
@@ -58,7 +58,7 @@ export async function readOnce(
     pushedSource(async () => positions),
   ]);
   try {
-    const policy = { cluster, forecast, rules, retirements: [], intervalMs, once: true };
+    const policy = { cluster, forecast, rules, teams, retirements: [], intervalMs, once: true };
     const memory = emptyClusterMemory();
     memory.facts.disproved = disproved;
     const assessment = await pollCluster(source, memory, policy, {
@@ -76,7 +76,7 @@ export async function runCheck(config: Config, options: CheckOptions): Promise<n
   const clusters = selectClusters(config.clusters, options.cluster);
   const polls = await Promise.all(clusters.map((cluster) => readWithPushed(cluster, config)));
   const assessments = polls.map(({ assessment }) => assessment);
-  if (options.json) printJson(presentReport(polls));
+  if (options.json) printJson(presentReport(polls, config.teams));
   else if (assessments.some(({ error }) => error === null)) print(formatCheck(assessments));
   for (const { cluster, error } of assessments) {
     if (error !== null) printFailure(clusters.length > 1 ? `${cluster}: ${error}` : error);

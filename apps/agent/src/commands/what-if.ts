@@ -50,7 +50,7 @@ function addRetentionQuestion(whatIf: Command): void {
   withSettings(retention, DATABASE_FLAGS).action(async (options: RetentionOptions) => {
     const { answerRetention } = await import('../advice/what-if');
     const config = configOf(retention);
-    process.exitCode = await withStore(config, (store) => answerRetention(store, config.rules, options));
+    process.exitCode = await withStore(config, (store) => answerRetention(store, config, options));
   });
 }
 

@@ -8,8 +8,14 @@ import type { AlertingOptions, StandIns } from '../alerting/context';
 import type { Logger } from '../log';
 import { ClusterWatch } from './cluster-watch';
 
-export function alertingOptionsOf({ alerting, intervalMs, forecast, publicUrl }: Config): AlertingOptions {
-  return { alerting, pollIntervalMs: intervalMs, remedyBuysMs: forecast.remedyBuysMs, publicUrl };
+export function alertingOptionsOf({
+  alerting,
+  teams,
+  intervalMs,
+  forecast,
+  publicUrl,
+}: Config): AlertingOptions {
+  return { alerting, teams, pollIntervalMs: intervalMs, remedyBuysMs: forecast.remedyBuysMs, publicUrl };
 }
 
 export function startAlertingFor(

@@ -37,7 +37,7 @@ const STATEMENT_WITHIN_MS = 2 * SECOND;
 export interface PollRequest {
   source: ClusterSource;
   cluster: ClusterSettings;
-  config: Pick<Config, 'forecast' | 'rules' | 'intervalMs' | 'timeoutMs'>;
+  config: Pick<Config, 'forecast' | 'rules' | 'teams' | 'intervalMs' | 'timeoutMs'>;
   now(): number;
   /** Once aborted, the poll is dropped: what it read from a closing source means nothing. */
   signal?: AbortSignal;
@@ -193,8 +193,8 @@ export class ClusterPoller {
   private async assess({ source, cluster, config, now, signal }: PollRequest): Promise<Assessed> {
     const startedAt = performance.now();
     const [retirements, openRaises] = await Promise.all([this.alerts.retirements(), this.raises.stored()]);
-    const { forecast, rules, intervalMs } = config;
-    const policy = { cluster, forecast, rules, retirements, intervalMs, once: false };
+    const { forecast, rules, teams, intervalMs } = config;
+    const policy = { cluster, forecast, rules, teams, retirements, intervalMs, once: false };
     this.inStep = false;
     const { memory } = this.checkpoints;
     const polled = await pollCluster(source, memory, policy, { now, timeoutMs: config.timeoutMs });

@@ -16,14 +16,28 @@ export interface ConfigWatch {
   log: Logger;
 }
 
-/** Reloads when the file changes and on SIGHUP. Returns the function that stops it. */
+function filesOf({ file, includes }: Config): string[] {
+  return file ? [file, ...includes] : [];
+}
+
+/** Reloads when one of its files changes and on SIGHUP. Returns the function that stops it. */
 export function watchConfig({ initial, load, accept, log }: ConfigWatch): () => void {
   let reloads = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
+  let watched: string[] = [];
+
+  // Polling follows the renames of editors and the swapped links of Kubernetes, which change events miss.
+  function watch(files: string[]): void {
+    for (const file of watched) if (!files.includes(file)) unwatchFile(file, schedule);
+    for (const file of new Set(files))
+      if (!watched.includes(file)) watchFile(file, { interval: CHECK_FILE_MS, persistent: false }, schedule);
+    watched = files;
+  }
 
   async function reload(): Promise<void> {
     try {
       const config = load();
+      watch(filesOf(config));
       await accept({ ...config, listen: initial.listen, databaseUrl: initial.databaseUrl });
       log.level = config.log.level;
       log.info('config reloaded');
@@ -43,12 +57,11 @@ export function watchConfig({ initial, load, accept, log }: ConfigWatch): () => 
     }, SETTLE_MS);
   }
 
-  // Polling follows the renames of editors and the swapped links of Kubernetes, which change events miss.
-  if (initial.file) watchFile(initial.file, { interval: CHECK_FILE_MS, persistent: false }, schedule);
+  watch(filesOf(initial));
   process.on('SIGHUP', schedule);
   return () => {
     clearTimeout(timer);
-    if (initial.file) unwatchFile(initial.file, schedule);
+    watch([]);
     process.off('SIGHUP', schedule);
   };
 }

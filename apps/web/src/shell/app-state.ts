@@ -6,7 +6,7 @@ import { useClock } from '../time/clock';
 
 interface AppState {
   session: ApiSession | undefined;
-  /** Across all clusters. */
+  /** Across all clusters, for the chosen team. */
   overview: Resource<ApiOverview>;
   refreshMs: number | null;
 }

@@ -9,6 +9,7 @@ import { useAppState } from './app-state';
 import { PageLink } from './links';
 import { Logo } from './logo';
 import { RefreshControl } from './refresh-control';
+import { TeamFilter } from './team-filter';
 import { ThemeSwitch } from './theme-switch';
 
 function Navigation(): ReactNode {
@@ -82,6 +83,7 @@ export function Header(): ReactNode {
         </PageLink>
         <Navigation />
         <div className="ml-auto flex items-center gap-1">
+          <TeamFilter />
           <RefreshControl />
           <ThemeSwitch />
           <Account />

@@ -10,12 +10,13 @@ import { AppStateContext } from './app-state';
 import { Banners } from './banners';
 import { CarriedView, useCarriedView } from './carried-view';
 import { Header } from './header';
+import { useTeamFilter } from './team-filter';
 import { useRefresh } from './use-refresh';
 import { useWallMode } from './use-wall-mode';
 
 function Frame({ children }: { children: ReactNode }): ReactNode {
   const session = useApi('/session', {}).data;
-  const overview = useApi('/overview', {});
+  const overview = useApi('/overview', { team: useTeamFilter() });
   const refreshMs = useRefresh(overview.data);
   const carried = useCarriedView();
   const [zone] = useZoneSetting();

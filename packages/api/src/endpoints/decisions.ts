@@ -8,12 +8,33 @@ import { channel, delivery } from '../shapes/delivery';
 import { counted, nextCursor } from '../shapes/scalars';
 import { type Endpoint, listOf } from './endpoint';
 
-const pattern = by.name.min(1).optional();
+const pattern = by.name.min(1);
+const patterns = z.union([pattern, z.array(pattern).min(1).max(100)], {
+  error: 'must be a pattern, or a list of 1 to 100',
+});
+const inQuery = by.name
+  .transform(listOrText)
+  .pipe(patterns)
+  .optional()
+  .describe('A pattern, or a JSON list of them');
+
+function listOrText(text: string): string | string[] {
+  try {
+    return text.startsWith('["') ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
 const match = z
-  .strictObject({ cluster: pattern, topic: pattern, group: pattern })
-  .refine((patterns) => Object.keys(patterns).length > 0, 'name a cluster, a topic or a group; * matches any')
+  .strictObject({ cluster: patterns, topic: patterns, group: patterns, team: patterns })
+  .partial()
+  .refine(
+    (given) => Object.keys(given).length > 0,
+    'name a cluster, a topic, a group or a team; * matches any',
+  )
   .describe(
-    'Patterns that must all match: `*` is any run, `?` one character, and `\\` makes the next literal',
+    'A pattern or a list of them for each part, all of which must match: `*` is any run, `?` one character, and `\\` makes the next literal',
   );
 
 const reason = z.string().trim().min(1, 'must not be empty').max(1000);
@@ -64,9 +85,10 @@ export const decisionEndpoints = {
     path: '/coverage',
     summary: 'What a silence or a retirement with these patterns would cover now',
     query: z.strictObject({
-      cluster: pattern,
-      group: pattern,
-      topic: pattern,
+      cluster: inQuery,
+      group: inQuery,
+      topic: inQuery,
+      team: inQuery,
       kind: alertKind.optional().describe("A silence's, like the next two"),
       plannedWork: by.flag.default(true),
       endsAt: by.time.optional().describe("A silence's end, to learn which alerts would break it"),

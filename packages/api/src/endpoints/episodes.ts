@@ -9,6 +9,7 @@ import { type Endpoint, listOf } from './endpoint';
 
 const lossQuery = z.strictObject({
   ...by.namesFilter,
+  team: by.team,
   q: by.search,
   state: lossIncident.shape.state.optional(),
   ...by.rangeFilter,
@@ -21,6 +22,7 @@ export const episodeEndpoints = {
     summary: 'Alerts, open and past, newest first',
     query: z.strictObject({
       ...by.namesFilter,
+      team: by.team,
       match: by.match,
       q: by.search,
       state: z

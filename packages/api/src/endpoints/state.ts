@@ -7,6 +7,7 @@ import { overview, systemStatus } from '../shapes/overview';
 import { report } from '../shapes/report';
 import { counted, nextCursor, statusCounts } from '../shapes/scalars';
 import { subscriptionPartition, subscriptionRow } from '../shapes/subscription';
+import { team } from '../shapes/team';
 import { readerHint, topicPartition, topicRow, uncoveredTopic } from '../shapes/topic';
 import { type Endpoint, listOf } from './endpoint';
 
@@ -37,12 +38,18 @@ const TOPIC_SORTS = [
 ] as const;
 
 export const stateEndpoints = {
-  getReport: { method: 'GET', path: '/report', summary: 'The latest report, whole', response: report },
+  getReport: {
+    method: 'GET',
+    path: '/report',
+    summary: 'The latest report, whole',
+    query: z.object({ team: by.team }),
+    response: report,
+  },
   getOverview: {
     method: 'GET',
     path: '/overview',
     summary: 'Counts, freshness and blind spots',
-    query: z.strictObject({ cluster: by.name.optional() }),
+    query: z.strictObject({ cluster: by.name.optional(), team: by.team }),
     response: overview,
   },
   listSubscriptions: {
@@ -51,6 +58,7 @@ export const stateEndpoints = {
     summary: 'Subscriptions, with what can still be saved first',
     query: z.strictObject({
       ...by.namesFilter,
+      team: by.team,
       match: by.match,
       q: by.search,
       status: by.anyOf(STATUSES).optional(),
@@ -106,6 +114,7 @@ export const stateEndpoints = {
     summary: 'Topics with their growth and a suggested retention',
     query: z.strictObject({
       cluster: by.name.optional(),
+      team: by.team,
       q: by.search,
       internal: by.flag.optional(),
       outage: by.duration.prefault('2d').describe('The outage that a suggested retention allows for'),
@@ -117,7 +126,7 @@ export const stateEndpoints = {
   listUncoveredTopics: {
     path: '/topics/uncovered',
     summary: 'Topics that are written and have no reader that Tideline knows, the busiest first',
-    query: z.strictObject({ cluster: by.name.optional(), q: by.search, ...by.sortedPaging }),
+    query: z.strictObject({ cluster: by.name.optional(), team: by.team, q: by.search, ...by.sortedPaging }),
     ...listOf('topics', uncoveredTopic, { hints: z.array(readerHint), ...counted }),
   },
   getTopic: {
@@ -138,6 +147,12 @@ export const stateEndpoints = {
     summary: 'Volumes, soonest full first',
     query: z.strictObject({ cluster: by.name.optional(), ...by.paging }),
     ...listOf('volumes', volume, counted),
+  },
+  listTeams: {
+    path: '/teams',
+    summary: 'The teams of the config, and what each owns',
+    query: z.strictObject(by.paging),
+    ...listOf('teams', team, counted),
   },
   getStatus: {
     method: 'GET',

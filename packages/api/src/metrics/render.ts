@@ -1,9 +1,12 @@
-import type {
-  AlertKind,
-  GroupAssessment,
-  Severity,
-  SubscriptionAssessment,
-  TopicAssessment,
+import {
+  type AlertKind,
+  type GroupAssessment,
+  NO_TEAMS,
+  ownerOf,
+  type Severity,
+  type SubscriptionAssessment,
+  type Team,
+  type TopicAssessment,
 } from '@tideline/core';
 import type { PolledCluster } from '../present/report';
 import { type Labels, renderGauges } from './exposition';
@@ -23,7 +26,7 @@ import {
 /** What only the database knows. */
 interface StoredHealth {
   databaseBytes: number | null;
-  firingAlerts: { cluster: string; kind: AlertKind; severity: Severity; count: number }[];
+  firingAlerts: { cluster: string; kind: AlertKind; severity: Severity; team: string | null }[];
   channels: { name: string; pending: number; error: string | null }[];
 }
 
@@ -39,63 +42,79 @@ function partitionsOf<Partition extends { partition: number }>(
 
 type Assessments = readonly PolledCluster['assessment'][];
 
-function topicsOf(assessments: Assessments): Labelled<TopicAssessment>[] {
+function withTeam(teams: readonly Team[], names: Labels & { cluster: string }): Labels {
+  const team = ownerOf(teams, names);
+  return team === null ? names : { ...names, team };
+}
+
+function topicsOf(assessments: Assessments, teams: readonly Team[]): Labelled<TopicAssessment>[] {
   return assessments.flatMap(({ cluster, topics }) =>
-    topics.map((one): Labelled<typeof one> => [{ cluster, topic: one.topic }, one]),
+    topics.map((one): Labelled<typeof one> => [withTeam(teams, { cluster, topic: one.topic }), one]),
   );
 }
 
 /** Retired subscriptions are left out, so that they fire no rule. */
-function subscriptionsOf(assessments: Assessments): Labelled<SubscriptionAssessment>[] {
+function subscriptionsOf(
+  assessments: Assessments,
+  teams: readonly Team[],
+): Labelled<SubscriptionAssessment>[] {
   return assessments.flatMap(({ cluster, subscriptions }) =>
     subscriptions
       .filter((one) => !one.retired)
-      .map((one): Labelled<typeof one> => [{ cluster, group: one.group, topic: one.topic }, one]),
+      .map(
+        (one): Labelled<typeof one> => [
+          withTeam(teams, { cluster, group: one.group, topic: one.topic }),
+          one,
+        ],
+      ),
   );
 }
 
 /** Likewise without the groups whose every subscription is retired. */
-function groupsOf(assessments: Assessments): Labelled<GroupAssessment>[] {
+function groupsOf(assessments: Assessments, teams: readonly Team[]): Labelled<GroupAssessment>[] {
   return assessments.flatMap(({ cluster, groups, subscriptions }) => {
     const leftOut = new Set(subscriptions.filter(({ retired }) => retired).map(({ group }) => group));
     for (const { group, retired } of subscriptions) if (!retired) leftOut.delete(group);
     return groups
       .filter(({ group }) => !leftOut.has(group))
-      .map((one): Labelled<typeof one> => [{ cluster, group: one.group }, one]);
+      .map((one): Labelled<typeof one> => [withTeam(teams, { cluster, group: one.group }), one]);
   });
 }
 
 export function* renderMetrics(
   clusters: readonly PolledCluster[],
-  options: { partitions: boolean },
+  { teams = NO_TEAMS, ...options }: { partitions: boolean; teams?: readonly Team[] },
 ): Generator<string> {
   const assessments = clusters.map(({ assessment }) => assessment);
   // An old poll's members and causes would pass for today's, and its offsets for a rate of zero.
   const up = assessments.filter(({ error }) => error === null);
-  const topics = topicsOf(assessments);
-  const subscriptions = subscriptionsOf(assessments);
+  const topics = topicsOf(assessments, teams);
+  const subscriptions = subscriptionsOf(assessments, teams);
   const volumes = assessments.flatMap(({ cluster, volumes }) =>
     volumes.map((one): Labelled<typeof one> => [{ cluster, broker: one.broker, path: one.path }, one]),
   );
   const polls = clusters.map((one): Labelled<PolledCluster> => [{ cluster: one.assessment.cluster }, one]);
   yield* renderGauges('cluster', CLUSTER_GAUGES, polls);
   yield* renderGauges('subscription', SUBSCRIPTION_GAUGES, subscriptions);
-  yield* renderGauges('subscription', CAUSE_GAUGES, subscriptionsOf(up));
-  yield* renderGauges('group', GROUP_GAUGES, groupsOf(up));
+  yield* renderGauges('subscription', CAUSE_GAUGES, subscriptionsOf(up, teams));
+  yield* renderGauges('group', GROUP_GAUGES, groupsOf(up, teams));
   yield* renderGauges('topic', TOPIC_GAUGES, topics);
   yield* renderGauges('volume', VOLUME_GAUGES, volumes);
   if (!options.partitions) return;
   yield* renderGauges('subscription_partition', EXPOSURE_GAUGES, partitionsOf(subscriptions));
-  yield* renderGauges('subscription_partition', COMMIT_GAUGES, partitionsOf(subscriptionsOf(up)));
+  yield* renderGauges('subscription_partition', COMMIT_GAUGES, partitionsOf(subscriptionsOf(up, teams)));
   yield* renderGauges('topic_partition', LOG_GAUGES, partitionsOf(topics));
-  yield* renderGauges('topic_partition', LOG_OFFSET_GAUGES, partitionsOf(topicsOf(up)));
+  yield* renderGauges('topic_partition', LOG_OFFSET_GAUGES, partitionsOf(topicsOf(up, teams)));
 }
 
-function sumByLabels(counts: StoredHealth['firingAlerts']): Labelled<number>[] {
+function countByLabels(alerts: StoredHealth['firingAlerts']): Labelled<number>[] {
   const sums = new Map<string, Labelled<number>>();
-  for (const { cluster, kind, severity, count } of counts) {
-    const key = `${kind} ${severity} ${cluster}`;
-    sums.set(key, [{ cluster, kind, severity }, count + (sums.get(key)?.[1] ?? 0)]);
+  for (const { cluster, kind, severity, team } of alerts) {
+    const key = `${kind} ${severity} ${cluster} ${team ?? ''}`;
+    sums.set(key, [
+      { cluster, kind, severity, ...(team !== null && { team }) },
+      1 + (sums.get(key)?.[1] ?? 0),
+    ]);
   }
   return [...sums.values()];
 }
@@ -113,7 +132,7 @@ export function* renderStoredHealth({
   yield* renderGauges(
     'alerts',
     [{ name: 'firing', help: "Tideline's own alerts that are firing.", read: (count) => count }],
-    sumByLabels(firingAlerts),
+    countByLabels(firingAlerts),
   );
   yield* renderGauges(
     'channel',

@@ -1,10 +1,12 @@
 import {
   type Alert,
   type Delivery,
+  ownerOf,
   QUIET_REASONS,
   type Retirement,
   type Silence,
   silenceState,
+  type Team,
   type TimelineEntry,
 } from '@tideline/core';
 import type { ApiAlert, ApiAlertPeriod, ApiTimelineEntry } from '../shapes/alert';
@@ -15,10 +17,11 @@ import { presentRemedy, presentRetentionCut } from './advice';
 import { shaped } from './shaped';
 import { presentCommits, toInstant } from './units';
 
-export function presentAlert(alert: Alert): ApiAlert {
+export function presentAlert(alert: Alert, teams: readonly Team[]): ApiAlert {
   const { acknowledgement } = alert;
   return shaped(shapes.alert, {
     ...alert,
+    team: ownerOf(teams, alert),
     activeAt: toInstant(alert.activeAt),
     firedAt: toInstant(alert.firedAt),
     changedKindAt: toInstant(alert.changedKindAt),

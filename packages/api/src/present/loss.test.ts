@@ -1,6 +1,9 @@
 import type { LossIncident, LossRange } from '@tideline/core';
 import { describe, expect, it } from 'vitest';
-import { presentLosses, presentLossIncident } from './loss';
+import * as present from './loss';
+
+const presentLosses = (incident: LossIncident) => present.presentLosses(incident, []);
+const presentLossIncident = (incident: LossIncident) => present.presentLossIncident(incident, []);
 
 function incidentOf(...ranges: [number, bigint, bigint, Partial<LossRange>?][]): LossIncident {
   const times = { openedAt: 0, updatedAt: 0, closedAt: null };

@@ -1,4 +1,4 @@
-import type { LossIncident, LossRange } from '@tideline/core';
+import { type LossIncident, type LossRange, ownerOf, type Team } from '@tideline/core';
 import type { ApiLoss, ApiLossIncident, ApiLossRange, ApiWholeLossIncident } from '../shapes/loss';
 import { presentCommits, toInstant } from './units';
 
@@ -18,12 +18,14 @@ function presentRange(range: LossRange): ApiLossRange {
 
 function incidentFacts(
   incident: LossIncident,
-): Pick<ApiLoss, 'cluster' | 'group' | 'topic' | 'state' | 'atFirstSight' | 'markersOnly'> {
+  teams: readonly Team[],
+): Pick<ApiLoss, 'cluster' | 'group' | 'topic' | 'team' | 'state' | 'atFirstSight' | 'markersOnly'> {
   const { cluster, group, topic, atFirstSight, markersOnly } = incident;
   return {
     cluster,
     group,
     topic,
+    team: ownerOf(teams, incident),
     state: incident.closedAt === null ? 'open' : 'closed',
     atFirstSight,
     markersOnly,
@@ -46,11 +48,11 @@ function unbrokenRuns(ranges: readonly LossRange[]): LossRange[] {
   return runs;
 }
 
-export function presentLosses(incident: LossIncident): ApiLoss[] {
+export function presentLosses(incident: LossIncident, teams: readonly Team[]): ApiLoss[] {
   return unbrokenRuns(incident.ranges).map((run) => ({
     id: `${incident.id}.${run.partition}.${run.from}`,
     incidentId: incident.id,
-    ...incidentFacts(incident),
+    ...incidentFacts(incident, teams),
     ...presentRange(run),
   }));
 }
@@ -60,12 +62,12 @@ function outermost(ends: (number | null)[], pick: (a: number, b: number) => numb
   return ends.reduce((a, b) => (a === null || b === null ? null : pick(a, b)), ends[0] ?? null);
 }
 
-export function presentLossIncident(incident: LossIncident): ApiLossIncident {
+export function presentLossIncident(incident: LossIncident, teams: readonly Team[]): ApiLossIncident {
   const { ranges } = incident;
   const runs = unbrokenRuns(ranges);
   return {
     id: incident.id,
-    ...incidentFacts(incident),
+    ...incidentFacts(incident, teams),
     openedAt: toInstant(incident.openedAt),
     updatedAt: toInstant(incident.updatedAt),
     closedAt: toInstant(incident.closedAt),
@@ -88,9 +90,12 @@ export function presentLossIncident(incident: LossIncident): ApiLossIncident {
   };
 }
 
-export function presentWholeLossIncident(incident: LossIncident): ApiWholeLossIncident {
+export function presentWholeLossIncident(
+  incident: LossIncident,
+  teams: readonly Team[],
+): ApiWholeLossIncident {
   return {
-    ...presentLossIncident(incident),
+    ...presentLossIncident(incident, teams),
     ranges: incident.ranges.map(presentRange),
     commitsBefore: presentCommits(incident.commitsBefore),
   };

@@ -2,7 +2,9 @@ import {
   type ClusterAssessment,
   type ClusterSummary,
   notCheckedIn,
+  ownerOf,
   type SubscriptionAssessment,
+  type Team,
 } from '@tideline/core';
 import type { Report } from '../shapes/report';
 import * as shapes from '../shapes/report';
@@ -31,11 +33,13 @@ export function presentReportCluster(
 function presentReportSubscription(
   cluster: string,
   subscription: SubscriptionAssessment,
+  teams: readonly Team[],
 ): Report['subscriptions'][number] {
   return {
     cluster,
     group: subscription.group,
     topic: subscription.topic,
+    team: ownerOf(teams, { cluster, group: subscription.group }),
     ...presentVerdict(subscription),
     ...presentOutlook(subscription),
     dormant: subscription.dormant,
@@ -56,16 +60,21 @@ function presentReportSubscription(
   };
 }
 
-export function presentReport(clusters: readonly PolledCluster[]): Report {
+export function presentReport(clusters: readonly PolledCluster[], teams: readonly Team[]): Report {
   const assessments = clusters.map(({ assessment }) => assessment);
   return {
     sampledAt: toInstant(clusters.length > 0 ? Math.max(...assessments.map((one) => one.sampledAt)) : null),
     clusters: clusters.map(({ assessment, pollMs }) => presentReportCluster(assessment, pollMs)),
     topics: assessments.flatMap(({ cluster, topics }) =>
-      topics.map(({ topic, partitions }) => ({ cluster, topic, partitions: partitions.map(presentLog) })),
+      topics.map(({ topic, partitions }) => ({
+        cluster,
+        topic,
+        team: ownerOf(teams, { cluster, topic }),
+        partitions: partitions.map(presentLog),
+      })),
     ),
     subscriptions: assessments.flatMap(({ cluster, subscriptions }) =>
-      subscriptions.map((subscription) => presentReportSubscription(cluster, subscription)),
+      subscriptions.map((subscription) => presentReportSubscription(cluster, subscription, teams)),
     ),
     notChecked: notCheckedIn(assessments),
   };

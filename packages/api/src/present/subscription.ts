@@ -1,4 +1,10 @@
-import type { Exposure, SubscriptionAssessment, SubscriptionPartitionAssessment } from '@tideline/core';
+import {
+  type Exposure,
+  ownerOf,
+  type SubscriptionAssessment,
+  type SubscriptionPartitionAssessment,
+  type Team,
+} from '@tideline/core';
 import type {
   ApiExposure,
   ApiSegmentMap,
@@ -27,11 +33,13 @@ function presentExposure(exposure: Exposure): ApiExposure {
 export function presentSubscription(
   cluster: string,
   subscription: Omit<SubscriptionAssessment, 'partitions'>,
+  teams: readonly Team[],
 ): ApiSubscription {
   const { rule, commitExpiry } = subscription;
   return shaped(shapes.subscription, {
     ...subscription,
     cluster,
+    team: ownerOf(teams, { cluster, group: subscription.group }),
     ...presentExposure(subscription),
     firstSeenAt: toInstant(subscription.firstSeenAt),
     lastProgressAt: toInstant(subscription.lastProgressAt),

@@ -1,4 +1,4 @@
-import type { TopicAssessment, TopicPartitionAssessment } from '@tideline/core';
+import { ownerOf, type Team, type TopicAssessment, type TopicPartitionAssessment } from '@tideline/core';
 import type { z } from 'zod';
 import type { reportTopicPartition } from '../shapes/report';
 import type { ApiTopic, ApiTopicPartition } from '../shapes/topic';
@@ -10,10 +10,12 @@ export function presentTopic(
   cluster: string,
   topic: Omit<TopicAssessment, 'partitions'>,
   partitionCount: number,
+  teams: readonly Team[],
 ): ApiTopic {
   return shaped(shapes.topic, {
     ...topic,
     cluster,
+    team: ownerOf(teams, { cluster, topic: topic.topic }),
     partitionCount,
     oldestRecordAgeSeconds: toSeconds(topic.oldestRecordAgeMs),
   });

@@ -78,7 +78,11 @@ export const sortedPaging = {
   dir: z.enum(['asc', 'desc']).optional().describe('By default the most pressing comes first'),
 };
 
-export const search = z.string().max(256).optional().describe('Part of a name, in any letter case');
+export const search = z
+  .string()
+  .max(256)
+  .optional()
+  .describe('Part of a name, or a whole one with `*` for any run, in any letter case');
 export const match = readAs('LABEL=PATTERN, with commas between several', (text) => {
   const pairs = text.split(',').map((pair) => /^\s*([a-z]\w*)\s*=\s*(.*?)\s*$/is.exec(pair));
   return pairs.every((pair) => pair !== null)
@@ -87,6 +91,7 @@ export const match = readAs('LABEL=PATTERN, with commas between several', (text)
 })
   .optional()
   .describe('Such as `team=payments,group=billing-*`: a pattern for each label or name');
+export const team = z.string().max(256).optional().describe("A team's name, or `unowned`");
 export const namesFilter = { cluster: name.optional(), group: name.optional(), topic: name.optional() };
 export const rangeFilter = { from: time.optional(), to: time.optional() };
 

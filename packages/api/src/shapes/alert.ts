@@ -11,7 +11,7 @@ import {
 import { z } from 'zod';
 import { remedy, retentionCut } from './advice';
 import { cause } from './report';
-import { activity, commit, instant, offset, optionalText, retentionLimit } from './scalars';
+import { activity, commit, instant, offset, optionalText, retentionLimit, team } from './scalars';
 
 export const alertKind = z.enum(ALERT_KINDS);
 export const severity = z.enum(SEVERITIES);
@@ -69,6 +69,7 @@ export const alert = z
     brokenSilenceIds: z
       .array(z.string())
       .describe('The silences for planned work that no longer hold it back'),
+    team,
   })
   .meta({ id: 'Alert' });
 

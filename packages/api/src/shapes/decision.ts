@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { alert, alertKind } from './alert';
 import { instant, optionalText, subscriptionNames } from './scalars';
 
+const patterns = z.union([z.string(), z.array(z.string())]).optional();
 const matcher = z.object({
-  cluster: z.string().optional(),
-  topic: z.string().optional(),
-  group: z.string().optional(),
+  cluster: patterns,
+  topic: patterns,
+  group: patterns,
+  team: patterns,
 });
 
 const decision = {

@@ -1,6 +1,6 @@
 import { LOSS_CAUSES } from '@tideline/core';
 import { z } from 'zod';
-import { commit, instant, offset, subscriptionNames } from './scalars';
+import { commit, instant, offset, subscriptionNames, team } from './scalars';
 
 const cause = z.enum(LOSS_CAUSES);
 const certainty = z.enum(['certain', 'possible']);
@@ -25,7 +25,7 @@ const incidentFacts = {
 };
 
 export const loss = z
-  .object({ id: z.string(), incidentId: z.string(), ...incidentFacts, ...lossRange.shape })
+  .object({ id: z.string(), incidentId: z.string(), ...incidentFacts, ...lossRange.shape, team })
   .meta({ id: 'Loss', description: 'One unbroken run of lost offsets; `cause` is what began it' });
 
 export const lossIncident = z
@@ -41,6 +41,7 @@ export const lossIncident = z
     causes: z.array(cause),
     recordsFrom: instant.nullable(),
     recordsTo: instant.nullable(),
+    team,
   })
   .meta({ id: 'LossIncident' });
 

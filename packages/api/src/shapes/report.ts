@@ -10,6 +10,7 @@ import {
   segmentSource,
   status,
   subscriptionNames,
+  team,
 } from './scalars';
 
 export const problem = z
@@ -103,6 +104,7 @@ export const caveats = {
 
 const reportSubscription = z.object({
   ...subscriptionNames,
+  team,
   ...verdict,
   ...outlook,
   dormant: z.boolean(),
@@ -118,7 +120,7 @@ export const report = z
     sampledAt: instant.nullable().describe("The latest cluster's; null before the first poll"),
     clusters: z.array(reportCluster),
     topics: z.array(
-      z.object({ cluster: z.string(), topic: z.string(), partitions: z.array(reportTopicPartition) }),
+      z.object({ cluster: z.string(), topic: z.string(), team, partitions: z.array(reportTopicPartition) }),
     ),
     subscriptions: z.array(reportSubscription),
     notChecked: z

@@ -24,6 +24,8 @@ export const orUnlimited = z.union([z.number(), z.literal('unlimited')]);
 
 export const subscriptionNames = { cluster: z.string(), group: z.string(), topic: z.string() };
 
+export const team = optionalText.describe('The owner under the present config');
+
 export const nextCursor = z
   .string()
   .nullable()

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { caveats, outlook, progress, verdict } from './report';
-import { figure, instant, offset, optionalText, segmentSource, subscriptionNames } from './scalars';
+import { figure, instant, offset, optionalText, segmentSource, subscriptionNames, team } from './scalars';
 
 export const exposure = z.object({
   ...verdict,
@@ -40,6 +40,7 @@ export const subscription = z
       stalledForSeconds: figure.describe('Null when it is off'),
       maxLagAgeSeconds: figure,
     }),
+    team,
   })
   .meta({ id: 'Subscription' });
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { retentionCut } from './advice';
 import { reportTopicPartition } from './report';
-import { figure, instant, optionalText, orUnlimited, retentionLimit, segmentSource } from './scalars';
+import { figure, instant, optionalText, orUnlimited, retentionLimit, segmentSource, team } from './scalars';
 
 const topicConfig = z
   .object({
@@ -37,6 +37,7 @@ export const topic = z
     findings: z.array(
       z.object({ kind: z.string(), severity: z.enum(['info', 'warning']), message: z.string() }),
     ),
+    team,
   })
   .meta({ id: 'Topic' });
 
@@ -71,6 +72,7 @@ export const uncoveredTopic = topic
   .pick({
     cluster: true,
     topic: true,
+    team: true,
     config: true,
     sizeBytes: true,
     writeRecordsPerSecond: true,

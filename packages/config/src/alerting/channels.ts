@@ -38,9 +38,13 @@ function headers(where: ReadContext): z.ZodType<Record<string, string>> {
 const emailAddress = z.string().regex(/^[^\r\n]*[^\s@]@[^\s@][^\r\n]*$/, 'must be an email address');
 const EMAIL_PORTS = { starttls: 587, implicit: 465, none: 25 } as const;
 
-function channel(where: ReadContext): z.ZodType<Channel> {
+export const channelName = z
+  .string()
+  .regex(/^[\w.-]{1,64}$/, 'use up to 64 letters, digits, dots, hyphens and underscores');
+
+export function channel(where: ReadContext, name: z.ZodType<string> = channelName): z.ZodType<Channel> {
   const common = {
-    name: z.string().regex(/^[\w.-]{1,64}$/, 'use up to 64 letters, digits, dots, hyphens and underscores'),
+    name,
     pager: z.boolean().default(false).describe('Take only the alerts that page'),
     proxy: proxy(where),
   };

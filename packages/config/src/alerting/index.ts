@@ -7,6 +7,7 @@ import {
   type Route,
   type Rule,
   SECOND,
+  type Team,
   UserError,
 } from '@tideline/core';
 import { z } from 'zod';
@@ -14,6 +15,7 @@ import { commaList, duration, type ReadContext } from '../fields';
 import { channelsSection, proxy, secretUrl } from './channels';
 import { route } from './routes';
 import { rulesSection } from './rules';
+import { checkTeams, rulesOfTeam, type TeamEntry, teamsSection } from './teams';
 import { alertsSection } from './timings';
 
 function heartbeat(where: ReadContext): z.ZodType<Heartbeat> {
@@ -23,6 +25,7 @@ function heartbeat(where: ReadContext): z.ZodType<Heartbeat> {
 }
 
 interface AlertingFile {
+  teams: TeamEntry[];
   rules: Rule[];
   alerts: AlertSettings;
   channels: Channel[];
@@ -35,10 +38,11 @@ export function alertingSections(where: ReadContext): {
   [Key in keyof AlertingFile]: z.ZodType<AlertingFile[Key]>;
 } {
   return {
+    teams: teamsSection(where),
     rules: rulesSection,
     alerts: alertsSection,
     channels: channelsSection(where),
-    routes: z.array(route).default([]).describe('A channel that no route names gets every alert'),
+    routes: z.array(route).default([]).describe('A channel that no route or team names gets every alert'),
     fallbackChannels: commaList(z.string())
       .nullable()
       .default(null)
@@ -52,8 +56,13 @@ export function alertingSections(where: ReadContext): {
 
 const FLAG_CHANNEL = 'webhook';
 
+function channelsOf({ channels, teams }: AlertingFile): Channel[] {
+  return [...channels, ...teams.flatMap(({ ownChannels }) => ownChannels)];
+}
+
 export function checkAlerting(file: AlertingFile, context: z.RefinementCtx): void {
-  const names = file.channels.map(({ name }) => name);
+  checkTeams(file, context);
+  const names = channelsOf(file).map(({ name }) => name);
   const check = (channels: readonly string[], path: (string | number)[]): void => {
     for (const name of channels.filter((channel) => !names.includes(channel))) {
       const message = `there is no channel "${name}"; the channels are: ${names.join(', ') || 'none'}`;
@@ -61,6 +70,7 @@ export function checkAlerting(file: AlertingFile, context: z.RefinementCtx): voi
     }
   };
   for (const [index, { channels }] of file.routes.entries()) check(channels, ['routes', index, 'channels']);
+  for (const [index, { channels }] of file.teams.entries()) check(channels, ['teams', index, 'channels']);
   // The same file serves the commands that take no `--webhook`.
   check(file.fallbackChannels?.filter((name) => name !== FLAG_CHANNEL) ?? [], ['fallbackChannels']);
 }
@@ -75,11 +85,15 @@ function withoutFlagChannel(alerting: AlertingConfig): AlertingConfig {
 
 /** `--webhook` adds a channel that gets every alert. */
 export function toAlerting(
-  { rules, alerts: settings, channels, routes, fallbackChannels, heartbeat }: AlertingFile,
+  file: AlertingFile,
   webhookUrl: string | undefined,
-): { rules: Rule[]; alerting: AlertingConfig } {
+): { teams: Team[]; rules: Rule[]; alerting: AlertingConfig } {
+  const { alerts: settings, routes, fallbackChannels, heartbeat } = file;
+  const teams = file.teams.map(({ ownChannels, rules, include, ...team }) => team);
+  const rules = [...file.teams.flatMap(rulesOfTeam), ...file.rules];
+  const channels = channelsOf(file);
   const alerting = { settings, channels, routes, fallbackChannels, heartbeat };
-  if (webhookUrl === undefined) return { rules, alerting: withoutFlagChannel(alerting) };
+  if (webhookUrl === undefined) return { teams, rules, alerting: withoutFlagChannel(alerting) };
   if (channels.some(({ name }) => name === FLAG_CHANNEL)) {
     throw new UserError(
       `--webhook adds a channel named "${FLAG_CHANNEL}", but the config file has one; rename it`,
@@ -94,5 +108,5 @@ export function toAlerting(
     secrets: [],
     headers: {},
   };
-  return { rules, alerting: { ...alerting, channels: [...channels, added] } };
+  return { teams, rules, alerting: { ...alerting, channels: [...channels, added] } };
 }

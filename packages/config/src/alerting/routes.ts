@@ -1,6 +1,7 @@
 import { ALERT_KINDS, type Route, SEVERITIES } from '@tideline/core';
 import { z } from 'zod';
-import { commaList, matcher } from '../fields';
+import { commaList } from '../fields';
+import { matcher } from './matcher';
 import { labels } from './rules';
 
 function someOf<Item>(item: z.ZodType<Item, string>): z.ZodType<Item[], string | string[]> {

@@ -1,6 +1,7 @@
 import { DEFAULT_RULE, type Line, parseDuration, type Rule, SECOND } from '@tideline/core';
 import { z } from 'zod';
-import { duration, httpUrl, matcher, refuse, refuseRepeatedNames } from '../fields';
+import { duration, httpUrl, refuse, refuseRepeatedNames } from '../fields';
+import { matcher } from './matcher';
 
 const LINE_FORMS = 'write a duration (6h), a share of the window (20%), or both for the smaller ([6h, 20%])';
 
@@ -71,7 +72,9 @@ const rule: z.ZodType<Rule> = z
     critical: line
       .optional()
       .describe('Turn critical when the time left is under this; [6h, 20%] by default'),
-    labels: labels.default({}).describe('Shown in messages and matched by routes, such as team: billing'),
+    labels: labels
+      .default({})
+      .describe('Shown in messages and matched by routes; every rule that matches adds its own'),
     runbook: httpUrl().optional(),
     pageDormant: z.boolean().default(false).describe('Let a dormant subscription reach a pager'),
     stalledFor: stalledFor

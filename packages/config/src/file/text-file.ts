@@ -20,6 +20,13 @@ export function readTextFile(path: string, maxBytes = MAX_FILE_BYTES): string {
   return text;
 }
 
+/** A file that is being rewritten is empty for a moment, and must not switch off sign-in or channels. */
+export function readConfigText(path: string): string {
+  const text = readTextFile(path);
+  if (text.trim() === '') throw new UserError(`${path} is empty`);
+  return text;
+}
+
 /** The path may name a pipe or a device, whose size is not known beforehand. */
 function readUpTo(path: string, limitBytes: number): Buffer {
   let descriptor: number | undefined;

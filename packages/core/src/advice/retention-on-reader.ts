@@ -1,7 +1,7 @@
 import { leastKnown, mostKnown, sumKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { RetentionAnswer, RetentionQuestion, RetentionVerdict } from '../model/advice';
-import { ruleFor } from '../reader/lines';
+import { termsFor } from '../reader/terms';
 import { shortList } from '../text/count';
 import { formatDuration, formatInstant } from '../text/duration';
 import type { Limits } from './disk-cost';
@@ -15,12 +15,13 @@ function dayOf(at: number): string {
 
 /** A reader is judged where it stands under the `proposed` limits, and where it has stood under the `lowered` ones. */
 export function answerForReader(
-  { cluster, topic, rules }: RetentionQuestion,
+  question: RetentionQuestion,
   { subscription, past }: RetentionQuestion['readers'][number],
   { proposed, lowered }: { proposed: Limits; lowered: Limits },
 ): GroupAnswer {
   const { group, sizeLimitChecked } = subscription;
-  const rule = ruleFor(rules, { cluster: cluster.cluster, topic: topic.topic, group });
+  const { cluster, topic } = question;
+  const { rule } = termsFor(question, { cluster: cluster.cluster, topic: topic.topic, group });
   const present = prospectsOf(
     { topic, subscription },
     { ...proposed, ...(!sizeLimitChecked && { sizeBytes: lowered.sizeBytes }) },

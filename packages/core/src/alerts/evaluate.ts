@@ -3,6 +3,7 @@ import type { ClusterAssessment } from '../model/assessment';
 import type { Cause } from '../model/cause';
 import type { ClusterEvent } from '../model/event';
 import type { Retirement } from '../model/settings';
+import { NO_TEAMS, ownedLabels } from '../model/team';
 import type { IdleReader, TimelineEntry, TrackedAlert } from './alert';
 import { applyAcknowledgement, applySilences, withRetirement } from './decisions';
 import { isNotice, KINDS } from './kinds';
@@ -106,6 +107,8 @@ export function evaluateObservations(poll: ObservedPoll, input: EvaluationInput)
     }
     applyAcknowledgement(alert, acknowledgements.get(alert.id) ?? [], note);
     if (observation) advance(alert, withRetirement(observation, alert, input.retirements ?? []), now, note);
+    // Also for those that no poll describes any more, such as a past loss or a reader that is gone.
+    alert.labels = ownedLabels(policy.teams ?? NO_TEAMS, alert);
     const cause = KINDS[alert.kind].about === 'subscription' && poll.causes?.get(readerKey(alert));
     if (cause && !isSettled(alert)) noteCause(alert, cause, now, note);
     closeAcknowledgedLoss(alert, now, note);

@@ -1,5 +1,6 @@
 import type { ClusterAssessment } from '../model/assessment';
 import type { Labels } from '../model/labels';
+import { NO_TEAMS, ownerOf } from '../model/team';
 import { compareAlerts, type IdleReader, type TrackedAlert } from './alert';
 import { type Observation, readerKey } from './observation';
 import { isIdle, quietByDecision } from './paging';
@@ -50,7 +51,7 @@ export function coverNamed(
 
 /**
  * The first idle reader to page names all the others, which then stay off the pager. It speaks only for those
- * whose own page would go nowhere else. Changes the alerts in place.
+ * of its own team whose own page would go nowhere else. Changes the alerts in place.
  */
 export function callRoll(alerts: readonly TrackedAlert[], roll: () => RollEntry[], router: Router): void {
   const callers = alerts.filter(
@@ -68,7 +69,9 @@ export function callRoll(alerts: readonly TrackedAlert[], roll: () => RollEntry[
     // A page that has already gone out cannot take more names.
     const isNew = caller.notices.every(({ revision }) => revision < caller.pageRevision);
     if (channels.length === 0 || !isNew) continue;
+    const { teams = NO_TEAMS } = router.policy;
     const goesAlong = ({ group, topic, labels }: RollEntry): boolean =>
+      ownerOf(teams, { cluster: caller.cluster, group }) === ownerOf(teams, caller) &&
       router
         .channelsFor({ ...caller, group, topic, labels, kind: 'retention-risk', severity: 'critical' })
         .every((channel) => channels.includes(channel));

@@ -1,4 +1,5 @@
 import type { Matcher } from '../model/labels';
+import type { Team } from '../model/team';
 import { DAY, HOUR, MINUTE, SECOND } from '../text/duration';
 import type { Severity } from './alert';
 import type { Channel, ChannelSummary } from './channel';
@@ -38,7 +39,7 @@ export const DEFAULT_ALERT_SETTINGS: AlertSettings = {
   blindPartMs: 10 * MINUTE,
 };
 
-/** Every route that matches applies. A channel that no route names gets every alert. */
+/** Every route that matches applies. A channel that no route or team names gets every alert. */
 export interface Route {
   channels: string[];
   match: Matcher;
@@ -68,6 +69,7 @@ export interface AlertPolicy {
   settings: AlertSettings;
   channels: readonly ChannelSummary[];
   routes: readonly Route[];
+  teams?: readonly Team[];
   fallbackChannels: readonly string[] | null;
   pollIntervalMs: number;
   remedyBuysMs: number;

@@ -3,7 +3,6 @@ import { eventAt, type News, type Poll } from '../model/poll';
 import type { Reader } from '../model/reader';
 import type { Position } from '../model/snapshot';
 import { followPositions } from '../reader/follow-positions';
-import { ruleFor } from '../reader/lines';
 import { membershipByTopic } from '../reader/membership';
 import { followRoster, type Roster } from '../reader/roster';
 import {
@@ -13,6 +12,7 @@ import {
   type SubscriptionMemory,
 } from '../reader/subscription-memory';
 import type { SubscriptionView } from '../reader/subscription-view';
+import { termsFor } from '../reader/terms';
 import { oweFromStart } from '../reader/uncommitted';
 import { passesFilter } from '../text/pattern';
 import { partitionCountOf } from '../topic/follow-logs';
@@ -95,6 +95,7 @@ export function followSubscriptions(
       error = topic.whyUnreadable(unreadable);
     }
     const names = { cluster: poll.policy.cluster.name, topic: memory.topic, group: memory.group };
+    const { rule, labels } = termsFor(poll.policy, names);
     const view = {
       memory,
       topic,
@@ -103,7 +104,8 @@ export function followSubscriptions(
       roster: listed?.roster,
       error,
       stale,
-      rule: ruleFor(poll.policy.rules, names),
+      rule,
+      labels,
       commitsAreNew: memory.commitsGoneAt !== null && positions.length > 0,
     };
     subscriptions.push(view);

@@ -1,6 +1,8 @@
+import { groupBy } from '../math/group-by';
 import type { ReaderNotice } from '../model/assessment';
 import type { News, Poll } from '../model/poll';
 import type { Problem } from '../model/snapshot';
+import { NO_TEAMS, ownerOf } from '../model/team';
 import { stallWaitMs } from '../reader/pace';
 import { formatCount } from '../text/count';
 import type { TopicView } from '../topic/topic-view';
@@ -28,7 +30,7 @@ export function findUnguarded(cluster: ClusterMemory, { readers }: Poll): Unguar
   return byTopic;
 }
 
-/** A topic gets one notice, once a first commit is overdue. */
+/** A topic gets one notice for each team that reads it so, once a first commit is overdue. */
 export function noticeUnguarded(topic: TopicView, groups: readonly string[] | undefined, poll: Poll): News[] {
   const { memory } = topic;
   if (memory.unguarded?.told) return [];
@@ -39,26 +41,38 @@ export function noticeUnguarded(topic: TopicView, groups: readonly string[] | un
   memory.unguarded ??= { since: poll.now, told: false };
   if (poll.now - memory.unguarded.since <= stallWaitMs(0, Infinity, poll.policy.forecast)) return [];
   memory.unguarded.told = true;
-  const notice: ReaderNotice = {
-    kind: 'reader-unguarded',
-    topic: memory.topic,
-    group: groups.length === 1 ? (groups[0] ?? null) : null,
-    message: `${describe(memory.topic, groups)} A broadcast consumer does this by design; any other may be stuck on its first record.`,
-    commits: null,
-  };
-  return [{ notice }];
+  const { teams = NO_TEAMS, cluster } = poll.policy;
+  const about = { cluster: cluster.name, topic: memory.topic };
+  return Array.from(
+    groupBy(groups, (group) => ownerOf(teams, { ...about, group })),
+    ([team, own]): News => {
+      // Without a group's name it would go to the topic's team.
+      const isNamed = own.length === 1 || team !== ownerOf(teams, about);
+      const notice: ReaderNotice = {
+        kind: 'reader-unguarded',
+        topic: memory.topic,
+        group: isNamed ? (own[0] ?? null) : null,
+        message: `${describe(memory.topic, own)} A broadcast consumer does this by design; any other may be stuck on its first record.`,
+        commits: null,
+      };
+      return { notice };
+    },
+  );
+}
+
+const UNGUARDED = { kind: 'unguarded', input: 'groups' } as const;
+
+export function unguardedProblem(topic: string, groups: readonly string[]): Problem {
+  return { ...UNGUARDED, message: describe(topic, groups), readers: { topic, groups: [...groups] } };
 }
 
 export function unguardedProblems(unguarded: Unguarded): Problem[] {
-  const about = { kind: 'unguarded', input: 'groups' } as const;
-  const named = [...unguarded].slice(0, TOPICS_NAMED).map(([topic, groups]) => ({
-    ...about,
-    message: describe(topic, groups),
-    readers: { topic, groups: [...groups] },
-  }));
+  const named = [...unguarded]
+    .slice(0, TOPICS_NAMED)
+    .map(([topic, groups]) => unguardedProblem(topic, groups));
   if (unguarded.size <= TOPICS_NAMED) return named;
   const more = formatCount(unguarded.size - TOPICS_NAMED, 'more topic');
-  return [...named, { ...about, message: `Not guarded: readers without commits on ${more}.` }];
+  return [...named, { ...UNGUARDED, message: `Not guarded: readers without commits on ${more}.` }];
 }
 
 export function listGroups(groups: readonly string[]): string {

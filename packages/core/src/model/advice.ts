@@ -2,6 +2,7 @@ import type { ClusterSummary, TopicAssessment } from './assessment';
 import type { Rule } from './settings';
 import type { Limit, Unlimited } from './snapshot';
 import type { SubscriptionAssessment } from './subscription';
+import type { Team } from './team';
 
 export interface SubscriptionInContext {
   cluster: ClusterSummary;
@@ -115,6 +116,7 @@ export interface RetentionQuestion extends RetentionProposal {
   readers: { subscription: SubscriptionAssessment; past: PastLag[] }[];
   /** A group is at risk under the warning line of its own rule. */
   rules: readonly Rule[];
+  teams?: readonly Team[];
 }
 
 /** Worst first. */

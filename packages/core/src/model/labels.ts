@@ -2,22 +2,33 @@ import { matchesPattern } from '../text/pattern';
 
 export type Labels = Record<string, string>;
 
-/** A pattern for each label that must match. Rules, routes, silences, retirements and lists all choose by one. */
-export type Matcher = Partial<Labels>;
+/** One pattern, or several of which any may match. */
+export type Patterns = string | string[];
+
+/** Patterns for each label that must match. Rules, routes, silences, retirements and lists all choose by one. */
+export type Matcher = Partial<Record<string, Patterns>>;
 
 /** Its names count as labels too. */
 export interface Labelled {
   cluster: string;
-  topic?: string | null;
-  group?: string | null;
-  labels?: Labels;
+  topic?: string | null | undefined;
+  group?: string | null | undefined;
+  labels?: Labels | undefined;
+}
+
+export function matchesAny(patterns: Patterns, name: string): boolean {
+  return typeof patterns === 'string'
+    ? matchesPattern(patterns, name)
+    : patterns.some((pattern) => matchesPattern(pattern, name));
 }
 
 /** A subject that lacks a label, as a volume lacks `topic`, matches no pattern for it. */
-export function matches(matcher: Matcher, { cluster, topic, group, labels }: Labelled): boolean {
-  const all: Record<string, unknown> = { ...labels, cluster, topic, group };
-  return Object.entries(matcher).every(([name, pattern]) => {
-    const value = all[name];
-    return pattern === undefined || (typeof value === 'string' && matchesPattern(pattern, value));
-  });
+export function matches(matcher: Matcher, subject: Labelled): boolean {
+  for (const name in matcher) {
+    const patterns = matcher[name];
+    const value =
+      name === 'cluster' || name === 'topic' || name === 'group' ? subject[name] : subject.labels?.[name];
+    if (patterns !== undefined && !(typeof value === 'string' && matchesAny(patterns, value))) return false;
+  }
+  return true;
 }

@@ -4,6 +4,7 @@ import type { Labels, Matcher } from './labels';
 import type { HoldRules } from './raise';
 import type { ReaderSettings } from './reader-settings';
 import type { Unlimited } from './snapshot';
+import type { Team } from './team';
 
 export type ManagedBy = 'kafka-configs' | 'rpk' | 'strimzi' | 'terraform';
 
@@ -74,7 +75,7 @@ export interface ProgressRule {
 
 export const DEFAULT_STALLED_FOR_MS = 15 * MINUTE;
 
-/** The first rule that matches a subscription applies to it. */
+/** The first rule that matches a subscription applies to it. Its labels come from all that match. */
 export interface Rule extends ProgressRule {
   name: string;
   match: Matcher;
@@ -155,6 +156,7 @@ export interface AssessmentPolicy {
   forecast: ForecastSettings;
   /** `DEFAULT_RULE` applies where none matches. */
   rules: readonly Rule[];
+  teams?: readonly Team[];
   retirements: readonly Retirement[];
   /** The planned time between polls. */
   intervalMs: number;

@@ -105,7 +105,7 @@ export interface SubscriptionAssessment extends Exposure {
   /** Since when it has made no progress, once that is longer than its rule and its own habits allow. */
   stalledSince: number | null;
   rule: AppliedRule;
-  /** What matchers can choose it by, beside its names. Its rule gives them. */
+  /** What matchers can choose it by, beside its names. Its team and the rules give them. */
   labels: Labels;
   /** The totals cover this many of the topic's partitions. */
   partitionsCovered: number;

@@ -78,7 +78,7 @@ export function assessSubscription(
     cause,
     debt,
     stalledSince,
-    labels: rule.labels,
+    labels: view.labels,
     rule: {
       name: rule.name,
       runbookUrl: rule.runbookUrl,

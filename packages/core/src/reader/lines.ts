@@ -1,13 +1,8 @@
-import { type Labelled, matches } from '../model/labels';
-import { DEFAULT_RULE, type Line, type Rule } from '../model/settings';
+import type { Line, Rule } from '../model/settings';
 
 export interface Lines {
   warningMs: number;
   criticalMs: number;
-}
-
-export function ruleFor(rules: readonly Rule[], subject: Labelled): Rule {
-  return rules.find((rule) => matches(rule.match, subject)) ?? DEFAULT_RULE;
 }
 
 /** A share of an endless window is no line: nothing would ever be above it. */

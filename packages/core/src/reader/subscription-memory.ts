@@ -8,6 +8,7 @@ import type { Standing } from '../model/subscription';
 import type { Writes } from './cause/writes';
 import type { Cursor } from './cursor';
 import type { Pause } from './pauses';
+import { termsFor } from './terms';
 
 /** All that is remembered of one group on one topic. */
 export interface SubscriptionMemory {
@@ -108,7 +109,9 @@ export function isRetired(
   { group, topic, lastProgressAt }: SubscriptionMemory,
   policy: AssessmentPolicy,
 ): boolean {
-  const subject = { cluster: policy.cluster.name, group, topic };
+  if (policy.retirements.length === 0) return false;
+  const names = { cluster: policy.cluster.name, group, topic };
+  const subject = { ...names, labels: termsFor(policy, names).labels };
   return policy.retirements.some(
     ({ match, createdAt }) => (lastProgressAt ?? -Infinity) <= createdAt && matches(match, subject),
   );

@@ -1,5 +1,6 @@
 import type { SearchTarget } from '../log/lookups/partition-lookups';
 import type { PartitionView } from '../log/partition-view';
+import type { Labels } from '../model/labels';
 import type { Poll } from '../model/poll';
 import type { Reader } from '../model/reader';
 import type { Rule } from '../model/settings';
@@ -24,6 +25,7 @@ export interface SubscriptionView {
   /** Why its source gave no position in this poll, so that the last one stands. */
   stale: string | null;
   rule: Rule;
+  labels: Labels;
   /** The commits were gone at the poll before, so these began from `auto.offset.reset`. */
   commitsAreNew: boolean;
 }

@@ -4,6 +4,8 @@ import {
   type AlertState,
   coversKind,
   type Delivery,
+  isOfTeam,
+  type Labelled,
   type Matcher,
   matches,
   mutingSilence,
@@ -11,6 +13,7 @@ import {
   quietByDecision,
   type Severity,
   type Silence,
+  type TeamChoice,
   type TimelineEntry,
   type TimelineEntryType,
   type TrackedAlert,
@@ -31,6 +34,7 @@ import { silencesDuring } from './silences';
 
 /** `from` and `to` take the alerts that were open at some time between them. */
 export interface AlertFilter extends Partial<TimeRange> {
+  team?: TeamChoice | undefined;
   cluster?: string | undefined;
   group?: string | undefined;
   /** Any of these; a few hundred at most. */
@@ -117,16 +121,44 @@ async function withDecisions(sql: Sql, saved: TrackedAlert[]): Promise<Alert[]> 
   return alerts;
 }
 
+const NAMES = { cluster: true, group: true, topic: true } as const;
+
+function namesOf({ cluster, group, topic }: Pick<Alert, keyof typeof NAMES>): Labelled {
+  return {
+    cluster: fromStoredText(cluster),
+    group: group && fromStoredText(group),
+    topic: topic && fromStoredText(topic),
+  };
+}
+
 /** Newest first. */
 export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Alert>> {
   const { after, orderBy, take } = newestFirst('activeAt', query);
-  const read = (count: number, last?: AlertRow): Promise<AlertRow[]> =>
-    sql.prisma.alert.findMany({
-      where: { AND: whereOf(query), OR: last ? olderThan('activeAt', last.activeAt, last.id) : after },
-      select: { id: true, activeAt: true, data: true },
-      orderBy,
-      take: count,
-    });
+  const whereAfter = (last: Omit<AlertRow, 'data'> | undefined): Prisma.AlertWhereInput => ({
+    AND: whereOf(query),
+    OR: last ? olderThan('activeAt', last.activeAt, last.id) : after,
+  });
+  const select = { id: true, activeAt: true, data: true } as const;
+  async function read(count: number, last?: AlertRow): Promise<AlertRow[]> {
+    if (!query.team)
+      return sql.prisma.alert.findMany({ where: whereAfter(last), select, orderBy, take: count });
+    // A team may have few among very many, so only the names of the others are read.
+    const owned = await scanRows<Omit<AlertRow, 'data'> & Pick<Alert, keyof typeof NAMES>>(
+      (take, scanned) =>
+        sql.prisma.alert.findMany({
+          where: whereAfter(scanned ?? last),
+          select: { ...NAMES, id: true, activeAt: true },
+          orderBy,
+          take,
+        }),
+      (row) => isOfTeam(query.team, namesOf(row)),
+      count,
+    );
+    const ids = owned.slice(0, count).map(({ id }) => id);
+    const rows = await sql.prisma.alert.findMany({ where: { id: { in: ids } }, select });
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    return ids.flatMap((id) => byId.get(id) ?? []);
+  }
   const { match } = query;
   const words = searchWords(query.search);
   const passes = ({ id, data }: AlertRow): boolean => {
@@ -140,15 +172,40 @@ export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Aler
   return { items: await withDecisions(sql, items), nextCursor };
 }
 
+/** Of each firing alert, what tells its owner and its rank. */
+export async function listFiringNames(sql: Sql): Promise<(Labelled & Pick<Alert, 'kind' | 'severity'>)[]> {
+  const rows = await sql.prisma.alert.findMany({
+    where: { state: 'firing' },
+    select: { ...NAMES, kind: true, severity: true },
+  });
+  return rows.map((row) => ({
+    ...namesOf(row),
+    kind: row.kind as AlertKind,
+    severity: row.severity as Severity,
+  }));
+}
+
 export async function countAlerts(sql: Sql, filter: AlertFilter): Promise<AlertCount[]> {
   const rows = await sql.prisma.alert.groupBy({
-    by: ['cluster', 'kind', 'severity', 'peakSeverity', 'state'],
+    by: [
+      'cluster',
+      'kind',
+      'severity',
+      'peakSeverity',
+      'state',
+      ...(filter.team ? (['group', 'topic'] as const) : []),
+    ],
     where: whereOf(filter),
     _count: true,
   });
-  return rows.map(
-    ({ _count: count, ...row }) => ({ ...row, cluster: fromStoredText(row.cluster), count }) as AlertCount,
-  );
+  const counts = new Map<string, AlertCount>();
+  for (const row of rows.filter((one) => isOfTeam(filter.team, namesOf(one)))) {
+    const { _count, group, topic, ...sort } = row;
+    const key = Object.values(sort).join(' ');
+    const count = _count + (counts.get(key)?.count ?? 0);
+    counts.set(key, { ...sort, cluster: fromStoredText(sort.cluster), count } as AlertCount);
+  }
+  return [...counts.values()];
 }
 
 export async function readAlert(sql: Sql, id: string): Promise<Alert | null> {

@@ -1,7 +1,7 @@
 import { type Bound, bound } from '../database/bound';
 import type { Database } from '../database/database';
 import { acknowledge, acknowledgeMatching, acknowledgeSeen } from './acknowledgements';
-import { countAlerts, listAlerts, readAlertRecord } from './alert-reads';
+import { countAlerts, listAlerts, listFiringNames, readAlertRecord } from './alert-reads';
 import { acknowledgementsOf, countBreaks, loadDecisions, loadOpenAlerts } from './alert-state';
 import { listChannels, listDeliveries, readDelivery, requestTest } from './delivery-log';
 import { loadLatestMessages } from './latest-messages';
@@ -22,6 +22,7 @@ const OPERATIONS = {
   list: listAlerts,
   get: readAlertRecord,
   counts: countAlerts,
+  firingNames: listFiringNames,
   acknowledge,
   acknowledgeMatching,
   acknowledgeSeen,

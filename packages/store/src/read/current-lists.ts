@@ -7,6 +7,8 @@ import type { Counted, Slice } from '../types/common';
 import type { Sparkline, SubscriptionList, SubscriptionQuery, TopicQuery, TopicRow } from '../types/current';
 import { clusterNames } from './cluster-names';
 import { Filter } from './filter';
+import { whereNames, whereTeam } from './owned';
+import { isPattern, namesHold, searchWords } from './search';
 
 const CLUSTER_NAME = '(SELECT "name" FROM "Cluster" WHERE "id" = s."clusterId")';
 const NAMES = new Set([CLUSTER_NAME, 's."groupName"', 's."topic"']);
@@ -106,14 +108,29 @@ async function idsMatching(
   return ids.filter((id) => id !== null).join() || 'NULL';
 }
 
+async function byNames(
+  sql: Sql,
+  kind: 'subscription' | 'topic',
+  query: Pick<SubscriptionQuery, 'cluster' | 'team' | 'search'>,
+): Promise<Filter> {
+  const words = searchWords(query.search);
+  const filter = new Filter()
+    .cluster('s."clusterId"', query.cluster)
+    .add(await whereTeam(sql, kind, 'c."seriesId"', query.team));
+  if (!words.some(isPattern)) return filter.search('s."search"', words, sql.dialect);
+  return filter.add(
+    await whereNames(sql, kind, 'c."seriesId"', ({ cluster, group, topic }) =>
+      namesHold(words, [cluster, group, topic]),
+    ),
+  );
+}
+
 export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Promise<SubscriptionList> {
   const clusters = await clusterNames(sql);
   const activities = query.activities?.map((activity) => ACTIVITIES.indexOf(activity));
-  const filter = new Filter()
-    .cluster('s."clusterId"', query.cluster)
+  const filter = (await byNames(sql, 'subscription', query))
     .named('s."groupKey"', 'group', query.group, [...clusters.values()])
     .named('s."topicKey"', 'topic', query.topic, [...clusters.values()])
-    .search('s."search"', query.search, sql.dialect)
     .oneOf('c."activity"', activities)
     .add('c."dormant" = ?', query.dormant)
     .add('c."retired" = ?', query.retired)
@@ -148,9 +165,7 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
 
 export async function listTopics(sql: Sql, query: TopicQuery): Promise<Counted<TopicRow>> {
   const clusters = await clusterNames(sql);
-  const filter = new Filter()
-    .cluster('s."clusterId"', query.cluster)
-    .search('s."search"', query.search, sql.dialect)
+  const filter = (await byNames(sql, 'topic', query))
     .add('c."internal" = ?', query.internal)
     .add('(c."findings" > 0) = ?', query.withFindings);
   const [counted] = await sql.query<{ total: number }>(

@@ -1,4 +1,10 @@
-import type { GroupAssessment, SubscriptionAssessment, TopicAssessment } from '@tideline/core';
+import {
+  type GroupAssessment,
+  narrowToTeam,
+  type SubscriptionAssessment,
+  type TeamChoice,
+  type TopicAssessment,
+} from '@tideline/core';
 import type { DamagedDataError } from '../codec/bytes';
 import type { Sql } from '../database/database';
 import {
@@ -21,6 +27,7 @@ import type {
 } from '../types/current';
 import { compareNames } from './cluster-names';
 import { Filter } from './filter';
+import { whereTeam } from './owned';
 
 /** Conditions on `Series s` for the first two, and on `CurrentGroup g`. */
 interface Selection {
@@ -128,18 +135,19 @@ export async function readClusters(sql: Sql): Promise<ClusterState[]> {
 export async function readReport(
   sql: Sql,
   cluster?: string,
-  { partitions } = { partitions: true },
+  { partitions, team }: { partitions: boolean; team?: TeamChoice | undefined } = { partitions: true },
 ): Promise<ClusterReport[]> {
-  const series = new Filter().cluster('s."clusterId"', cluster);
+  const series = async (kind: 'topic' | 'subscription'): Promise<Filter> =>
+    new Filter().cluster('s."clusterId"', cluster).add(await whereTeam(sql, kind, 's."id"', team));
   const groups = new Filter().cluster('g."clusterId"', cluster);
   const { all, damage } = await readParts(
     sql,
     cluster,
-    { topics: series, subscriptions: series, groups },
+    { topics: await series('topic'), subscriptions: await series('subscription'), groups },
     partitions,
   );
   if (all.length === 0) notFound(damage);
-  return all.map(({ cluster: state, ...lists }) => ({ ...state, ...lists }));
+  return all.map(({ cluster: state, ...lists }) => narrowToTeam(team, { ...state, ...lists }));
 }
 
 export async function readSubscription(sql: Sql, key: SubscriptionKey): Promise<SubscriptionDetail | null> {

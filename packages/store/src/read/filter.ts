@@ -2,7 +2,6 @@ import { placeholders } from '../database/bulk';
 import type { Dialect, SqlValue } from '../database/database';
 import { toStoredText } from '../database/text';
 import { keyOf } from '../series/keys';
-import { searchWords } from './search';
 
 /** Conditions that must all hold, with their values. One whose value is left out is skipped. */
 export class Filter {
@@ -42,9 +41,9 @@ export class Filter {
     return this.add(`${column} IN ${placeholders(keys)}`, ...keys);
   }
 
-  search(column: string, text: string | undefined, dialect: Dialect): this {
+  search(column: string, words: readonly string[], dialect: Dialect): this {
     const position = dialect === 'sqlite' ? 'instr' : 'strpos';
-    for (const word of searchWords(text)) this.add(`${position}(${column}, ?) > 0`, toStoredText(word));
+    for (const word of words) this.add(`${position}(${column}, ?) > 0`, toStoredText(word));
     return this;
   }
 }

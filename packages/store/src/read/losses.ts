@@ -6,6 +6,7 @@ import type { Page } from '../types/common';
 import type { LossFilter, LossQuery } from '../types/history';
 import { clusterNames } from './cluster-names';
 import { Filter, wholeMs } from './filter';
+import { whereTeam } from './owned';
 import { readPageToken, toPage } from './page-token';
 import { namesHold, scanRows, searchWords } from './search';
 
@@ -19,6 +20,7 @@ async function lossFilter(sql: Sql, query: LossFilter): Promise<Filter> {
   const clusters = [...(await clusterNames(sql)).values()];
   return new Filter()
     .cluster('"clusterId"', query.cluster)
+    .add(await whereTeam(sql, 'loss', '"groupKey"', query.team))
     .named('"groupKey"', 'group', query.group, clusters)
     .named('"topicKey"', 'topic', query.topic, clusters)
     .add('("closedAt" IS NULL) = ?', query.open)

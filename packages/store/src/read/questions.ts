@@ -72,7 +72,7 @@ export async function stopQuestion(
 export async function retentionQuestion(
   sql: Sql,
   { cluster, topic, subscriptions }: TopicDetail,
-  proposal: RetentionProposal & Pick<RetentionQuestion, 'rules'>,
+  proposal: RetentionProposal & Pick<RetentionQuestion, 'rules' | 'teams'>,
   now: number,
 ): Promise<RetentionQuestion> {
   assertPolled(cluster, now, 'A what-if');

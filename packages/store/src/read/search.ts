@@ -1,3 +1,4 @@
+import { matchesPattern } from '@tideline/core';
 import { readEach } from '../records/record';
 
 const MOST_WORDS = 32;
@@ -7,10 +8,16 @@ export function searchWords(text: string | undefined): string[] {
   return [...new Set(text?.toLowerCase().match(/\S+/g))].slice(0, MOST_WORDS);
 }
 
-/** Each word must occur in one of the names, in any letter case. */
+export function isPattern(word: string): boolean {
+  return word.includes('*');
+}
+
+/** Each word must occur in one of the names, in any letter case. One with a `*` must match a whole name. */
 export function namesHold(words: readonly string[], names: readonly (string | null | undefined)[]): boolean {
-  const text = names.join('\n').toLowerCase();
-  return words.every((word) => text.includes(word));
+  const lower = names.flatMap((name) => name?.toLowerCase() ?? []);
+  return words.every((word) =>
+    lower.some((name) => (isPattern(word) ? matchesPattern(word, name) : name.includes(word))),
+  );
 }
 
 /** For a condition that has no column: reads on, each time from after the last row, until `wanted` rows pass. */

@@ -173,7 +173,7 @@ function versioned<Value>(
 export const ALERT = versioned('Alert', trackedAlert, alertFromFormat1);
 export const NOTIFICATION = versioned('Notification', notification, notificationFromFormat1);
 
-const matcher = z.toZod<Matcher>()(z.record(text, text.optional()));
+const matcher = z.toZod<Matcher>()(z.record(text, z.union([text, z.array(text)]).optional()));
 export const SILENCE_MATCH = json('Silence', matcher);
 export const RETIREMENT_MATCH = json('Retirement', matcher);
 

@@ -7,6 +7,7 @@ import type {
   Status,
   SubscriptionAssessment,
   SubscriptionInContext,
+  TeamChoice,
   TopicAssessment,
 } from '@tideline/core';
 import type { SUBSCRIPTION_ORDER, TOPIC_ORDER } from '../read/current-lists';
@@ -30,6 +31,7 @@ export interface ClusterReport extends ClusterState {
 }
 
 export interface SubscriptionQuery extends Slice {
+  team?: TeamChoice | undefined;
   cluster?: string | undefined;
   group?: string | undefined;
   topic?: string | undefined;
@@ -87,6 +89,7 @@ export interface TopicDetail {
 }
 
 export interface TopicQuery extends Slice {
+  team?: TeamChoice | undefined;
   cluster?: string | undefined;
   search?: string | undefined;
   internal?: boolean | undefined;

@@ -1,4 +1,4 @@
-import type { ClusterEvent, ClusterEventKind } from '@tideline/core';
+import type { ClusterEvent, ClusterEventKind, TeamChoice } from '@tideline/core';
 import type { SubscriptionPoint } from './charts';
 import type { PageRequest, TimeRange, TopicKey } from './common';
 
@@ -42,6 +42,7 @@ export interface SubscriptionSample extends SubscriptionPoint {
 
 /** `from` and `to` take the incidents that were open at some time between them. */
 export interface LossFilter extends Partial<TimeRange> {
+  team?: TeamChoice | undefined;
   cluster?: string | undefined;
   group?: string | undefined;
   topic?: string | undefined;

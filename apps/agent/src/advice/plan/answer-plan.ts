@@ -25,7 +25,7 @@ export async function answerPlan(
   const planned = readPlan(path);
   const { url, token, cluster } = options;
   const fromDatabase = (config: Config): Promise<PlanAnswer> =>
-    withStore(config, async (store) => judgePlan(planned, await askDatabase(store, config.rules, cluster)));
+    withStore(config, async (store) => judgePlan(planned, await askDatabase(store, config, cluster)));
   const answer = url
     ? await judgePlan(planned, await askServer(url, token, cluster))
     : await fromDatabase(readConfig());

@@ -1,13 +1,13 @@
 import type { ApiRetentionAnswer, ApiTopic } from '@tideline/api';
 import { endpoints } from '@tideline/api';
-import type { RetentionProposal, Rule } from '@tideline/core';
+import type { RetentionProposal } from '@tideline/core';
 import { NotFoundError, UserError } from '@tideline/core';
 import type { Store, TopicDetail } from '@tideline/store';
 import { isStale, staleMessage } from '@tideline/store';
 import type { z } from 'zod';
 import { apiClient } from '../../cli/api-client';
 import { chooseCluster, storedCluster } from '../stored';
-import { askRetention } from '../what-if';
+import { askRetention, type Terms } from '../what-if';
 
 /** A Tideline that a plan is held against. */
 export interface Asker {
@@ -18,7 +18,7 @@ export interface Asker {
 
 export async function askDatabase(
   store: Store,
-  rules: readonly Rule[],
+  { rules, teams }: Terms,
   clusterName: string | undefined,
 ): Promise<Asker> {
   const state = await storedCluster(store, clusterName);
@@ -30,7 +30,7 @@ export async function askDatabase(
     async retention(name, proposal) {
       const detail = await find(name);
       if (!detail) throw new UserError(`topic "${name}" has just gone`);
-      return askRetention(store, detail, { ...proposal, rules });
+      return askRetention(store, detail, { ...proposal, rules, teams });
     },
   };
 }

@@ -10,6 +10,7 @@ import {
 } from '@tideline/core';
 import type { Store } from '@tideline/store';
 import { type Command, Option } from 'commander';
+import { configOf } from '../../cli/settings';
 import { type Column, formatTable, print, printJson } from '../../cli/terminal';
 import {
   authorOf,
@@ -53,7 +54,9 @@ export function addAlertsCommand(program: Command): void {
       everyItem((page) => store.alerts.list({ state: 'open', ...page })),
     );
     open.sort(compareAlerts);
-    if (json) printJson({ alerts: open.map((await import('@tideline/api')).presentAlert) });
+    const { presentAlert } = await import('@tideline/api');
+    const { teams } = configOf(list);
+    if (json) printJson({ alerts: open.map((alert) => presentAlert(alert, teams)) });
     else print(open.length > 0 ? formatTable(COLUMNS, open) : 'No alert is open.');
   });
 

@@ -1,5 +1,6 @@
 import {
   type Alert,
+  chooseTeam,
   DEFAULT_RULE,
   formatDuration,
   formatInstant,
@@ -18,6 +19,7 @@ interface TestOptions {
   from: string;
   to: string;
   cluster?: string;
+  team?: string;
   json?: boolean;
 }
 
@@ -56,7 +58,12 @@ export function addRulesCommand(program: Command): void {
     if (from >= Math.min(to, now))
       throw new UserError('--from must be in the past and before --to, such as now-30d');
     const replay = await withStore(config, (store) =>
-      replayHistory(store, config, { from, to }, options.cluster),
+      replayHistory(
+        store,
+        config,
+        { from, to },
+        { cluster: options.cluster, team: chooseTeam(config.teams, options.team) },
+      ),
     );
     const period = `from ${formatInstant(from)} to ${formatInstant(to)}`;
     if (replay.matched.size === 0)

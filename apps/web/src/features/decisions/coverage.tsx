@@ -1,5 +1,5 @@
 import type { ApiCoverage } from '@tideline/api';
-import { formatCount } from '@tideline/core';
+import { formatCount, type Matcher } from '@tideline/core';
 import { type ReactNode, useState } from 'react';
 import { apiUrl, get, type Query } from '../../client/request';
 import { type Snapshot, useSnapshot } from '../../client/use-snapshot';
@@ -12,7 +12,7 @@ type Terms = Omit<Query<'/coverage'>, keyof Patterns>;
 type Alerts = ApiCoverage['alerts'];
 
 export interface Coverage extends Snapshot<ApiCoverage | null> {
-  match: Patterns;
+  match: Matcher;
   /** Refuses, once, a decision that would do what the form has not shown. */
   confirm(): Promise<void>;
 }
@@ -32,8 +32,12 @@ function describeNews(seen: Alerts, now: Alerts): string | null {
 }
 
 /** What a silence or a retirement covers, as its patterns are typed. */
-export function useCoverage(match: Patterns, terms: Terms = {}): Coverage {
-  const query = { ...match, ...terms };
+export function useCoverage(match: Matcher, terms: Terms = {}): Coverage {
+  const patterns = Object.entries(match).map(([part, one]) => [
+    part,
+    Array.isArray(one) ? JSON.stringify(one) : one,
+  ]);
+  const query: Query<'/coverage'> = { ...Object.fromEntries(patterns), ...terms };
   const snapshot = useSnapshot(apiUrl('/coverage', query), async () =>
     Object.keys(match).length > 0 ? get('/coverage', query) : null,
   );

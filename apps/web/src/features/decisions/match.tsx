@@ -5,6 +5,7 @@ import { Name } from '../../shell/names';
 import { Field } from '../../ui/field';
 
 const PARTS = ['group', 'topic', 'cluster'] as const;
+const MATCHED = ['team', ...PARTS] as const;
 
 /** Exact names, as opposed to patterns. */
 export interface Target {
@@ -16,13 +17,13 @@ export interface Target {
 export function MatchText({ match }: { match: Matcher }): ReactNode {
   return (
     <span className="inline-flex flex-wrap gap-x-2.5">
-      {PARTS.map((part) => {
+      {MATCHED.map((part) => {
         const pattern = match[part];
         return pattern === undefined ? null : (
           <span key={part}>
             <span className="text-muted">{part}</span>{' '}
             <span className="font-medium">
-              <Name>{pattern}</Name>
+              <Name>{[pattern].flat().join(', ')}</Name>
             </span>{' '}
           </span>
         );
@@ -31,7 +32,7 @@ export function MatchText({ match }: { match: Matcher }): ReactNode {
   );
 }
 
-export type Patterns = Partial<Record<(typeof PARTS)[number], string>>;
+export type Patterns = Partial<Record<(typeof MATCHED)[number], string>>;
 
 /** The target's names, which a text field could not always hold, or else the patterns that were typed. */
 export function matcherFrom(target: Target | undefined, typed: Patterns): Patterns {
@@ -66,7 +67,9 @@ export function PatternFields({ typed, onChange }: PatternFieldsProps): ReactNod
 }
 
 /** For a pattern that matches nothing. */
-export function listHint(match: Patterns): string {
-  const looksLikeList = Object.values(match).some((pattern) => /[,;|\s]/.test(pattern));
+export function listHint(match: Matcher): string {
+  const looksLikeList = Object.values(match).some(
+    (pattern) => typeof pattern === 'string' && /[,;|\s]/.test(pattern),
+  );
   return looksLikeList ? ' A field takes one pattern, not a list.' : '';
 }

@@ -6,20 +6,22 @@ import { ApiError, found, quoted } from '../http/errors';
 import { compareByUrgency } from '../reads/alert-order';
 import { type Episode, postmortemOf, readEpisode } from '../reads/episode';
 import { pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import { readTold } from '../reads/told';
 import type { Answer, CallOf } from './handler';
 
-export async function listAlerts({ store, query }: CallOf<'listAlerts'>): Answer<'listAlerts'> {
-  const filter = { ...query, search: query.q };
+export async function listAlerts(call: CallOf<'listAlerts'>): Answer<'listAlerts'> {
+  const { store, config, query } = call;
+  const filter = { ...query, team: chosenTeam(call), search: query.q };
   if (query.sort === 'newest') {
     const { items, nextCursor } = await store.alerts.list(filter);
-    return { alerts: items.map(presentAlert), nextCursor };
+    return { alerts: items.map((alert) => presentAlert(alert, config.teams)), nextCursor };
   }
   if (query.state === undefined || query.state === 'resolved')
     throw new ApiError('bad-request', 'sort: only open alerts have an urgency, so add state=open');
   const open = await allPages((page) => store.alerts.list({ ...filter, ...page }));
   return {
-    alerts: pageOf(open.sort(compareByUrgency), query).map(presentAlert),
+    alerts: pageOf(open.sort(compareByUrgency), query).map((alert) => presentAlert(alert, config.teams)),
     nextCursor: pageEnd(query, open.length).nextCursor,
   };
 }
@@ -45,7 +47,7 @@ async function readAlert(
 export async function getAlert(call: CallOf<'getAlert'>): Answer<'getAlert'> {
   const { alert, told, episode } = await readAlert(call, call.id);
   const { alerts: _alerts, ...record } = episode.record;
-  return { alert: presentAlert(alert), told, ...record };
+  return { alert: presentAlert(alert, call.config.teams), told, ...record };
 }
 
 export async function exportAlert(call: CallOf<'exportAlert'>): Answer<'exportAlert'> {

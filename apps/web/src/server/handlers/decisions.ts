@@ -11,7 +11,7 @@ export async function acknowledgeAlert(call: CallOf<'acknowledgeAlert'>): Answer
   const acknowledged = await store.alerts.acknowledge({ ...body, alertId: id, author, at: now });
   const alert = found(acknowledged, `alert ${quoted(id)}`);
   await recordChange(call, author, id);
-  return { alert: presentAlert(alert) };
+  return { alert: presentAlert(alert, call.config.teams) };
 }
 
 export async function acknowledgeAlerts(call: CallOf<'acknowledgeAlerts'>): Answer<'acknowledgeAlerts'> {
@@ -58,7 +58,12 @@ export async function addSilence(call: CallOf<'addSilence'>): Answer<'addSilence
   return { silence: presentSilence(silence, now) };
 }
 
-export async function getCoverage({ store, query, now }: CallOf<'getCoverage'>): Answer<'getCoverage'> {
+export async function getCoverage({
+  store,
+  config,
+  query,
+  now,
+}: CallOf<'getCoverage'>): Answer<'getCoverage'> {
   const { kind = null, plannedWork, endsAt, ...match } = query;
   const { subscriptions, alerts, breaking } = await readCoverage(
     store,
@@ -74,7 +79,7 @@ export async function getCoverage({ store, query, now }: CallOf<'getCoverage'>):
       const acknowledged = alert.acknowledgement !== null;
       return { id, revision, cluster, group, topic, volume, kind, acknowledged, breaks: breaking.has(alert) };
     }),
-    firstToBreak: first ? presentAlert(first) : null,
+    firstToBreak: first ? presentAlert(first, config.teams) : null,
   };
 }
 

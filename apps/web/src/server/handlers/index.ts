@@ -12,6 +12,7 @@ import * as session from './session';
 import * as status from './status';
 import * as subscription from './subscription';
 import { listSubscriptions } from './subscription-list';
+import { listTeams } from './teams';
 import * as topic from './topic';
 import { listTopics } from './topic-list';
 import * as trends from './trends';
@@ -28,6 +29,7 @@ export const handlers: Handlers = {
   listTopics,
   listUncoveredTopics,
   listVolumes,
+  listTeams,
   ...history,
   ...trends,
   ...whatIf,

@@ -5,18 +5,21 @@ import type { Context } from '../context';
 import { found, quoted } from '../http/errors';
 import { type Episode, postmortemOf, readEpisode } from '../reads/episode';
 import { badCursor } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
-function filterOf({
-  cluster,
-  group,
-  topic,
-  state,
-  from,
-  to,
-  q,
-}: CallOf<'listLosses'>['query']): Omit<LossQuery, 'limit'> {
-  return { cluster, group, topic, from, to, search: q, open: state && state === 'open' };
+function filterOf(call: CallOf<'listLosses'>): Omit<LossQuery, 'limit'> {
+  const { cluster, group, topic, state, from, to, q } = call.query;
+  return {
+    team: chosenTeam(call),
+    cluster,
+    group,
+    topic,
+    from,
+    to,
+    search: q,
+    open: state && state === 'open',
+  };
 }
 
 const INCIDENTS_PER_READ = 200;
@@ -35,14 +38,15 @@ function readLossCursor(text: string | undefined): {
   return { lastId: match[1], cursor: match[2] || undefined };
 }
 
-export async function listLosses({ store, query }: CallOf<'listLosses'>): Answer<'listLosses'> {
+export async function listLosses(call: CallOf<'listLosses'>): Answer<'listLosses'> {
+  const { store, config, query } = call;
   const start = readLossCursor(query.cursor);
   const losses: ApiLoss[] = [];
   let { cursor } = start;
   let afterLast = '';
   do {
-    const page = await store.losses.incidents({ ...filterOf(query), limit: INCIDENTS_PER_READ, cursor });
-    const runs = page.items.flatMap(presentLosses);
+    const page = await store.losses.incidents({ ...filterOf(call), limit: INCIDENTS_PER_READ, cursor });
+    const runs = page.items.flatMap((incident) => presentLosses(incident, config.teams));
     for (const run of runs.slice(runs.findIndex(({ id }) => id === start.lastId) + 1)) {
       if (losses.length === query.limit) return { losses, nextCursor: afterLast };
       losses.push(run);
@@ -53,13 +57,11 @@ export async function listLosses({ store, query }: CallOf<'listLosses'>): Answer
   return { losses, nextCursor: null };
 }
 
-export async function listLossIncidents({
-  store,
-  query,
-}: CallOf<'listLossIncidents'>): Answer<'listLossIncidents'> {
+export async function listLossIncidents(call: CallOf<'listLossIncidents'>): Answer<'listLossIncidents'> {
+  const { store, config, query } = call;
   const { limit, cursor } = query;
-  const { items, nextCursor } = await store.losses.incidents({ ...filterOf(query), limit, cursor });
-  return { incidents: items.map(presentLossIncident), nextCursor };
+  const { items, nextCursor } = await store.losses.incidents({ ...filterOf(call), limit, cursor });
+  return { incidents: items.map((incident) => presentLossIncident(incident, config.teams)), nextCursor };
 }
 
 async function findLoss({ store }: Context, id: string): Promise<LossIncident> {
@@ -74,7 +76,7 @@ async function episodeOf(context: Context, loss: LossIncident): Promise<Episode>
 export async function getLossIncident(call: CallOf<'getLossIncident'>): Answer<'getLossIncident'> {
   const loss = await findLoss(call, call.id);
   const { losses: _losses, ...record } = (await episodeOf(call, loss)).record;
-  return { loss: presentWholeLossIncident(loss), ...record };
+  return { loss: presentWholeLossIncident(loss, call.config.teams), ...record };
 }
 
 export async function exportLossIncident(call: CallOf<'exportLossIncident'>): Answer<'exportLossIncident'> {

@@ -1,5 +1,5 @@
 import { type ApiClusterHealth, type ApiOverview, presentReport, toInstant } from '@tideline/api';
-import { silenceState } from '@tideline/core';
+import { narrowToTeam, silenceState } from '@tideline/core';
 import { allPages } from '@tideline/store';
 import { streamed } from '../http/respond';
 import { awaitedClusters, clustersNamed } from '../reads/clusters';
@@ -7,13 +7,16 @@ import { countByStatus } from '../reads/counts';
 import { clusterHealth } from '../reads/freshness';
 import { readNotChecked } from '../reads/not-checked';
 import { renderedOnce } from '../reads/rendered-once';
+import { chosenTeam } from '../reads/team';
 import { verdictOf } from '../reads/verdict';
 import type { Answer, CallOf } from './handler';
 
 export async function getReport(call: CallOf<'getReport'>): Promise<Response> {
-  const chunks = await renderedOnce(call, { name: 'report', partitions: true }, (clusters) => [
-    JSON.stringify(presentReport(clusters)),
-  ]);
+  const chunks = await renderedOnce(
+    call,
+    { name: 'report', partitions: true, team: chosenTeam(call) },
+    (clusters) => [JSON.stringify(presentReport(clusters, call.config.teams))],
+  );
   return streamed(chunks, { 'content-type': 'application/json' });
 }
 
@@ -25,16 +28,17 @@ function blindSpotsOf({ cluster, freshness, error, problems }: ApiClusterHealth)
 export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverview'> {
   const { store, now } = call;
   const { cluster } = call.query;
-  const states = await clustersNamed(call, cluster);
+  const team = chosenTeam(call);
+  const states = (await clustersNamed(call, cluster)).map((state) => narrowToTeam(team, state));
   const [counts, dormantCounts, retired, stalled, noDeadline, alerts, openLosses, silences, channels] =
     await Promise.all([
-      countByStatus(call, states, { dormant: false, retired: false }),
-      countByStatus(call, states, { dormant: true, retired: false }),
-      store.current.subscriptions({ cluster, retired: true, limit: 0 }),
-      store.current.subscriptions({ cluster, stalled: true, limit: 0 }),
-      store.current.subscriptions({ cluster, noDeadline: true, dormant: false, limit: 0 }),
-      store.alerts.counts({ cluster }),
-      store.losses.count({ cluster, open: true }),
+      countByStatus(call, states, { team, dormant: false, retired: false }),
+      countByStatus(call, states, { team, dormant: true, retired: false }),
+      store.current.subscriptions({ cluster, team, retired: true, limit: 0 }),
+      store.current.subscriptions({ cluster, team, stalled: true, limit: 0 }),
+      store.current.subscriptions({ cluster, team, noDeadline: true, dormant: false, limit: 0 }),
+      store.alerts.counts({ cluster, team, state: 'firing' }),
+      store.losses.count({ cluster, team, open: true }),
       allPages((page) => store.alerts.silences({ ended: false, now, ...page })),
       store.alerts.channels(),
     ]);
@@ -54,13 +58,13 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
     retired: retired.total,
     stalled: stalled.total,
     noDeadline: noDeadline.total,
-    openAlerts: alerts.reduce((sum, { state, count }) => (state === 'firing' ? sum + count : sum), 0),
+    openAlerts: alerts.reduce((sum, { count }) => sum + count, 0),
     openLosses,
     activeSilences: silences.filter((silence) => silenceState(silence, now) === 'active').length,
     failingChannels: channels.filter(({ error }) => error !== null).map(({ name }) => name),
     blindSpots: [...clusters.flatMap(blindSpotsOf), ...awaited],
   };
   const verdict = verdictOf(overview);
-  const notChecked = verdict === 'all-clear' ? await readNotChecked(store, states) : [];
+  const notChecked = verdict === 'all-clear' ? await readNotChecked(store, states, team) : [];
   return { verdict, notChecked, ...overview };
 }

@@ -1,5 +1,13 @@
 import { type ApiSubscriptionRow, presentSubscription } from '@tideline/api';
-import { type Alert, compareAlerts, KINDS, matches, type Silence, silenceState } from '@tideline/core';
+import {
+  type Alert,
+  compareAlerts,
+  KINDS,
+  matches,
+  type Silence,
+  silenceState,
+  type Team,
+} from '@tideline/core';
 import {
   allPages,
   type ClusterState,
@@ -12,6 +20,7 @@ import { clustersNamed } from '../reads/clusters';
 import { countByStatus } from '../reads/counts';
 import { asOf } from '../reads/freshness';
 import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 type Call = CallOf<'listSubscriptions'>;
@@ -19,11 +28,13 @@ type Call = CallOf<'listSubscriptions'>;
 const MOST_GROUPS_IN_FILTER = 200;
 const LARGEST_FIRST = new Set<Call['query']['sort']>(['lag', 'lagAge', 'retentionUsed']);
 
-function filterOf({ query }: Call): Omit<SubscriptionQuery, 'limit'> {
+function filterOf(call: Call): Omit<SubscriptionQuery, 'limit'> {
+  const { query } = call;
   const { cluster, group, topic, match, dormant, retired, internal, sort, dir } = query;
   const descending = dir ? dir === 'desc' : LARGEST_FIRST.has(sort);
   const { q: search, activity: activities, noDeadline } = query;
   return {
+    team: chosenTeam(call),
     cluster,
     group,
     topic,
@@ -67,11 +78,16 @@ function keyOf({ cluster, group, topic }: Pick<Alert, 'cluster' | 'group' | 'top
   return JSON.stringify([cluster, group, topic]);
 }
 
-function presentRow(row: SubscriptionRow, alert: Alert | undefined, silences: Silence[]): ApiSubscriptionRow {
+function presentRow(
+  row: SubscriptionRow,
+  alert: Alert | undefined,
+  silences: Silence[],
+  teams: readonly Team[],
+): ApiSubscriptionRow {
   const wouldMute = ({ match, kind }: Silence): boolean =>
     matches(match, row) && (kind === null || KINDS[kind].about !== 'cluster');
   // A spread would triple the memory of each row of an export.
-  return Object.assign(presentSubscription(row.cluster, row), {
+  return Object.assign(presentSubscription(row.cluster, row, teams), {
     sparkline: row.sparkline.values,
     alertId: alert?.id ?? null,
     acknowledged: Boolean(alert?.acknowledgement),
@@ -96,7 +112,9 @@ export async function listSubscriptions(call: Call): Answer<'listSubscriptions'>
   const worstAlerts = new Map(mildestFirst.map((alert) => [keyOf(alert), alert]));
   const active = silences.filter((silence) => silenceState(silence, now) === 'active');
   return {
-    subscriptions: items.map((row) => presentRow(row, worstAlerts.get(keyOf(row)), active)),
+    subscriptions: items.map((row) =>
+      presentRow(row, worstAlerts.get(keyOf(row)), active, call.config.teams),
+    ),
     counts,
     ...pageEnd(query, total),
   };

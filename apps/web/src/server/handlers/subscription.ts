@@ -43,23 +43,24 @@ export async function getSubscription({
   const summary = [summarizeSubscription(polled), polled.topic.hold?.sentence ?? []].flat().join(' ');
   // The agent's config can differ from this server's, and the page should offer what the alert did.
   const alerted = alerts.find(({ remedy }) => remedy !== null)?.remedy?.buysMs;
+  const subject = { ...key, labels: subscription.labels };
   // One that came back after its retirement is no longer retired, and one retired since the poll is not yet.
   const retirement = retirements.find(
     ({ match, createdAt }) =>
-      matches(match, key) && (subscription.retired || createdAt > polled.cluster.sampledAt),
+      matches(match, subject) && (subscription.retired || createdAt > polled.cluster.sampledAt),
   );
   return {
     cluster,
     summary: isStale(polled.cluster, now) ? `${cluster.error} At that time: ${summary}` : summary,
-    subscription: presentSubscription(key.cluster, subscription),
-    topic: presentTopic(key.cluster, polled.topic, polled.topic.partitions.length),
+    subscription: presentSubscription(key.cluster, subscription, config.teams),
+    topic: presentTopic(key.cluster, polled.topic, polled.topic.partitions.length, config.teams),
     partitions: partitions.map(presentSubscriptionPartition),
     segmentMaps: presentSegmentMaps(mapped),
     lossAtPaceAt: toInstant(timeToLossMs === null ? null : polled.cluster.sampledAt + timeToLossMs),
     remedy: presentRemedy(remedyFor(polled, query.buys ?? alerted ?? config.forecast.remedyBuysMs)),
     mayHold: whyNoHold(polled.cluster, polled.topic) === null,
-    alerts: alerts.map(presentAlert),
-    silences: silences.filter(({ match }) => matches(match, key)).map((one) => presentSilence(one, now)),
+    alerts: alerts.map((alert) => presentAlert(alert, config.teams)),
+    silences: silences.filter(({ match }) => matches(match, subject)).map((one) => presentSilence(one, now)),
     retirementId: retirement?.id ?? null,
     retirement: retirement ? presentRetirement(retirement) : null,
   };
@@ -84,10 +85,14 @@ export async function getCommits({ store, query }: CallOf<'getCommits'>): Answer
   return text;
 }
 
-export async function getGroup({ store, query, now }: CallOf<'getGroup'>): Answer<'getGroup'> {
+export async function getGroup({ store, config, query, now }: CallOf<'getGroup'>): Answer<'getGroup'> {
   const [{ cluster, group }, alerts] = await Promise.all([
     findGroup(store, query),
     allPages((page) => store.alerts.list({ ...query, state: 'open', ...page })),
   ]);
-  return { cluster: clusterHealth(cluster, now), group, alerts: alerts.map(presentAlert) };
+  return {
+    cluster: clusterHealth(cluster, now),
+    group,
+    alerts: alerts.map((alert) => presentAlert(alert, config.teams)),
+  };
 }

@@ -4,6 +4,7 @@ import type { TopicRow } from '@tideline/store';
 import { LOOK_BACK_MS } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promise<ApiTopicRow[]> {
@@ -24,7 +25,7 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
       });
     const growth = topic.growthBytesPerSecond;
     return {
-      ...presentTopic(topic.cluster, topic, topic.partitionCount),
+      ...presentTopic(topic.cluster, topic, topic.partitionCount, call.config.teams),
       growthBytesPerDay: growth === null ? null : Math.round((growth * DAY) / SECOND),
       worstLagSeconds: toSeconds(worstLagAgeMs),
       evidenceDays,
@@ -37,7 +38,7 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
 export async function listTopics(call: CallOf<'listTopics'>): Answer<'listTopics'> {
   const { store, query } = call;
   const { cluster, internal, sort, dir } = query;
-  const filter = { cluster, internal, search: query.q };
+  const filter = { cluster, team: chosenTeam(call), internal, search: query.q };
   const outageSeconds = toSeconds(query.outage);
   if (sort !== 'savings') {
     const order = { sort, descending: dir && dir === 'desc' };

@@ -9,14 +9,14 @@ const CONFIG_HISTORY = {
   limit: 100,
 } as const;
 
-export async function getTopic({ store, query, now }: CallOf<'getTopic'>): Answer<'getTopic'> {
+export async function getTopic({ store, config, query, now }: CallOf<'getTopic'>): Answer<'getTopic'> {
   const [{ cluster, topic }, events] = await Promise.all([
     findTopic(store, query),
     store.history.events({ ...query, ...CONFIG_HISTORY }),
   ]);
   return {
     cluster: clusterHealth(cluster, now),
-    topic: presentTopic(query.cluster, topic, topic.partitions.length),
+    topic: presentTopic(query.cluster, topic, topic.partitions.length, config.teams),
     partitions: topic.partitions.map(presentTopicPartition),
     configHistory: events.items.map((event) => presentEvent(event.cluster, event)),
   };

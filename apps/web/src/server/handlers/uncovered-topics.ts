@@ -3,6 +3,7 @@ import { readersNotChecked } from '@tideline/core';
 import type { TopicRow } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { ALL, pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 /** One that holds records counts though nothing came lately, as they can still go unread. So does one that could not be read. */
@@ -17,6 +18,7 @@ export async function listUncoveredTopics(
   const clusters = await clustersNamed(call, query.cluster);
   const { items } = await store.current.topics({
     cluster: query.cluster,
+    team: chosenTeam(call),
     search: query.q,
     internal: false,
     sort: 'writeRate',
@@ -28,11 +30,8 @@ export async function listUncoveredTopics(
     readerHints.map((hint) => ({ cluster, ...hint })),
   );
   const topics = pageOf(uncovered, query).map((row) => {
-    const { cluster, topic, config, sizeBytes, writeRecordsPerSecond, oldestRecordAgeSeconds } = presentTopic(
-      row.cluster,
-      row,
-      row.partitionCount,
-    );
+    const { cluster, topic, team, config, sizeBytes, writeRecordsPerSecond, oldestRecordAgeSeconds } =
+      presentTopic(row.cluster, row, row.partitionCount, call.config.teams);
     const here = hints.filter((hint) => hint.cluster === cluster && hint.topics.includes(topic));
     const notChecked = clusters.flatMap((state) =>
       state.cluster === cluster ? readersNotChecked(state, topic) : [],
@@ -40,6 +39,7 @@ export async function listUncoveredTopics(
     return {
       cluster,
       topic,
+      team,
       config,
       sizeBytes,
       writeRecordsPerSecond,

@@ -26,7 +26,7 @@ export async function whatIfRetention({
   now,
 }: CallOf<'whatIfRetention'>): Answer<'whatIfRetention'> {
   const { retentionMs = null, retentionBytes = null, deletes = null } = query;
-  const proposal = { rules: config.rules, retentionMs, retentionBytes, deletes };
+  const proposal = { rules: config.rules, teams: config.teams, retentionMs, retentionBytes, deletes };
   const question = await store.history.retentionQuestion(await findTopic(store, query), proposal, now);
   return presentRetentionAnswer(question, core.whatIfRetention(question));
 }

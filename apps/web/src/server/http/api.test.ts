@@ -79,7 +79,7 @@ describe('bad input', () => {
     expect(await postSilence(JSON.stringify(silence), 'text/plain')).toMatch(/^415/);
     expect(await changed({ reason: 'x'.repeat(LIMITS.bodyBytes) })).toBe('413 a body may be 64 KiB at most');
     expect(await changed({ reason: ' ' })).toBe('400 reason: must not be empty');
-    expect(await changed({ match: {} })).toMatch(/^400 match: name a cluster, a topic or a group/);
+    expect(await changed({ match: {} })).toMatch(/^400 match: name a cluster, a topic, a group or a team/);
     expect(await changed({ match: { groups: 'a' } })).toMatch(/^400 match: unknown field "groups"/);
     expect(await changed({ endsAt: 'now-1h' })).toMatch(/^400 .*must end after it starts/);
     expect((await call('listSilences')).silences).toEqual([]);

@@ -19,6 +19,7 @@ import {
   describeAcknowledgement,
   HOUR,
   type LossIncident,
+  NO_TEAMS,
   type TimelineEntry,
 } from '@tideline/core';
 import type { SubscriptionKey, TimeRange } from '@tideline/store';
@@ -70,7 +71,7 @@ function lossEntries(loss: LossIncident, alerts: Alert[]): ApiTimelineEntry[] {
   // An alert's own timeline has its losses.
   if (alerts.some(({ losses }) => losses.some(({ id }) => id === loss.id))) return entries;
   const when = loss.atFirstSight ? 'before Tideline first saw the subscription' : 'from here on';
-  const message = `Unread offsets were deleted ${when}: ${presentLossIncident(loss).lost} in all.`;
+  const message = `Unread offsets were deleted ${when}: ${presentLossIncident(loss, NO_TEAMS).lost} in all.`;
   const commits = presentCommits(loss.commitsBefore);
   return [{ ...entry(loss.openedAt, 'lost', message), severity: 'lost', commits }, ...entries];
 }
@@ -106,7 +107,7 @@ function spanOf(alerts: Alert[], losses: LossIncident[], now: number): TimeRange
 
 /** Puts together all that is stored about some alerts and losses of one subject. */
 export async function readEpisode(
-  { store, now }: Context,
+  { store, config, now }: Context,
   alerts: Alert[],
   losses: LossIncident[],
 ): Promise<Episode> {
@@ -131,8 +132,8 @@ export async function readEpisode(
     ...deliveries.map(deliveryEntry),
   ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const record = {
-    alerts: alerts.map(presentAlert),
-    losses: losses.map(presentWholeLossIncident),
+    alerts: alerts.map((alert) => presentAlert(alert, config.teams)),
+    losses: losses.map((loss) => presentWholeLossIncident(loss, config.teams)),
     timeline,
     silences: uniqueById(records.flatMap((one) => one.silences)).map((silence) =>
       presentSilence(silence, now),

@@ -51,8 +51,14 @@ export async function* polls(
 ): AsyncGenerator<PollRecord> {
   const memory = emptyClusterMemory();
   const cluster = defaultClusterSettings(name, ['kafka.example:9092']);
-  const { forecast, rules } = config;
-  const policy = { ...config.alerting, pollIntervalMs: intervalMs, remedyBuysMs: DAY, publicUrl: null };
+  const { forecast, rules, teams } = config;
+  const policy = {
+    ...config.alerting,
+    teams,
+    pollIntervalMs: intervalMs,
+    remedyBuysMs: DAY,
+    publicUrl: null,
+  };
   let open: TrackedAlert[] = [];
   for (let at = source.now; at <= now; at += intervalMs) {
     source.advanceTo(at);
@@ -60,7 +66,7 @@ export async function* polls(
     const assessment = await pollCluster(
       source,
       memory,
-      { cluster, forecast, rules, retirements: [], intervalMs, once: false },
+      { cluster, forecast, rules, teams, retirements: [], intervalMs, once: false },
       clock,
     );
     const decisions = { silences: [], acknowledgements: [] };

@@ -4,7 +4,7 @@ import type { LimitSettings } from '../../model/raise';
 import type { AssessmentPolicy, Rule } from '../../model/settings';
 import type { Limit, Unlimited } from '../../model/snapshot';
 import type { SubscriptionAssessment } from '../../model/subscription';
-import { ruleFor } from '../../reader/lines';
+import { termsFor } from '../../reader/terms';
 import { shortList } from '../../text/count';
 import { settingOf, settingsOf, withSetting } from '../../topic/limit-settings';
 import { limitsIn, limitsOf } from '../disk-cost';
@@ -21,7 +21,7 @@ export interface Scene {
 }
 
 export function ruleOf({ cluster, topic, policy }: Scene, { group }: SubscriptionAssessment): Rule {
-  return ruleFor(policy.rules, { cluster: cluster.cluster, topic: topic.topic, group });
+  return termsFor(policy, { cluster: cluster.cluster, topic: topic.topic, group }).rule;
 }
 
 /** Null where they could not be read, or are only assumed. */

@@ -1,6 +1,8 @@
+import { NO_TEAMS, ownerOf } from '../../model/team';
 import { DAY, MINUTE } from '../../text/duration';
 import type { Alert } from '../alert';
 import { isNotice } from '../kinds';
+import type { AlertPolicy } from '../settings';
 
 function pageUrl(publicUrl: string, path: string, query: Record<string, string | number>): string {
   const parameters = Object.entries(query).map(([name, value]): [string, string] => [name, String(value)]);
@@ -30,7 +32,7 @@ export function alertLink(publicUrl: string | null, alert: Alert, now: number): 
 
 /** The narrowest page that shows all of these alerts. */
 export function notificationLink(
-  publicUrl: string | null,
+  { publicUrl, teams = NO_TEAMS }: Pick<AlertPolicy, 'publicUrl' | 'teams'>,
   alerts: readonly Alert[],
   now: number,
 ): string | null {
@@ -38,7 +40,9 @@ export function notificationLink(
   if (publicUrl === null || !worst) return null;
   if (alerts.length === 1) return alertLink(publicUrl, worst, now);
   const { cluster, group } = worst;
+  const team = ownerOf(teams, worst);
+  const isOneTeam = team !== null && alerts.every((alert) => ownerOf(teams, alert) === team);
   return group !== null && alerts.every((alert) => alert.group === group)
     ? pageUrl(publicUrl, '/group', { cluster, group, ...rangeOf(worst, now) })
-    : pageUrl(publicUrl, '/alerts', { cluster });
+    : pageUrl(publicUrl, '/alerts', { cluster, ...(isOneTeam && { team }) });
 }

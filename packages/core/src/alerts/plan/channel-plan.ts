@@ -35,6 +35,7 @@ export class ChannelPlan {
     readonly channel: ChannelSummary,
     private readonly router: Router,
     readonly context: PlanContext,
+    private readonly isRouted: (alert: TrackedAlert) => boolean,
   ) {}
 
   get traits(): ChannelTraits {
@@ -48,7 +49,7 @@ export class ChannelPlan {
   /** Firing, routed here, and neither silenced nor acknowledged. */
   wants(alert: TrackedAlert): boolean {
     const isLoud = alert.state === 'firing' && quietByDecision(alert) === null;
-    return isLoud && this.router.channelsFor(alert).includes(this.channel);
+    return isLoud && this.isRouted(alert);
   }
 
   isNews(alert: TrackedAlert): boolean {
@@ -108,7 +109,7 @@ export class ChannelPlan {
         reason,
         createdAt: now,
         title: titleOf(reason, part),
-        link: notificationLink(policy.publicUrl, part, now),
+        link: notificationLink(policy, part, now),
         alerts: part
           .filter((alert, index) => forPrograms || index < ALERTS_FOR_PEOPLE || alert.idleReaders.length > 0)
           .map((alert) => this.notified(alert)),

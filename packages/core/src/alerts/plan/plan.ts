@@ -14,10 +14,13 @@ export function planNotifications(
   router: Router,
   context: PlanContext,
 ): Notification[] {
+  const routed = new Map(alerts.map((alert) => [alert, router.channelsFor(alert)]));
   return context.policy.channels.flatMap((channel) => {
-    const plan = new ChannelPlan(channel, router, context);
-    if (plan.traits.takes === 'incidents') planIncidents(plan, alerts);
-    else planMessages(plan, alerts);
+    const isRouted = (alert: TrackedAlert): boolean => routed.get(alert)?.includes(channel) ?? false;
+    const plan = new ChannelPlan(channel, router, context, isRouted);
+    const own = alerts.filter((alert) => isRouted(alert) || plan.noticeOf(alert));
+    if (plan.traits.takes === 'incidents') planIncidents(plan, own);
+    else planMessages(plan, own);
     return plan.notifications;
   });
 }
@@ -85,7 +88,7 @@ export function restateFiring(
   channel: ChannelSummary,
   context: PlanContext,
 ): Notification[] {
-  const plan = new ChannelPlan(channel, new Router(context.policy, []), context);
+  const plan = new ChannelPlan(channel, new Router(context.policy, []), context, () => true);
   const asTold = open.flatMap((alert) => {
     const notice = plan.noticeOf(alert);
     return notice ? { ...alert, kind: notice.kind, severity: notice.severity, pages: notice.pages } : [];

@@ -1,5 +1,6 @@
 import { groupBy } from '../../math/group-by';
 import { matches } from '../../model/labels';
+import { NO_TEAMS } from '../../model/team';
 import type { TrackedAlert } from '../alert';
 import type { ChannelSummary } from '../channel';
 import type { UndeliveredPage } from '../notification';
@@ -8,17 +9,29 @@ import type { AlertPolicy, Route } from '../settings';
 
 const EVERY_ALERT: Route = { channels: [], match: {}, severities: null, kinds: null };
 
+type Routing = Pick<AlertPolicy, 'channels' | 'fallbackChannels' | 'teams'>;
+
 /** Those named in the config; else the first pager, else the first channel. */
-export function fallbackChannelsOf({
-  channels,
-  fallbackChannels,
-}: Pick<AlertPolicy, 'channels' | 'fallbackChannels'>): ChannelSummary[] {
+export function fallbackChannelsOf(routing: Routing): ChannelSummary[] {
+  const { channels, fallbackChannels } = routing;
   if (fallbackChannels) return channels.filter(({ name }) => fallbackChannels.includes(name));
-  return pagersFirst(channels).slice(0, 1);
+  return lastResorts(routing).slice(0, 1);
 }
 
-function pagersFirst(channels: readonly ChannelSummary[]): ChannelSummary[] {
-  return channels.toSorted((a, b) => Number(b.pager) - Number(a.pager));
+/** A team's channel comes last: it hears of others only when a page would otherwise reach nobody. */
+function lastResorts({ channels, teams = NO_TEAMS }: Routing): ChannelSummary[] {
+  const ofTeams = new Set(teams.flatMap((team) => team.channels));
+  const rank = ({ name, pager }: ChannelSummary): number => (ofTeams.has(name) ? 2 : 0) + (pager ? 0 : 1);
+  return channels.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** By channel. A team stands for a route of its own. */
+function routesByChannel({ routes, teams = NO_TEAMS }: AlertPolicy): Map<string, { route: Route }[]> {
+  const ofTeams = teams.map(({ name, channels }) => ({ ...EVERY_ALERT, channels, match: { team: name } }));
+  const named = [...ofTeams, ...routes].flatMap((route) =>
+    route.channels.map((channel) => ({ channel, route })),
+  );
+  return groupBy(named, ({ channel }) => channel);
 }
 
 /** Where alerts go in one poll. */
@@ -26,20 +39,25 @@ export class Router {
   private readonly undelivered: Map<string, UndeliveredPage[]>;
   /** The channels for a page that has nowhere else to go, in the order that they are tried. */
   private readonly fallbacks: ChannelSummary[][];
+  private readonly routed: { channel: ChannelSummary; routes: Route[] }[];
 
   constructor(
-    private readonly policy: AlertPolicy,
+    readonly policy: AlertPolicy,
     undelivered: readonly UndeliveredPage[],
   ) {
     this.undelivered = groupBy(undelivered, ({ alertId }) => alertId);
     const first = fallbackChannelsOf(policy);
-    const others = pagersFirst(policy.channels);
+    const others = lastResorts(policy);
+    const naming = routesByChannel(policy);
+    this.routed = policy.channels.map((channel) => ({
+      channel,
+      routes: naming.get(channel.name)?.map(({ route }) => route) ?? [EVERY_ALERT],
+    }));
     this.fallbacks = first.length > 0 ? [first, ...others.map((channel) => [channel])] : [];
   }
 
   channelsFor(alert: TrackedAlert): ChannelSummary[] {
-    const { channels, routes } = this.policy;
-    const chosen = channels.filter((channel) => isRouted(alert, channel, routes));
+    const chosen = this.routedTo(alert);
     const isTaken = chosen.length > 0;
     for (const next of alert.pages ? this.fallbacks : []) {
       if (chosen.some(({ name }) => (this.stateOf(alert, name) ?? 'waiting') === 'waiting')) break;
@@ -49,10 +67,14 @@ export class Router {
     const untold = !isTaken && alert.kind === 'data-lost' && chosen.every(({ pager }) => pager);
     const messenger = untold ? this.fallbacks.flat().find(({ pager }) => !pager) : undefined;
     // These come last, or a channel that asked only for stalls would stand in for the page of a deadline.
-    const ofMilder = channels.filter((channel) =>
-      alert.covers.some((kind) => isRouted({ ...alert, kind }, channel, routes)),
-    );
+    const ofMilder = alert.covers.flatMap((kind) => this.routedTo({ ...alert, kind }));
     return [...new Set([...chosen, ...(messenger ? [messenger] : []), ...ofMilder])];
+  }
+
+  private routedTo(alert: TrackedAlert): ChannelSummary[] {
+    return this.routed
+      .filter(({ channel, routes }) => isRouted(alert, channel, routes))
+      .map(({ channel }) => channel);
   }
 
   /** Call it before this poll's messages are planned. */
@@ -68,8 +90,7 @@ export class Router {
 
 function isRouted(alert: TrackedAlert, channel: ChannelSummary, routes: readonly Route[]): boolean {
   if (channel.pager && !alert.pages && !mayReachPager(alert)) return false;
-  const naming = routes.filter((route) => route.channels.includes(channel.name));
-  return (naming.length > 0 ? naming : [EVERY_ALERT]).some((route) => {
+  return routes.some((route) => {
     const asksForMore = route.severities !== null || route.kinds !== null;
     return takes(route, alert) && (!channel.pager || alert.pages || asksForMore);
   });

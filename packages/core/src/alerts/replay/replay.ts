@@ -1,3 +1,4 @@
+import type { Labels } from '../../model/labels';
 import type { LossIncident } from '../../model/loss';
 import type { Rule } from '../../model/settings';
 import { type Alert, type TrackedAlert, withoutTracking } from '../alert';
@@ -24,6 +25,7 @@ export interface PastSubscription {
   group: string;
   topic: string;
   rule: Rule;
+  labels: Labels;
   dormant: boolean;
   changes: readonly StatusChange[];
   losses: readonly LossIncident[];
@@ -121,7 +123,7 @@ function observeProgress(
       group,
       topic,
       rule,
-      labels: rule.labels,
+      labels: past.labels,
       dormant,
       standing: dormant ? 'dormant' : 'alive',
       status,
@@ -165,7 +167,7 @@ function observeData(
     retired: now >= (past.endedAt ?? Infinity),
     rule: { criticalMs, pageDormant: rule.pageDormant },
   };
-  const details = { ...NO_DETAILS, ...subscriptionDetails({ rule, labels: rule.labels, dormant }) };
+  const details = { ...NO_DETAILS, ...subscriptionDetails({ rule, labels: past.labels, dormant }) };
 
   const loss = past.losses.find(
     (incident) => incident.openedAt === now && isNews({ ...incident, closedAt: null }),

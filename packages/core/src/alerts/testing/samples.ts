@@ -74,7 +74,7 @@ export function sampleNotification(
     reason,
     createdAt: SAMPLE_TIME,
     title: titleOf(reason, alerts),
-    link: notificationLink(PUBLIC_URL, alerts, SAMPLE_TIME),
+    link: notificationLink({ publicUrl: PUBLIC_URL }, alerts, SAMPLE_TIME),
     alerts: alerts.map((alert) => ({
       ...withoutTracking(alert),
       link: alertLink(PUBLIC_URL, alert, SAMPLE_TIME),
