@@ -26,5 +26,5 @@ export function proxy(request: NextRequest): Response {
 }
 
 export const config = {
-  matcher: ['/((?!api/|auth/|_next/static/|healthz$|readyz$|metrics$|icon\\.svg$).*)', '/api/(.*%.*)'],
+  matcher: ['/((?!api/|auth/|_next/static/|healthz$|readyz$|metrics$|mcp$|icon\\.svg$).*)', '/api/(.*%.*)'],
 };

@@ -15,4 +15,6 @@ export const LIMITS = {
   chartPartitions: 16,
   /** How long a planned stop, a remedy or an outage allowance may be. */
   planMs: 366 * DAY,
+  /** The JSON of one MCP tool's reply: some thousands of a model's tokens. */
+  mcpReplyBytes: 24 * 1024,
 } as const;

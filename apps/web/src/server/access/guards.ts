@@ -20,11 +20,11 @@ function isSameSite({ headers }: Request, { publicUrl }: Config): boolean {
 }
 
 /** Browsers say where a change comes from. A request that says nothing is a script's, and passes. */
-export function assertSameSite(request: Request, config: Config): void {
+export function assertSameSite(request: Request, config: Config, what = 'a change'): void {
   if (!isSameSite(request, config)) {
     throw new ApiError(
       'forbidden',
-      'a change may not come from another site; behind a proxy, set --public-url',
+      `${what} may not come from another site; behind a proxy, set --public-url`,
     );
   }
 }

@@ -8,7 +8,7 @@ import { ApiError } from './errors';
 
 type Route = (request: Request) => Promise<Response>;
 
-function toApiError(error: unknown, request: Request): ApiError {
+export function toApiError(error: unknown, request: Request): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof ConflictError) return new ApiError('conflict', error.message);
   if (error instanceof NotFoundError) return new ApiError('not-found', error.message);
