@@ -20,6 +20,8 @@ const VISITS: Record<string, Visit> = {
   storage: { url: '/storage?', shows: 'days of evidence' },
   coverage: { url: '/coverage?', shows: 'debug-events' },
   trends: { url: '/trends?period=30d', shows: 'Least time left' },
+  review: { url: '/review?', shows: 'a cut' },
+  report: { url: '/report?', shows: 'Best savings' },
   alerts: { url: '/alerts?', shows: 'will be full in' },
   alert: { url: '/alerts?severity=critical', through: 'Open alerts', shows: 'Disk cost' },
   losses: { url: '/losses?', shows: 'recommendations' },

@@ -7,7 +7,7 @@ import { formatRows } from './harness/table';
 import { benchHistory } from './history/benchmark';
 import { benchKills } from './kills/benchmark';
 import { benchMemory } from './memory/benchmark';
-import { benchPages } from './pages/benchmark';
+import { benchPages, benchReview } from './pages/benchmark';
 import { benchReports } from './pages/reports/benchmark';
 import { benchPoll } from './poll/benchmark';
 import { benchScale } from './scale/benchmark';
@@ -32,6 +32,7 @@ const STAGES: Stage[] = [
       { name: 'kills', benchmark: benchKills },
     ],
   },
+  { name: 'review', benchmark: benchReview },
   { name: 'reports', benchmark: benchReports },
   { name: 'memory', benchmark: benchMemory },
 ];

@@ -15,4 +15,5 @@ export { readPlan } from './plans/read-plan';
 export { type AuthSettings, type Principal, ROLES, TOKEN_ROLES } from './sections/auth';
 export type { LogSettings } from './sections/general';
 export type { Audience, OidcSettings } from './sections/oidc';
+export type { ReportTimes } from './sections/reports';
 export { selectClusters } from './select-clusters';

@@ -9,7 +9,7 @@ import {
   SECOND,
   type Team,
 } from '@tideline/core';
-import { toAlerting } from './alerting';
+import { channelsOf, toAlerting } from './alerting';
 import { applyClusterFlags } from './cluster-flags';
 import type { ReadContext } from './fields';
 import { parseYaml } from './file/parse-yaml';
@@ -18,6 +18,7 @@ import { readConfigText } from './file/text-file';
 import { type FlagValues, readFlags } from './flags';
 import { type AuthSettings, applyAuthFlags } from './sections/auth';
 import type { LogSettings } from './sections/general';
+import { type ReportSchedule, toReports } from './sections/reports';
 
 /** Plain data, with absolute paths and with secrets read: never log it. */
 export interface Config {
@@ -40,6 +41,7 @@ export interface Config {
   /** The teams' own come first. */
   rules: Rule[];
   alerting: AlertingConfig;
+  reports: ReportSchedule[];
   auth: AuthSettings;
 }
 
@@ -65,6 +67,7 @@ export function loadConfig(
     forecast: file.forecast,
     history: file.history,
     ...toAlerting(file, flags.webhook),
+    reports: toReports({ ...file, channels: channelsOf(file) }),
     auth: applyAuthFlags(file.auth, flags, where.env),
   };
 }

@@ -3,6 +3,7 @@ export type { HoldStep } from './advice/holds/hold-turn';
 export { newHold, whyNoHold } from './advice/holds/new-hold';
 export { afterSend } from './advice/holds/reconcile';
 export {
+  mayHideGroups,
   notCheckedClause,
   notCheckedIn,
   readersNotChecked,
@@ -12,7 +13,8 @@ export {
 export { type Prevention, prevent } from './advice/prevent';
 export { keptSummary } from './advice/raises/follow-raise';
 export { remedyFor } from './advice/remedy';
-export { safeRetentionCut, suggestRetention } from './advice/retention-cut';
+export { safeRetentionCut } from './advice/retention-cut';
+export * from './advice/review';
 export { summarizeSubscription } from './advice/summary';
 export { whatIfRetention, worstVerdict } from './advice/what-if-retention';
 export { whatIfStopped } from './advice/what-if-stopped';

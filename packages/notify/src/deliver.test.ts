@@ -165,3 +165,35 @@ describe('webhook', () => {
     expect(body.length).toBeLessThan(100_000);
   });
 });
+
+describe.each(['slack', 'teams', 'telegram'])('a report in %s', (type) => {
+  const link = 'https://tideline.example/report?id=1';
+  function report(line: string): Notification {
+    const sections = Array.from({ length: 7 }, (_, index) => ({
+      heading: `Section ${index}`,
+      note: 'A note.',
+      lines: [line, line, line],
+      total: 10,
+    }));
+    const digest = { id: '1', team: null, summary: '0 losses; not checked: prod.', sections };
+    return sampleNotification([], { reason: 'report', title: 'Weekly report', link, report: digest });
+  }
+
+  test('has its summary, each section and its link, and no mark of an all-clear', async () => {
+    const text = await (await open(type)).shown(report('<b>billing</b> on orders: 1d'));
+    for (const part of [
+      'not checked: prod',
+      'Section 6',
+      '• <b>billing</b> on orders: 1d',
+      '… and 7 more.',
+      link,
+    ])
+      expect(text).toContain(part);
+    expect(text).not.toMatch(/white_check_mark|Good/);
+  });
+
+  test('keeps its summary and its link when its lines are too long', async () => {
+    const text = await (await open(type)).shown(report('<'.repeat(1400)));
+    for (const part of ['not checked: prod', link]) expect(text).toContain(part);
+  });
+});

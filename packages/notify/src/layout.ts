@@ -1,4 +1,4 @@
-import type { Message, MessageItem } from '@tideline/core';
+import type { Message, MessageItem, ReportDigest } from '@tideline/core';
 import { clip } from './text';
 
 export type Paragraph =
@@ -48,7 +48,8 @@ export function fit<Body>(
 }
 
 /** Everything under the title. */
-export function layOut({ items, total, link }: Message, detail: Detail = FULLEST): Paragraph[] {
+export function layOut({ items, total, link, report }: Message, detail: Detail = FULLEST): Paragraph[] {
+  if (report) return layOutReport(report, link, detail);
   const listed = items.slice(0, detail.listed);
   const full = total > detail.full ? Math.min(1, detail.full) : detail.full;
   const paragraphs = listed.slice(0, full).flatMap((item): Paragraph[] => {
@@ -72,6 +73,20 @@ export function layOut({ items, total, link }: Message, detail: Detail = FULLEST
   return paragraphs.filter((paragraph) => paragraph.style !== 'link' || paragraph.url.length <= LONGEST_TEXT);
 }
 
+function layOutReport({ summary, sections }: ReportDigest, link: string | null, detail: Detail): Paragraph[] {
+  const body = sections.flatMap(({ heading, note, lines, total }): Paragraph[] => {
+    const shown = lines.slice(0, detail.listed).map((line) => `• ${line}`);
+    const more = total > shown.length ? [`… and ${total - shown.length} more.`] : [];
+    return [{ style: 'heading', text: heading }, ...[note, ...shown, ...more].filter(Boolean).map(text)];
+  });
+  const whole: Paragraph[] = link ? [{ style: 'link', text: 'The whole report', url: link }] : [];
+  return [text(summary), ...(detail.listed > 0 ? body : []), ...whole];
+}
+
+function text(words: string): Paragraph {
+  return { style: 'text', text: clip(words, LONGEST_TEXT) };
+}
+
 function rollCall(lines: readonly string[], detail: Detail): Paragraph[] {
   if (lines.length === 0) return [];
   const more =
@@ -83,7 +98,6 @@ function rollCall(lines: readonly string[], detail: Detail): Paragraph[] {
 }
 
 function inFull({ summary, facts, actions, links }: MessageItem, detail: Detail): Paragraph[] {
-  const text = (words: string): Paragraph => ({ style: 'text', text: clip(words, LONGEST_TEXT) });
   return [
     text(summary),
     ...facts.map(({ label, value }) => text(`${label}: ${value}`)),

@@ -17,11 +17,14 @@ import { listHolds, listRaises, readHold } from './raises/lists';
 import { CHART_READS } from './read/charts';
 import { listSubscriptions, listTopics } from './read/current-lists';
 import { readClusters, readGroup, readReport, readSubscription, readTopic } from './read/current-state';
-import { readTraffic, readWorstLagAges } from './read/evidence';
+import { readTraffic } from './read/evidence';
 import { listEvents, listPolls } from './read/logs';
 import * as losses from './read/losses';
 import { retentionQuestion, stopQuestion } from './read/questions';
 import { subscriptionSamples, subscriptionsSeen } from './read/replay';
+import { ReviewReads } from './review/review-reads';
+import * as sentReports from './review/sent-reports';
+import { readWatchedMs } from './review/watched-time';
 import { TrendReads } from './trends/trend-reads';
 import type { Lease, MemoryRecord } from './types/writes';
 import { PollWriter, readLastPoll } from './write/poll-writer';
@@ -46,7 +49,7 @@ const HISTORY_READS = {
   traffic: readTraffic,
   stopQuestion,
   retentionQuestion,
-  worstLagAges: readWorstLagAges,
+  watchedMs: readWatchedMs,
   subscriptionsSeen,
   subscriptionSamples,
 };
@@ -82,6 +85,8 @@ export interface Store extends Bound<typeof AGENT_READS>, Pick<Maintainer, 'main
   raises: Bound<typeof RAISE_OPERATIONS>;
   pushed: Bound<typeof PUSHED_OPERATIONS>;
   trends: TrendReads;
+  review: ReviewReads;
+  sentReports: Bound<typeof sentReports>;
   alerts: AlertStore;
   access: AccessStore;
   /** On disk, with the free space inside that new rows will reuse. */
@@ -118,6 +123,8 @@ export function storeOn(db: Database): Store {
     raises: bound(db, RAISE_OPERATIONS),
     pushed: bound(db, PUSHED_OPERATIONS),
     trends: new TrendReads(db),
+    review: new ReviewReads(db),
+    sentReports: bound(db, sentReports),
     alerts: alertStore(db),
     access: new AccessStore(db),
     size: async () => ({ dialect: db.dialect, bytes: await bytesOnDisk(db) }),

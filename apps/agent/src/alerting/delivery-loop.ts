@@ -9,6 +9,7 @@ import {
   restateFiring,
   SECOND,
   type TrackedAlert,
+  takesReports,
 } from '@tideline/core';
 import { waitAtMost } from '@tideline/io';
 import { newId } from '@tideline/store';
@@ -143,6 +144,7 @@ export class DeliveryLoop {
       const mayWait = forAnyAgent && ageMs <= (reason === 'test' ? TEST_WAITS_MS : END_WAITS_MS);
       return mayWait ? null : 'the channel is no longer in the config';
     }
+    if (reason === 'report' && !takesReports(channel)) return 'the channel has become a pager';
     if (untold?.length === 0) return 'a later message about its alerts was delivered';
     const isOvertaken =
       reason === 'reminder' && ageMs > Math.max(this.context.current().alerting.settings.repeatMs, MINUTE);

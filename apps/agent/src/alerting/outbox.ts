@@ -17,7 +17,7 @@ export type AttemptResult = Pick<DeliveryUpdate, 'state' | 'error' | 'nextAttemp
 export interface Queued extends OutboxEntry {
   /** Whether its row was written. */
   saved: boolean;
-  /** A test, or the end of a forgotten cluster's alerts. */
+  /** A test, a report, or the end of a forgotten cluster's alerts. */
   forAnyAgent: boolean;
   /** Its alerts that no later message has told of; null before any has overtaken it. */
   untold: string[] | null;
@@ -29,6 +29,8 @@ export interface Queued extends OutboxEntry {
   changedIn: number;
   /** When the pause after its last attempt ends, by `performance.now()`, which a step of the clock does not move. */
   pauseEndsAt: number;
+  /** Until when another agent may be sending it, by `performance.now()`. */
+  elsewhereUntil: number;
 }
 
 /** Only a cluster's holder sends its messages, so a claim need only cover a handover, and a crash costs little. */
@@ -40,6 +42,16 @@ const ANSWER_WITHIN_MS = 2 * SECOND;
 /** Messages that have left the outbox are remembered by the ids that they hold: 5,000 small ones, or fewer large. */
 const FINISHED_IDS = 100_000;
 const MESSAGE_AS_IDS = 19;
+
+/** A repeat of an alert is better than silence. A report can wait until it is sure to be the only one. */
+function goesOnlyOnce({ notification }: OutboxEntry): boolean {
+  return notification.reason === 'report';
+}
+
+/** A claim ends by the clock of the agent that made it, which may differ from this one's, or step. */
+function noteOthersAttempt(entry: Queued): void {
+  if (goesOnlyOnce(entry)) entry.elsewhereUntil = performance.now() + ANY_AGENT_CLAIM_MS;
+}
 
 interface Finished {
   /** Without its alerts. */
@@ -135,22 +147,26 @@ export class Outbox {
       // Only the end of a forgotten cluster is ever put off before its first attempt.
       const mayBePutOff = entry.attempts > 0 || (entry.forAnyAgent && entry.notification.cluster !== null);
       const waitMs = mayBePutOff ? pauseMs : 0;
-      return { entry, waitMs: waitMs > LONGEST_WAIT_MS ? 0 : Math.max(0, waitMs) };
+      const elsewhereMs = entry.elsewhereUntil - performance.now();
+      return { entry, waitMs: Math.max(0, elsewhereMs, waitMs > LONGEST_WAIT_MS ? 0 : waitMs) };
     });
   }
 
-  /** False if another agent has the message. With the database down, a repeat is better than silence. */
+  /** False if another agent has the message. With the database down, that is not known. */
   async claim(entry: Queued): Promise<boolean> {
     entry.phase = 'sending';
     const until = Date.now() + (entry.forAnyAgent ? ANY_AGENT_CLAIM_MS : HANDOVER_CLAIM_MS);
     const { notification, attempts } = entry;
     const ask = (): Promise<boolean> =>
       this.record(entry).then(() => this.store.claim(notification.id, attempts, until));
-    const isOurs = !entry.saved || (await this.guard.run(ask).catch(() => true));
+    const isOurs = !entry.saved || (await this.guard.run(ask).catch(() => !goesOnlyOnce(entry)));
     entry.attempts += 1;
     entry.nextAttemptAt = until;
     entry.pauseEndsAt = Infinity;
-    if (!isOurs) Object.assign(entry, { phase: 'waiting', changedIn: this.reading });
+    if (!isOurs) {
+      Object.assign(entry, { phase: 'waiting', changedIn: this.reading });
+      noteOthersAttempt(entry);
+    }
     return isOurs;
   }
 
@@ -191,6 +207,7 @@ export class Outbox {
       unrecorded: null,
       changedIn: this.reading,
       pauseEndsAt: Infinity,
+      elsewhereUntil: 0,
     };
   }
 
@@ -229,9 +246,12 @@ export class Outbox {
       const known = this.entries.get(id);
       const notification = bodies.get(id);
       if (known) {
+        if (row.attempts > known.attempts) noteOthersAttempt(known);
         entries.set(id, knowsBetter(known) ? known : Object.assign(known, row));
       } else if (notification) {
-        entries.set(id, { ...this.queue({ notification, ...row }, true), ...row, phase: 'waiting' });
+        const found: Queued = { ...this.queue({ notification, ...row }, true), ...row, phase: 'waiting' };
+        if (row.attempts > 0) noteOthersAttempt(found);
+        entries.set(id, found);
       }
     }
     for (const [id, entry] of this.entries) if (knowsBetter(entry) || lost.has(id)) entries.set(id, entry);

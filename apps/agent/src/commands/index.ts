@@ -18,6 +18,7 @@ import { addPositionCommand } from './position';
 import { addProbeCommand } from './probe';
 import { addRaisesCommand } from './raises';
 import { addRemedyCommand } from './remedy';
+import { addReportCommand } from './report';
 import { addStartCommand } from './start';
 import { addWebCommand } from './web';
 import { addWhatIfCommand } from './what-if';
@@ -39,6 +40,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addRemedyCommand,
   addWhatIfCommand,
   addCommitsCommand,
+  addReportCommand,
   // Prevent
   addRaisesCommand,
   addHoldCommand,

@@ -1,7 +1,7 @@
 import { defaultClusterSettings, shellWord } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { DEMO_HOLDS, realKafkaProblem, startRealDemo } from '@tideline/lab';
-import type { Scenario } from './scenario';
+import { DEMO_PRICE, type Scenario } from './scenario';
 
 /** Null, once it has said why, where a real Kafka cannot start. */
 export async function realScenario(say: (message: string) => void): Promise<Scenario | null> {
@@ -17,7 +17,12 @@ export async function realScenario(say: (message: string) => void): Promise<Scen
     holds: DEMO_HOLDS,
   };
   return {
-    settings: { clusters: [cluster], intervalMs: demo.intervalMs, forecast: demo.forecast, rules: [] },
+    settings: {
+      clusters: [{ ...cluster, pricePerGiBMonth: DEMO_PRICE }],
+      intervalMs: demo.intervalMs,
+      forecast: demo.forecast,
+      rules: [],
+    },
     openSource: openClusterSource,
     guide: [
       `It watches a real Apache Kafka ${demo.version} at ${demo.brokers.join(',')}:`,

@@ -13,7 +13,7 @@ import { startAlerting } from '../alerting';
 import type { Logger } from '../log';
 import { alertingOptionsOf } from '../poll/agent';
 import { ClusterPoller, type PollRequest } from '../poll/cluster-poller';
-import type { Scenario } from './scenario';
+import { DEMO_PRICE, type Scenario } from './scenario';
 
 export interface SimulatedOptions {
   days: number;
@@ -23,6 +23,7 @@ export interface SimulatedOptions {
 function settingsOf({ name }: DemoCluster): Config['clusters'][number] {
   return {
     ...defaultClusterSettings(name, [`${name}.example:9092`]),
+    pricePerGiBMonth: DEMO_PRICE,
     holds: name === 'production' ? DEMO_HOLDS : null,
   };
 }

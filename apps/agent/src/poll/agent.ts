@@ -6,6 +6,7 @@ import type { Store } from '@tideline/store';
 import { type Alerting, startAlerting } from '../alerting';
 import type { AlertingOptions, StandIns } from '../alerting/context';
 import type { Logger } from '../log';
+import { ReportLoop } from '../report/report-loop';
 import { ClusterWatch } from './cluster-watch';
 
 export function alertingOptionsOf({
@@ -32,10 +33,11 @@ export function withLocalLinks(config: Config): Config {
   return { ...config, publicUrl: config.publicUrl ?? localUrl(config.listen) };
 }
 
-/** A poll loop for each cluster of the config, and the delivery of their alerts. */
+/** A poll loop for each cluster of the config, the delivery of their alerts, and the weekly reports. */
 export class Agent {
   private readonly watches = new Map<string, ClusterWatch>();
   private readonly alerting: Alerting;
+  private readonly reports: ReportLoop;
 
   constructor(
     public config: Config,
@@ -45,7 +47,9 @@ export class Agent {
     standIns: StandIns = {},
   ) {
     this.alerting = startAlertingFor(store, log, () => this.config, standIns);
+    this.reports = new ReportLoop(store, log, () => this.config);
     this.watchClusters();
+    this.reports.followConfig();
   }
 
   /** The latest poll of each cluster that this agent holds, without partitions. */
@@ -56,11 +60,12 @@ export class Agent {
   async reconfigure(config: Config): Promise<void> {
     this.config = config;
     this.watchClusters();
+    this.reports.followConfig();
     await this.stopWatches((name) => !config.clusters.some((cluster) => cluster.name === name));
   }
 
   async stop(): Promise<void> {
-    await this.stopWatches(() => true);
+    await Promise.all([this.stopWatches(() => true), this.reports.stop()]);
     await this.alerting.stop();
   }
 

@@ -36,7 +36,7 @@ describe('what release 0.1.0 stored', () => {
   test('has a row in every table of that release', async () => {
     const store = await openFixture('0.1.0');
     const tables = (await tablesOf(store)).filter(
-      (table) => !['Raise', 'Hold', 'PushedPosition'].includes(table),
+      (table) => !['Raise', 'Hold', 'PushedPosition', 'Report', 'ReportSchedule'].includes(table),
     );
     expect(tables).toContain('Memory');
     for (const table of tables)

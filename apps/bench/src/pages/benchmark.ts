@@ -1,7 +1,7 @@
-import { PARTITIONS_PER_TOPIC } from '../agent/agent-process';
 import { count, type Findings, type Run } from '../harness/benchmark';
-import { measurePages, type Timing } from './measure';
-import { FULL_PLAN, SMALL_PLAN } from './plan';
+import { chartRequests, measurePages, type PagesResult, type Timing } from './measure';
+import { FULL_PLAN, reviewPlan, SMALL_PLAN } from './plan';
+import { reviewRequests } from './review-requests';
 
 const TARGET_MS = 200;
 
@@ -11,14 +11,24 @@ function describe({ request, p95Ms }: Timing): string {
 
 export async function benchPages(run: Run): Promise<Findings> {
   const plan = run.small ? SMALL_PLAN : FULL_PLAN;
-  const { timings, polls } = await measurePages(plan, run);
+  const work = `The slowest page at ${count(plan.topics * plan.partitions)} partitions, 95%`;
+  return findingsOf(work, plan.rounds, await measurePages(plan, chartRequests, run));
+}
+
+export async function benchReview(run: Run): Promise<Findings> {
+  const plan = reviewPlan(run.small ? SMALL_PLAN : FULL_PLAN);
+  const work = `The review and the weekly report at ${count(plan.topics * plan.groups)} subscriptions, 95%`;
+  return findingsOf(work, plan.rounds, await measurePages(plan, reviewRequests, run));
+}
+
+function findingsOf(work: string, rounds: number, { timings, polls }: PagesResult): Findings {
   const [baseline, ...pages] = timings;
   const [slowest] = pages.toSorted((a, b) => b.p95Ms - a.p95Ms);
   if (!baseline || !slowest) throw new Error('No request was timed.');
   return {
     rows: [
       {
-        work: `The slowest page at ${count(plan.topics * PARTITIONS_PER_TOPIC)} partitions, 95%`,
+        work,
         measured: describe(slowest),
         baseline: describe(baseline),
         target: `under ${TARGET_MS} ms`,
@@ -26,8 +36,11 @@ export async function benchPages(run: Run): Promise<Findings> {
       },
     ],
     notes: [
-      `Each request was timed ${plan.rounds} times, during ${polls} polls. Median and 95%:`,
-      ...pages.map((timing) => `${Math.round(timing.medianMs)} ms, ${describe(timing)}`),
+      `Each request was timed ${rounds} times, during ${polls} polls. The first after a start, the median and 95%:`,
+      ...pages.map(
+        (timing) =>
+          `${Math.round(timing.firstMs)} ms, ${Math.round(timing.medianMs)} ms, ${describe(timing)}`,
+      ),
     ],
   };
 }

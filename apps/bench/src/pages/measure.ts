@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startTideline } from '@tideline/tooling';
@@ -7,11 +8,14 @@ import { median, percentile } from '../harness/statistics';
 import { Worker } from '../harness/worker';
 import { CHARTED, type PagesPlan } from './plan';
 import type { PollerCommands } from './poller-worker';
+import { TEAMS_CONFIG } from './review-requests';
 
 export interface Timing {
   request: string;
   medianMs: number;
   p95Ms: number;
+  /** On a server that had just started. */
+  firstMs: number;
 }
 
 export interface PagesResult {
@@ -23,7 +27,10 @@ export interface PagesResult {
 
 const RANGES = ['1h', '6h', '47h', '7d', '30d', '90d', '1y'];
 
-async function requestsFor(url: string): Promise<[string, string][]> {
+/** Each request's name and path, for the server at a URL. */
+export type Requests = (url: string) => Promise<[string, string][]> | [string, string][];
+
+export async function chartRequests(url: string): Promise<[string, string][]> {
   const cluster = `cluster=${CHARTED.cluster}`;
   const topic = `${cluster}&topic=load-topic-0`;
   const listed = await fetch(`${url}/api/v1/volumes?${cluster}`);
@@ -59,7 +66,7 @@ async function timeOf(url: string): Promise<number> {
 }
 
 /** One request at a time, each kind in turn, after a round that warms the server. */
-async function timeRequests(url: string, rounds: number): Promise<Timing[]> {
+async function timeRequests(url: string, requestsFor: Requests, rounds: number): Promise<Timing[]> {
   const requests = (await requestsFor(url)).map(([request, path]) => ({
     request,
     path,
@@ -68,15 +75,20 @@ async function timeRequests(url: string, rounds: number): Promise<Timing[]> {
   for (let round = 0; round <= rounds; round++) {
     for (const { path, times } of requests) times.push(await timeOf(url + path));
   }
-  return requests.map(({ request, times: [_warming, ...times] }) => ({
+  return requests.map(({ request, times: [firstMs = 0, ...times] }) => ({
     request,
+    firstMs,
     medianMs: median(times),
     p95Ms: percentile(times, 0.95),
   }));
 }
 
 /** Times the built web server on SQLite, while another process polls simulated clusters into the same file. */
-export async function measurePages(plan: PagesPlan, { folder, alone, progress }: Run): Promise<PagesResult> {
+export async function measurePages(
+  plan: PagesPlan,
+  requestsFor: Requests,
+  { folder, alone, progress }: Run,
+): Promise<PagesResult> {
   const file = join(folder, 'tideline.db');
   const poller = new Worker<PollerCommands>(await bundle(new URL('poller-worker.ts', import.meta.url)));
   let polls = 0;
@@ -90,10 +102,13 @@ export async function measurePages(plan: PagesPlan, { folder, alone, progress }:
     await alone;
     await poller.call('poll');
     progress('Timing requests');
-    const web = await startTideline(['web', '--database', `file:${file}`]);
-    const timings = await Promise.race([timeRequests(web.url, plan.rounds), pollForever()]).finally(() =>
-      web.stop(),
-    );
+    const config = join(folder, 'tideline.yaml');
+    writeFileSync(config, JSON.stringify(TEAMS_CONFIG));
+    const web = await startTideline(['web', '--database', `file:${file}`, '--config', config]);
+    const timings = await Promise.race([
+      timeRequests(web.url, requestsFor, plan.rounds),
+      pollForever(),
+    ]).finally(() => web.stop());
     return { timings, polls };
   } finally {
     await poller.kill();

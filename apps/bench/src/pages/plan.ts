@@ -1,8 +1,10 @@
 import { DAY, HOUR, SECOND } from '@tideline/core';
 
 export interface PagesPlan {
-  /** Each has ten partitions and one group. */
   topics: number;
+  /** Both of each topic. */
+  partitions: number;
+  groups: number;
   days: number;
   /** How far back the charted topics have a sample for every poll. */
   detailMs: number;
@@ -14,6 +16,8 @@ export interface PagesPlan {
 /** Polls come six times as often as by default, so that more requests meet one. */
 export const FULL_PLAN: PagesPlan = {
   topics: 1000,
+  partitions: 10,
+  groups: 1,
   days: 730,
   detailMs: 2 * DAY,
   pollIntervalMs: 5 * SECOND,
@@ -21,6 +25,11 @@ export const FULL_PLAN: PagesPlan = {
 };
 
 export const SMALL_PLAN: PagesPlan = { ...FULL_PLAN, topics: 50, days: 10, detailMs: 2 * HOUR, rounds: 5 };
+
+/** The review's cost is in subscriptions and in their last 92 days, and it draws no chart. */
+export function reviewPlan(plan: PagesPlan): PagesPlan {
+  return { ...plan, partitions: 1, groups: 10, days: Math.min(plan.days, 95), detailMs: 0 };
+}
 
 /**
  * Replaying a year of every poll of every partition would take days. So a few topics, the ones that are

@@ -30,7 +30,7 @@ async function seed(
     keepTruth: false,
     resolutionMs: HOUR,
   });
-  addManyTopics(source, { topics, partitions: 10, groups: topics });
+  addManyTopics(source, { topics, partitions: plan.partitions, groups: topics * plan.groups });
   const cluster = defaultClusterSettings(name, [`${name}.example:9092`]);
   const pollAt = (at: number, intervalMs: number): PollRequest => {
     source.advanceTo(at);

@@ -22,6 +22,7 @@ function Navigation(): ReactNode {
     { path: '/storage', label: 'Storage' },
     { path: '/coverage', label: 'Coverage' },
     { path: '/trends', label: 'Trends' },
+    { path: '/review', label: 'Review' },
     { path: '/status', label: 'Status' },
   ];
   return (

@@ -4,7 +4,7 @@ import { classes } from './classes';
 /** A row of headline figures. */
 export function Figures({ children }: { children: ReactNode }): ReactNode {
   return (
-    <dl className="grid grid-cols-2 gap-x-6 gap-y-4 sm:grid-cols-3 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none">
+    <dl className="grid grid-cols-2 gap-x-6 gap-y-4 sm:grid-cols-3 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none print:auto-cols-fr print:grid-flow-col print:grid-cols-none">
       {children}
     </dl>
   );

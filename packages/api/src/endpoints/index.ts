@@ -4,6 +4,7 @@ import { episodeEndpoints } from './episodes';
 import { historyEndpoints } from './history';
 import { positionEndpoints } from './positions';
 import { raiseEndpoints } from './raises';
+import { reviewEndpoints } from './review';
 import { serviceEndpoints } from './service';
 import { stateEndpoints } from './state';
 import { whatIfEndpoints } from './what-if';
@@ -13,6 +14,7 @@ export * from './endpoint';
 export const endpoints = {
   ...stateEndpoints,
   ...historyEndpoints,
+  ...reviewEndpoints,
   ...whatIfEndpoints,
   ...episodeEndpoints,
   ...decisionEndpoints,

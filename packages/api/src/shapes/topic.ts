@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { retentionCut } from './advice';
 import { reportTopicPartition } from './report';
+import { withheld } from './review';
 import { figure, instant, optionalText, orUnlimited, retentionLimit, segmentSource, team } from './scalars';
 
 const topicConfig = z
@@ -47,6 +48,7 @@ export const topicRow = topic.extend({
   evidenceDays: figure,
   notChecked: z.array(z.string()).describe('The readers that the suggestion does not allow for, as phrases'),
   suggestion: retentionCut.or(z.null()).describe('The worst lag age plus the outage allowance'),
+  withheld: withheld.nullable().describe('Why there is no suggestion'),
 });
 
 export const topicPartition = reportTopicPartition

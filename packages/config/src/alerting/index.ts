@@ -56,7 +56,7 @@ export function alertingSections(where: ReadContext): {
 
 const FLAG_CHANNEL = 'webhook';
 
-function channelsOf({ channels, teams }: AlertingFile): Channel[] {
+export function channelsOf({ channels, teams }: AlertingFile): Channel[] {
   return [...channels, ...teams.flatMap(({ ownChannels }) => ownChannels)];
 }
 

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { listenAddress } from '../address';
-import { alertingSections, checkAlerting } from '../alerting';
+import { alertingSections, channelsOf, checkAlerting } from '../alerting';
 import { type ReadContext, secret } from '../fields';
 import { authSection } from '../sections/auth';
 import { clustersSection } from '../sections/clusters';
 import { forecastSection } from '../sections/forecast';
 import { databaseUrl, logFormat, logLevel, pollInterval, publicUrl } from '../sections/general';
 import { historySection } from '../sections/history';
+import { checkReports, reportsSection } from '../sections/reports';
 
 /** The return type is inferred: the schema is the one statement of the file's shape. */
 export const fileSchema = (where: ReadContext) =>
@@ -27,9 +28,11 @@ export const fileSchema = (where: ReadContext) =>
       forecast: forecastSection,
       history: historySection,
       ...alertingSections(where),
+      reports: reportsSection,
       auth: authSection(where),
     })
-    .superRefine(checkAlerting);
+    .superRefine(checkAlerting)
+    .superRefine((file, context) => checkReports({ ...file, channels: channelsOf(file) }, context));
 
 export type ConfigFile = z.infer<ReturnType<typeof fileSchema>>;
 

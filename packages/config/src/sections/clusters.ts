@@ -28,6 +28,13 @@ function orUnlimited<Input>(limit: z.ZodType<number, Input>): z.ZodType<number |
   });
 }
 
+const PRICE_FORM = { error: 'must be a number with a decimal point and no currency, such as 0.10' };
+
+/** Templates put quotes around numbers. */
+const price = z
+  .union([z.number().min(0, PRICE_FORM), z.string().regex(/^\d{1,9}(\.\d+)?$/, PRICE_FORM)], PRICE_FORM)
+  .transform(Number);
+
 const assumedRetention = z
   .strictObject({
     topic: z.string().min(1).default('*'),
@@ -88,6 +95,9 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
         .min(1)
         .optional()
         .describe('The Kubernetes namespace of the KafkaTopic resources'),
+      pricePerGiBMonth: price
+        .optional()
+        .describe("What a GiB of the brokers' disk costs a month, for the review"),
       holds: holdsSection(where)
         .optional()
         .describe('Lets Tideline raise retention; without it, it only reads'),
@@ -106,6 +116,7 @@ function cluster(where: ReadContext): z.ZodType<ClusterSettings> {
       ...given,
       commandConfig: given.commandConfig ?? null,
       namespace: given.namespace ?? null,
+      pricePerGiBMonth: given.pricePerGiBMonth ?? null,
       holds: given.holds ?? null,
     }));
 }

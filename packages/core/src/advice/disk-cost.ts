@@ -25,6 +25,23 @@ export function limitsIn({ retentionMs, retentionBytes }: LimitSettings): Limits
   return { timeMs: limitValue(retentionMs), sizeBytes: limitValue(retentionBytes) };
 }
 
+export type TopicTotals = Omit<TopicAssessment, 'partitions'>;
+
+/** What a topic's disk grows by, across all replicas, for each millisecond more that it keeps. */
+export function diskBytesPerMs({ config, diskBytes, oldestRecordAgeMs }: TopicTotals): number | null {
+  if (config?.tiered) return null;
+  if (diskBytes === 0) return 0;
+  return diskBytes === null || oldestRecordAgeMs === null ? null : diskBytes / Math.max(oldestRecordAgeMs, 1);
+}
+
+/** What a lower time limit alone would free. It needs no partitions, so that a list of every topic can give it. */
+export function bytesSavedByTime(topic: TopicTotals, timeMs: number): number | null {
+  const bytesPerMs = diskBytesPerMs(topic);
+  // Records that are past the present limit and wait for their segment are no saving of the cut's.
+  const cutMs = Math.min(topic.oldestRecordAgeMs ?? 0, timeLimitMs(topic.config)) - timeMs;
+  return bytesPerMs === null ? null : Math.floor(bytesPerMs * Math.max(0, cutMs));
+}
+
 /** What lower limits would free across all replicas, taking records as spread evenly over each log's time span. */
 export function bytesSavedUnder(topic: TopicAssessment, lowered: Limits, now: number): number | null {
   if (topic.config?.tiered) return null;

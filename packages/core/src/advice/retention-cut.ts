@@ -1,14 +1,13 @@
 import { timeLimitMs } from '../log/limits';
 import { mostKnown } from '../math/aggregate';
 import type { RetentionCut } from '../model/advice';
-import type { ClusterSummary, TopicAssessment } from '../model/assessment';
+import type { ClusterSummary } from '../model/assessment';
 import type { SubscriptionAssessment } from '../model/subscription';
 import { HOUR, WEEK } from '../text/duration';
 import { alterCommand } from './commands';
+import { bytesSavedByTime, type TopicTotals } from './disk-cost';
 import { readersNotChecked } from './not-checked';
 import { roundUpMs } from './rounding';
-
-type TopicTotals = Omit<TopicAssessment, 'partitions'>;
 
 const CUT_ALLOWANCE_MS = 6 * HOUR;
 /** Leaves the slowest reader clear of the default warning line, which is half the window. */
@@ -33,32 +32,19 @@ export function safeRetentionCut(input: {
   return cut?.bytesSaved && cut.retentionMs < timeLimitMs(topic.config) ? cut : null;
 }
 
-/** The worst lag age seen plus an outage. It may be longer than the present retention, and is shorter only once a weekly job would have shown. */
-export function suggestRetention(input: {
-  cluster: ClusterSummary;
-  topic: TopicTotals;
-  worstLagAgeMs: number | null;
-  outageAllowanceMs: number;
-  /** How long its readers have been watched. */
-  evidenceMs: number;
-}): RetentionCut | null {
-  const { cluster, topic, worstLagAgeMs, outageAllowanceMs } = input;
-  const cut = worstLagAgeMs === null ? null : cutTo(cluster, topic, worstLagAgeMs + outageAllowanceMs);
-  return cut && (input.evidenceMs >= WEEK || cut.retentionMs >= timeLimitMs(topic.config)) ? cut : null;
-}
-
 /** None for a topic without committed readers, which may be read all the same, nor for a table of keys. */
 function cutTo(cluster: ClusterSummary, topic: TopicTotals, neededMs: number): RetentionCut | null {
-  const { config, diskBytes, oldestRecordAgeMs } = topic;
+  const { config } = topic;
   if (topic.readers === 0 || topic.internal || !config?.deletes || config.compacts) return null;
+  return retentionOf(cluster, topic, neededMs);
+}
+
+export function retentionOf(cluster: ClusterSummary, topic: TopicTotals, neededMs: number): RetentionCut {
   const retentionMs = roundUpMs(neededMs);
-  const known = diskBytes !== null && oldestRecordAgeMs !== null && !config.tiered;
-  // Records that are past the present limit and wait for their segment are no saving of the cut's.
-  const cutMs = Math.min(oldestRecordAgeMs ?? 0, timeLimitMs(config)) - retentionMs;
   return {
     topic: topic.topic,
     retentionMs,
-    bytesSaved: known ? Math.floor((diskBytes * Math.max(0, cutMs)) / Math.max(oldestRecordAgeMs, 1)) : null,
+    bytesSaved: bytesSavedByTime(topic, retentionMs),
     command: alterCommand(cluster.tooling, topic.topic, [{ setting: 'retention.ms', value: retentionMs }]),
   };
 }

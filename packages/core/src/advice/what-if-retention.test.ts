@@ -1,14 +1,6 @@
 import { everyDay } from '@tideline/lab/simulated';
 import { describe, expect, test } from 'vitest';
-import {
-  DAY,
-  DEFAULT_RULE,
-  HOUR,
-  MINUTE,
-  safeRetentionCut,
-  suggestRetention,
-  whatIfRetention,
-} from '../index';
+import { DAY, DEFAULT_RULE, HOUR, MINUTE, safeRetentionCut, whatIfRetention } from '../index';
 import { stageDefaults, stageStopped } from '../testing/simulated-watch';
 import { WEEK } from '../text/duration';
 
@@ -58,25 +50,6 @@ describe('a shorter retention', () => {
     await watch.run(10 * MINUTE);
     expect(watch.subscription('billing').status).toBe('ok');
     expect(watch.topic('orders').oldestRecordAgeMs).toBeLessThan(DAY);
-  });
-
-  test('is not suggested before a whole week has been seen, though a raise is', async () => {
-    const { watch } = await stageStopped({}, 0);
-    const question = { ...contextOf(watch), worstLagAgeMs: 0, evidenceMs: 6 * DAY };
-    expect(suggestRetention({ ...question, outageAllowanceMs: 2 * DAY })).toBeNull();
-    expect(suggestRetention({ ...question, outageAllowanceMs: 8 * DAY })!.retentionMs).toBe(8 * DAY);
-  });
-
-  test('is never suggested for a topic without committed readers', async () => {
-    const { watch } = await stageStopped({}, 0);
-    const question = {
-      ...contextOf(watch),
-      worstLagAgeMs: 2 * HOUR,
-      outageAllowanceMs: DAY,
-      evidenceMs: WEEK,
-    };
-    expect(suggestRetention(question)!.retentionMs).toBe(26 * HOUR);
-    expect(suggestRetention({ ...question, topic: { ...question.topic, readers: 0 } })).toBeNull();
   });
 });
 

@@ -6,7 +6,7 @@ import { shortList } from '../text/count';
 import { formatDuration } from '../text/duration';
 import { LIMIT_NAMES, settingOf } from '../topic/limit-settings';
 import { alterCommand } from './commands';
-import { bytesSavedUnder, limitsIn, limitsOf } from './disk-cost';
+import { bytesSavedByTime, bytesSavedUnder, limitsIn, limitsOf } from './disk-cost';
 import { notCheckedClause, readersNotChecked, sizeLimitsNotChecked } from './not-checked';
 import { answerForReader } from './retention-on-reader';
 import { loweredOf } from './under-limits';
@@ -45,7 +45,10 @@ export function whatIfRetention(question: RetentionQuestion): RetentionAnswer {
       : []),
   ];
   const mayHurtOthers = lowers && (groups.length === 0 || readersNotChecked(cluster, topic.topic).length > 0);
-  const bytesSaved = bytesSavedUnder(topic, proposed, cluster.sampledAt);
+  const bytesSaved =
+    proposed.sizeBytes === limitsOf(topic).sizeBytes
+      ? bytesSavedByTime(topic, proposed.timeMs)
+      : bytesSavedUnder(topic, proposed, cluster.sampledAt);
   const sentences = [
     `${effectsOn(groups, notChecked)}${notCheckedClause(notChecked)}.`,
     ...coverage(groups, question),

@@ -38,6 +38,11 @@ export interface ChannelSummary {
   pager: boolean;
 }
 
+/** A report is never a page, and a service that keeps incidents or states would make one of it. */
+export function takesReports({ type, pager }: ChannelSummary): boolean {
+  return !pager && CHANNEL_TRAITS[type].takes === 'messages';
+}
+
 interface HttpChannel extends ChannelSummary {
   proxy: string | null;
 }

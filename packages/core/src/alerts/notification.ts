@@ -2,7 +2,14 @@ import { shortName } from '../text/printable';
 import type { Alert, Notice, TimelineEntry, TrackedAlert } from './alert';
 
 /** Why a message goes out. `acknowledged` goes only to pagers that keep incidents. */
-export const NOTIFICATION_REASONS = ['firing', 'reminder', 'acknowledged', 'resolved', 'test'] as const;
+export const NOTIFICATION_REASONS = [
+  'firing',
+  'reminder',
+  'acknowledged',
+  'resolved',
+  'test',
+  'report',
+] as const;
 export type NotificationReason = (typeof NOTIFICATION_REASONS)[number];
 
 export interface NotifiedAlert extends Alert {
@@ -11,12 +18,21 @@ export interface NotifiedAlert extends Alert {
   previous: Pick<Notice, 'kind' | 'severity' | 'pages'> | null;
 }
 
+/** A weekly report, cut down to what a message has room for. */
+export interface ReportDigest {
+  /** Of the whole report, which is kept. */
+  id: string;
+  team: string | null;
+  summary: string;
+  sections: { heading: string; note: string; lines: string[]; total: number }[];
+}
+
 /** One message for one channel. Plain JSON, with no secret. */
 export interface Notification {
   /** The same on every attempt. */
   id: string;
   channel: string;
-  /** Null for a test. */
+  /** Null for a test or a report. */
   cluster: string | null;
   reason: NotificationReason;
   createdAt: number;
@@ -28,6 +44,7 @@ export interface Notification {
   alertIds: string[];
   /** The pager incident that it opens, repeats or ends. */
   incidentKey: string | null;
+  report?: ReportDigest | undefined;
 }
 
 export const DELIVERY_STATES = ['pending', 'delivered', 'failed', 'dropped'] as const;

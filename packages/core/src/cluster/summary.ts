@@ -32,6 +32,7 @@ export function summarizeCluster(
     ],
     brokers: snapshot.brokers,
     readerHints: readerHints(poll),
+    pricePerGiBMonth: policy.cluster.pricePerGiBMonth,
     tooling: { managedBy, bootstrap, commandConfig, namespace, holdTopics: holds?.topics ?? [] },
   };
 }

@@ -56,6 +56,8 @@ export interface ClusterSummary {
   volumes: VolumeAssessment[];
   tooling: ClusterTooling;
   readerHints: ReaderHint[];
+  /** From the agent's config, so that pages and commands need none to agree with its reports. */
+  pricePerGiBMonth: number | null;
 }
 
 /** A sign of a reader that Tideline has not been told of. */

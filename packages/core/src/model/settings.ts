@@ -33,6 +33,8 @@ export interface ClusterSettings {
   managedBy: ManagedBy;
   /** The Kubernetes namespace of the `KafkaTopic` resources, for Strimzi. */
   namespace: string | null;
+  /** Of disk, in any currency. */
+  pricePerGiBMonth: number | null;
   /** Null keeps Tideline read-only. */
   holds: HoldSettings | null;
 }
@@ -54,6 +56,7 @@ export function defaultClusterSettings(name: string, brokers: string[]): Cluster
     assumedRetention: [],
     managedBy: 'kafka-configs',
     namespace: null,
+    pricePerGiBMonth: null,
     holds: null,
   };
 }

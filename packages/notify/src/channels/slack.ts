@@ -13,6 +13,7 @@ const EMOJI: Record<Message['tone'], string> = {
   critical: 'rotating_light',
   lost: 'x',
   calm: 'white_check_mark',
+  neutral: 'bar_chart',
 };
 
 export function sendSlack(

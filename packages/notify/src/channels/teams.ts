@@ -11,6 +11,7 @@ const COLORS: Record<Message['tone'], string> = {
   critical: 'Attention',
   lost: 'Attention',
   calm: 'Good',
+  neutral: 'Default',
 };
 
 export function sendTeams(

@@ -32,9 +32,9 @@ function instant(at: number | null): string | null {
   return at === null ? null : new Date(at).toISOString();
 }
 
-function webhookBody({ reason, createdAt, cluster, title, link, alerts }: Notification): object {
+function webhookBody({ reason, createdAt, cluster, title, link, alerts, report }: Notification): object {
   return {
-    type: reason === 'test' ? 'test' : `alert.${reason}`,
+    type: reason === 'test' || reason === 'report' ? reason : `alert.${reason}`,
     timestamp: instant(createdAt),
     data: {
       cluster,
@@ -43,6 +43,7 @@ function webhookBody({ reason, createdAt, cluster, title, link, alerts }: Notifi
       alerts: alerts.map((alert, index) =>
         present(alert, index < ALERTS_IN_FULL || alert.idleReaders.length > 0),
       ),
+      report,
     },
   };
 }

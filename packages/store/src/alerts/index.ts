@@ -14,7 +14,7 @@ export { readCoverage } from './coverage';
 export type { ChannelHealth } from './delivery-log';
 export type { LatestMessage } from './latest-messages';
 export type { OutboxStore } from './outbox';
-export { newId } from './rows';
+export { idFrom, newId } from './rows';
 export { saveAlertBatch } from './save-batch';
 export type { NewSilence } from './silences';
 

@@ -10,7 +10,7 @@ interface PendingDelivery {
   id: string;
   attempts: number;
   nextAttemptAt: number;
-  /** A test, or the end of a forgotten cluster's alerts: no lease says who sends it. */
+  /** A test, a report, or the end of a forgotten cluster's alerts: no lease says who sends it. */
   forAnyAgent: boolean;
 }
 

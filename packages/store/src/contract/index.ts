@@ -12,6 +12,7 @@ import { describeLeases } from './leases';
 import { describePruning } from './pruning';
 import { describePushed } from './pushed';
 import { describeRaises } from './raises';
+import { describeRetentionReview } from './retention-review';
 import { describeReviews } from './reviews';
 
 /** The tests that both databases must pass. */
@@ -21,6 +22,7 @@ export function describeStore(newDatabase: NewDatabase): void {
   describePruning(newDatabase);
   describeReviews(newDatabase);
   describeGrowth(newDatabase);
+  describeRetentionReview(newDatabase);
   describeLeases(newDatabase);
   describeAlerts(newDatabase);
   describeRaises(newDatabase);

@@ -76,13 +76,13 @@ export function describeReviews(newDatabase: NewDatabase): void {
       expect(traffic.slice(0, 3).map(({ bytes }) => bytes)).toEqual([360_000, 720_000, 360_000]);
       expect(traffic.at(-1)).toEqual({ from: T0 + 3 * DAY, to: now, bytes: 180_000 });
 
-      const [orders, unread] = await history.worstLagAges([BILLING, { cluster: 'main', topic: 'unread' }], {
-        from: T0,
-        to: now,
-      });
-      expect(orders).toMatchObject({ topic: 'orders', worstLagAgeMs: 5 * HOUR, group: 'batch' });
-      expect(orders?.evidenceDays).toBeCloseTo(3, 1);
-      expect(unread).toMatchObject({ worstLagAgeMs: null, evidenceDays: 0 });
+      const reviews = await harness.store.review.topics({ now, teams: [] }, DAY);
+      const [orders, unread] = ['orders', 'unread'].map(
+        (name) => reviews.find(({ topic }) => topic.topic === name)?.evidence,
+      );
+      expect(orders).toMatchObject({ worstLagAgeMs: 5 * HOUR, unknownReaders: 0 });
+      expect((orders?.observedMs ?? 0) / DAY).toBeCloseTo(3, 1);
+      expect(unread).toMatchObject({ worstLagAgeMs: null, observedMs: 0 });
     });
 
     test('compare a week with the week before', async () => {

@@ -150,6 +150,14 @@ const notification = z.toZod<Notification>()(
     alerts: z.array(z.object({ ...alert, link: textOrNull, previous })),
     alertIds: z.array(text),
     incidentKey: textOrNull,
+    report: z
+      .object({
+        id: text,
+        team: textOrNull,
+        summary: text,
+        sections: z.array(z.object({ heading: text, note: text, lines: z.array(text), total: number })),
+      })
+      .optional(),
   }),
 );
 

@@ -290,6 +290,7 @@ const cluster = z.toZod<ClusterState>()(
         z.object({ readerType: z.enum(['spark', 'mirror-maker']), topics: z.array(text), evidence: text }),
       )
       .default([]),
+    pricePerGiBMonth: numberOrNull.default(null),
     durationMs: number,
     intervalMs: number,
     lastSuccessAt: numberOrNull,

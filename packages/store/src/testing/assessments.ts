@@ -186,6 +186,7 @@ export function anAssessment(sampledAt: number, fields: Partial<ClusterAssessmen
       holdTopics: [],
     },
     readerHints: [],
+    pricePerGiBMonth: null,
     topics: names('topic').map((topic) => aTopic(topic)),
     groups: names('group').map((group) => ({
       group,

@@ -1,6 +1,6 @@
 import type { ClusterEvent, ClusterEventKind, TeamChoice } from '@tideline/core';
 import type { SubscriptionPoint } from './charts';
-import type { PageRequest, TimeRange, TopicKey } from './common';
+import type { PageRequest, TimeRange } from './common';
 
 export interface EventQuery extends PageRequest, Partial<TimeRange> {
   cluster?: string | undefined;
@@ -26,14 +26,6 @@ export interface StoredPoll {
   durationMs: number;
   intervalMs: number;
   error: string | null;
-}
-
-export interface WorstLagAge extends TopicKey {
-  /** Among all readers but retired ones; null when there was none. */
-  worstLagAgeMs: number | null;
-  group: string | null;
-  /** How long a reader's lag age has been observed. */
-  evidenceDays: number;
 }
 
 export interface SubscriptionSample extends SubscriptionPoint {

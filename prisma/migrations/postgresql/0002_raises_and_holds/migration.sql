@@ -66,3 +66,20 @@ CREATE TABLE "PushedPosition" (
 
     CONSTRAINT "PushedPosition_pkey" PRIMARY KEY ("cluster","reader","topic","partition")
 );
+
+-- CreateTable
+CREATE TABLE "Report" (
+    "id" TEXT NOT NULL,
+    "createdAt" BIGINT NOT NULL,
+    "data" TEXT NOT NULL,
+
+    CONSTRAINT "Report_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ReportSchedule" (
+    "key" TEXT NOT NULL,
+    "knownSince" BIGINT NOT NULL,
+
+    CONSTRAINT "ReportSchedule_pkey" PRIMARY KEY ("key")
+);

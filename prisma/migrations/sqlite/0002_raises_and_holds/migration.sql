@@ -98,3 +98,16 @@ CREATE TABLE "PushedPosition" (
 
     PRIMARY KEY ("cluster", "reader", "topic", "partition")
 );
+
+-- CreateTable
+CREATE TABLE "Report" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "createdAt" BIGINT NOT NULL,
+    "data" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ReportSchedule" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "knownSince" BIGINT NOT NULL
+);

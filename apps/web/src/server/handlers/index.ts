@@ -8,6 +8,7 @@ import * as losses from './losses';
 import * as overview from './overview';
 import * as positions from './positions';
 import * as raises from './raises';
+import * as review from './review';
 import * as session from './session';
 import * as status from './status';
 import * as subscription from './subscription';
@@ -32,6 +33,7 @@ export const handlers: Handlers = {
   listTeams,
   ...history,
   ...trends,
+  ...review,
   ...whatIf,
   ...alerts,
   ...losses,

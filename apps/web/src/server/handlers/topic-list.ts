@@ -1,7 +1,6 @@
 import { type ApiTopicRow, presentRetentionCut, presentTopic, toSeconds } from '@tideline/api';
-import { DAY, readersNotChecked, SECOND, suggestRetention } from '@tideline/core';
+import { DAY, readersNotChecked, SECOND } from '@tideline/core';
 import type { TopicRow } from '@tideline/store';
-import { LOOK_BACK_MS } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
 import { chosenTeam } from '../reads/team';
@@ -10,27 +9,18 @@ import type { Answer, CallOf } from './handler';
 async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promise<ApiTopicRow[]> {
   const { store, query, now } = call;
   const clusters = await clustersNamed(call, query.cluster);
-  const lagAges = await store.history.worstLagAges(rows, { from: now - LOOK_BACK_MS, to: now });
-  return rows.map((topic, index) => {
+  const reviews = await store.review.advise(rows, { now, teams: call.config.teams }, query.outage);
+  return reviews.map(({ topic, evidence, advice: { suggestion, withheld } }) => {
     const cluster = clusters.find((state) => state.cluster === topic.cluster);
-    const { worstLagAgeMs = null, evidenceDays = null } = lagAges[index] ?? {};
-    const cut =
-      cluster &&
-      suggestRetention({
-        cluster,
-        topic,
-        worstLagAgeMs,
-        outageAllowanceMs: query.outage,
-        evidenceMs: (evidenceDays ?? 0) * DAY,
-      });
     const growth = topic.growthBytesPerSecond;
     return {
       ...presentTopic(topic.cluster, topic, topic.partitionCount, call.config.teams),
       growthBytesPerDay: growth === null ? null : Math.round((growth * DAY) / SECOND),
-      worstLagSeconds: toSeconds(worstLagAgeMs),
-      evidenceDays,
+      worstLagSeconds: toSeconds(evidence.worstLagAgeMs),
+      evidenceDays: evidence.observedMs / DAY,
       notChecked: cluster ? readersNotChecked(cluster, topic.topic) : [],
-      suggestion: cut ? presentRetentionCut(cut) : null,
+      suggestion: suggestion && presentRetentionCut(suggestion),
+      withheld,
     };
   });
 }

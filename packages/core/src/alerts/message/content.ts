@@ -6,18 +6,21 @@ import { formatDuration, formatInstant } from '../../text/duration';
 import { printable, shortName } from '../../text/printable';
 import { hasPresentCause, type Severity } from '../alert';
 import { KINDS } from '../kinds';
-import type { Notification, NotifiedAlert } from '../notification';
+import type { Notification, NotifiedAlert, ReportDigest } from '../notification';
 import { headlineOf } from './title';
 
 /** A message for people, in plain text that each channel lays out and escapes in its own way. */
 export interface Message {
   title: string;
-  tone: Severity | 'calm';
+  /** A report is `neutral`: it is no alarm, and no all-clear. */
+  tone: Severity | 'calm' | 'neutral';
   link: string | null;
   /** Worst first. */
   items: MessageItem[];
   /** How many alerts the message stands for; more than `items` in a large one. */
   total: number;
+  /** Takes the place of the items. */
+  report?: ReportDigest;
 }
 
 export interface MessageItem {
@@ -45,7 +48,8 @@ const TEST_ITEM: MessageItem = {
 const KEEP_OR_RETIRE =
   'It was never seen alive, so nobody is paged for it. To keep it, start its consumer or give it a rule with pageDormant. Otherwise retire it.';
 
-export function messageOf({ title, link, alerts, alertIds, reason }: Notification): Message {
+export function messageOf({ title, link, alerts, alertIds, reason, report }: Notification): Message {
+  if (report) return { title, tone: 'neutral', link, items: [], total: 0, report };
   if (reason === 'test') return { title, tone: 'calm', link, items: [TEST_ITEM], total: 1 };
   const tone = reason === 'resolved' ? 'calm' : (alerts[0]?.severity ?? 'calm');
   return { title, tone, link, items: alerts.map(itemOf), total: alertIds.length };

@@ -203,6 +203,7 @@ export class Scene {
         holdTopics: [],
       },
       readerHints: [],
+      pricePerGiBMonth: null,
       topics: [...new Set(subscriptions.map(({ topic }) => topic))].map(topicNamed),
       groups: [],
       subscriptions,

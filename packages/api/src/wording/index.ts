@@ -1,0 +1,3 @@
+export * from './markdown';
+export * from './report-sections';
+export * from './review';

@@ -1,0 +1,140 @@
+import {
+  adviseRetention,
+  bestSavingFirst,
+  briefCommitsNotChecked,
+  type ClusterOutlook,
+  formatCount,
+  type GrownTopic,
+  isAttended,
+  isOfTeam,
+  mayHideGroups,
+  narrowToTeam,
+  notCheckedIn,
+  ownerOf,
+  type ReaderFigures,
+  type Team,
+  type TeamChoice,
+  type TopicReview,
+} from '@tideline/core';
+import type { Sql } from '../database/database';
+import { listTopics } from '../read/current-lists';
+import { readClusters } from '../read/current-state';
+import { isStale } from '../read/staleness';
+import { readGrowth } from '../trends/growth';
+import type { TimeRange } from '../types/common';
+import type { ClusterState, TopicRow } from '../types/current';
+import { readClusterOutlooks } from './cluster-outlooks';
+import { LagEvidenceReads } from './lag-evidence';
+import { readReaderFigures, readUnsizedTopics } from './reader-figures';
+
+export interface ReviewScope {
+  now: number;
+  teams: readonly Team[];
+  team?: TeamChoice | undefined;
+  cluster?: string | undefined;
+}
+
+const EVERY_TOPIC = 1_000_000;
+
+/** The one source of the figures of the review, the weekly report and the suggestions on Storage. */
+export class ReviewReads {
+  private readonly evidence: LagEvidenceReads;
+
+  constructor(private readonly sql: Sql) {
+    this.evidence = new LagEvidenceReads(sql);
+  }
+
+  async readers(scope: ReviewScope): Promise<ReaderFigures[]> {
+    const all = await readReaderFigures(this.sql, await this.clustersOf(scope), scope.teams, scope.now);
+    return scope.team ? all.filter(({ team }) => team === scope.team?.name) : all;
+  }
+
+  /** What good news of these readers does not speak for, as phrases. */
+  async notChecked(scope: ReviewScope, readers: readonly ReaderFigures[]): Promise<string[]> {
+    const clusters = await this.clustersOf(scope);
+    const checked = clusters.map(async (state) => {
+      const unsized = await readUnsizedTopics(this.sql, state.cluster);
+      const subscriptions = readers
+        .filter((one) => one.cluster === state.cluster && isAttended(one) && unsized.has(one.topic))
+        .map(({ topic }) => ({ topic, sizeLimitChecked: false }));
+      return { ...narrowToTeam(scope.team, state), subscriptions };
+    });
+    const unattended = readers.filter((one) => !isAttended(one)).length;
+    return [
+      ...(clusters.length === 0 ? ['any cluster, as none has been polled'] : []),
+      ...clusters.flatMap((state) => unreadIn(state, scope.now)),
+      ...notCheckedIn(await Promise.all(checked)),
+      ...clusters.flatMap(briefCommitsNotChecked),
+      ...(unattended > 0 ? [formatCount(unattended, 'dormant or retired subscription')] : []),
+    ];
+  }
+
+  /** For topics that the caller has chosen, in their order. */
+  async advise<Row extends TopicRow>(
+    topics: readonly Row[],
+    scope: ReviewScope,
+    outageMs: number,
+  ): Promise<(TopicReview & { topic: Row })[]> {
+    const { now, teams } = scope;
+    const states = new Map((await this.clustersOf(scope)).map((state) => [state.cluster, state]));
+    return (await this.evidence.of(topics, now)).flatMap(({ topic, evidence }) => {
+      const cluster = states.get(topic.cluster);
+      if (!cluster) return [];
+      return {
+        cluster: cluster.cluster,
+        team: ownerOf(teams, { cluster: cluster.cluster, topic: topic.topic }),
+        topic,
+        evidence,
+        advice: adviseRetention({ cluster, isStale: isStale(cluster, now), topic, evidence, outageMs }),
+        pricePerGiBMonth: cluster.pricePerGiBMonth,
+      };
+    });
+  }
+
+  /** The best saving first. */
+  async topics(
+    scope: ReviewScope & { search?: string | undefined },
+    outageMs: number,
+  ): Promise<TopicReview[]> {
+    const { cluster, team, search } = scope;
+    const { items } = await listTopics(this.sql, {
+      cluster,
+      team,
+      search,
+      sort: 'topic',
+      limit: EVERY_TOPIC,
+    });
+    return (await this.advise(items, scope, outageMs)).sort(bestSavingFirst);
+  }
+
+  /** The most growth first, with the topics that were deleted in the period. */
+  async grown({ teams, team, cluster }: ReviewScope, period: TimeRange): Promise<GrownTopic[]> {
+    return (await readGrowth(this.sql, { ...period, cluster }))
+      .filter((row) => isOfTeam(team, row))
+      .map((row) => ({
+        cluster: row.cluster,
+        topic: row.topic,
+        team: ownerOf(teams, row),
+        sizeBytes: row.sizeBytes,
+        growthBytes: row.growth?.bytes ?? null,
+      }))
+      .sort((a, b) => (b.growthBytes ?? -Number.MAX_VALUE) - (a.growthBytes ?? -Number.MAX_VALUE));
+  }
+
+  /** Volumes are shared, so no team narrows them. */
+  async clusters(scope: ReviewScope): Promise<ClusterOutlook[]> {
+    return readClusterOutlooks(this.sql, await this.clustersOf(scope), scope.now);
+  }
+
+  private async clustersOf({ cluster }: ReviewScope): Promise<ClusterState[]> {
+    return (await readClusters(this.sql)).filter(
+      (state) => cluster === undefined || state.cluster === cluster,
+    );
+  }
+}
+
+function unreadIn(state: ClusterState, now: number): string[] {
+  if (isStale(state, now)) return [`${state.cluster}, which no agent has polled lately`];
+  if (state.error !== null) return [`${state.cluster}, which cannot be read`];
+  return mayHideGroups(state) ? [`groups in ${state.cluster} that Tideline could not read`] : [];
+}
