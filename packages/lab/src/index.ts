@@ -9,6 +9,7 @@ export { type RealDemo, startRealDemo } from './demo/real-demo';
 export { freePort } from './free-port';
 export type { Program } from './jvm/program';
 export { issueCertificate, type KeyPair, openssl } from './security/authority';
+export { LabKdc, REALM } from './security/kdc';
 export {
   PLAIN_PASSWORD,
   SCRAM_PASSWORD,

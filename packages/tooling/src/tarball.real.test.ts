@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { realpathSync } from 'node:fs';
+import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type LabKafka, startKafka, waitFor } from '@tideline/lab';
@@ -45,6 +45,16 @@ it('installs a `tideline` command', async () => {
   await expect(run(command, ['check', '--brokers', kafka.brokers.join()])).rejects.toMatchObject({
     code: 2,
     stdout: expect.stringMatching(/billing +orders +critical/),
+  });
+});
+
+it('says what Kerberos lacks, as the native package is not installed with it', async () => {
+  const file = join(prefix, 'kerberos.properties');
+  writeFileSync(file, 'security.protocol=SASL_PLAINTEXT\nsasl.mechanism=GSSAPI');
+  const args = ['doctor', '--brokers', kafka.brokers.join(), '--command-config', file];
+  await expect(run(command, args)).rejects.toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('npm install --global kerberos'),
   });
 });
 

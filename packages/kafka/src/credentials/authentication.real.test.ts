@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { constants, randomUUID, verify, X509Certificate } from 'node:crypto';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -9,17 +10,21 @@ import { type ClusterSnapshot, type ClusterSource, defaultClusterSettings, UserE
 import {
   issueCertificate,
   type KeyPair,
+  LabKdc,
   MONITOR_ACLS,
   openssl,
   PLAIN_PASSWORD,
+  REALM,
   SCRAM_PASSWORD,
   type SecuredKafka,
   startSecuredKafka,
   waitFor,
 } from '@tideline/lab';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openClusterSource } from '..';
+import { confineClouds } from '../testing/cloud-sandbox';
+import { listenOnLoopback } from '../testing/loopback';
 import { openKeyStore } from './tls/key-store';
 
 const SECURITY = 'org.apache.kafka.common.security';
@@ -29,9 +34,16 @@ const IDLE_MS = 3000;
 let lab: SecuredKafka;
 let client: KeyPair;
 let trust: string;
+let kdc: LabKdc;
 
 beforeAll(async () => {
-  lab = await startSecuredKafka({ properties: { 'connections.max.idle.ms': IDLE_MS } });
+  kdc = await LabKdc.start();
+  const { properties, jvmOptions } = await kdc.brokerSettings('KERBEROS');
+  lab = await startSecuredKafka({
+    listeners: { KERBEROS: { protocol: 'SASL_SSL' } },
+    properties: { ...properties, 'connections.max.idle.ms': IDLE_MS },
+    jvmOptions,
+  });
   const { stage } = lab.kafka;
   await stage.createTopic('orders');
   await stage.produce('orders', { count: 10, timestamp: Date.now() - 1000 });
@@ -40,7 +52,11 @@ beforeAll(async () => {
   client = await issue('/O=Ops/CN=monitor');
   trust = `ssl.truststore.location=${lab.authority.certificate}`;
 });
-afterAll(() => lab?.stop());
+afterAll(async () => {
+  // In this order no ticket cache outlasts the config that turns DNS off.
+  await lab?.stop();
+  await kdc?.stop();
+});
 
 function issue(subject: string, kind: 'ec' | 'rsa' = 'ec'): Promise<KeyPair> {
   return issueCertificate(lab.kafka.directory, subject, lab.authority, { kind });
@@ -329,6 +345,206 @@ describe('SASL', () => {
     const { error } = await signIn(...oidc('monitor-secret', 'elsewhere'));
     lab.issuer.audience = audience;
     expect(error).toContain('the broker refused the token (invalid_token)');
+  });
+});
+
+describe('Entra, with a stand-in for its endpoints', () => {
+  const SPRING = 'com.azure.spring.cloud.service.implementation.kafka.KafkaOAuth2AuthenticateCallbackHandler';
+  const CONDUKTOR = 'io.conduktor.kafka.security.oauthbearer.azure.AzureManagedIdentityCallbackHandler';
+  const KAFBAT = 'io.kafbat.ui.config.auth.azure.AzureEntraLoginCallbackHandler';
+  const asked: URLSearchParams[] = [];
+  const metadata = createServer((request, response) => {
+    asked.push(new URLSearchParams(request.url?.split('?')[1]));
+    const token = {
+      access_token: lab.issuer.tokenFor('monitor'),
+      expires_on: Math.floor(Date.now() / 1000) + 3600,
+    };
+    response.setHeader('content-type', 'application/json').end(JSON.stringify(token));
+  });
+  let metadataUrl: string;
+
+  beforeAll(async () => {
+    const { address, close } = await listenOnLoopback(metadata);
+    metadataUrl = `http://${address}`;
+    return close;
+  });
+  beforeEach(() =>
+    confineClouds({
+      AZURE_AUTHORITY_HOST: new URL(lab.issuer.url).origin,
+      AZURE_POD_IDENTITY_AUTHORITY_HOST: metadataUrl,
+      // Leaves out the logins of developers' tools.
+      AZURE_TOKEN_CREDENTIALS: 'prod',
+    }),
+  );
+
+  const signIn = (...lines: string[]): Promise<ClusterSnapshot> =>
+    read('AUTH', ['security.protocol=SASL_SSL', 'sasl.mechanism=OAUTHBEARER', trust, ...lines]);
+  const handledBy = (handler: string, options = ''): Promise<ClusterSnapshot> =>
+    signIn(
+      `sasl.login.callback.handler.class=${handler}`,
+      `sasl.jaas.config=${SECURITY}.oauthbearer.OAuthBearerLoginModule required ${options} ssl.truststore.location="${lab.authority.certificate}";`,
+    );
+  const lastGranted = (field: string): string => lab.issuer.granted.at(-1)?.get(field) ?? '';
+
+  it('signs in with a secret, for the namespace, and keeps a wrong one out of the error', async () => {
+    const options =
+      'azure.profile.tenant-id=tenant azure.credential.client-id=monitor azure.credential.client-secret';
+    expectEverything(await handledBy(SPRING, `${options}=monitor-secret`));
+    expect(lastGranted('scope')).toBe('https://127.0.0.1/.default');
+    const { error } = await handledBy(SPRING, `${options}=hunter2`);
+    expect(error).toMatch(/Microsoft Entra gave no token: .*invalid_client/);
+    expect(error).not.toContain('hunter2');
+  });
+
+  it('signs in with a certificate in PKCS12', async () => {
+    const pair = await issue('/CN=application', 'rsa');
+    const certificate = `certificate="${await pkcs12(pair)}" certificatePass=store-pass`;
+    expectEverything(
+      await handledBy(
+        CONDUKTOR,
+        `azureAuthType=clientcertificate tenantId=tenant clientId=monitor ${certificate} scope="api://kafka/.default"`,
+      ),
+    );
+    const [header, claims, signature = ''] = lastGranted('client_assertion').split('.');
+    const key = {
+      key: new X509Certificate(readFileSync(pair.certificate)).publicKey,
+      padding: constants.RSA_PKCS1_PSS_PADDING,
+    };
+    expect(
+      verify('sha256', Buffer.from(`${header}.${claims}`), key, Buffer.from(signature, 'base64url')),
+    ).toBe(true);
+    expect(lastGranted('scope')).toBe('api://kafka/.default');
+  });
+
+  it.each([
+    [KAFBAT, ''],
+    [CONDUKTOR, 'azureAuthType=workload'],
+  ])('signs in with the workload identity of a pod, through %s', async (handler, options) => {
+    const file = newPath();
+    writeFileSync(file, handler);
+    vi.stubEnv('AZURE_TENANT_ID', 'tenant')
+      .stubEnv('AZURE_CLIENT_ID', 'monitor')
+      .stubEnv('AZURE_FEDERATED_TOKEN_FILE', file);
+    expectEverything(await handledBy(handler, options));
+    expect(lastGranted('client_assertion')).toBe(handler);
+  });
+
+  it('signs in with a secret from the environment', async () => {
+    vi.stubEnv('AZURE_TENANT_ID', 'tenant')
+      .stubEnv('AZURE_CLIENT_ID', 'monitor')
+      .stubEnv('AZURE_CLIENT_SECRET', 'monitor-secret');
+    expectEverything(await handledBy(CONDUKTOR, 'azureAuthType=environment'));
+  });
+
+  it('signs in with a managed identity, from a kcat file', async () => {
+    expectEverything(
+      await signIn(
+        'sasl.oauthbearer.method=oidc',
+        'sasl.oauthbearer.metadata.authentication.type=azure_imds',
+        'sasl.oauthbearer.config=query=api-version=2018-02-01&resource=api://kafka&client_id=monitor',
+      ),
+    );
+    expect(asked.map((query) => [query.get('resource'), query.get('client_id')])).toEqual([
+      ['api://kafka', 'monitor'],
+    ]);
+  });
+});
+
+describe('Kerberos', () => {
+  const JAAS = 'com.sun.security.auth.module.Krb5LoginModule required';
+  let keytab: string;
+
+  beforeAll(async () => {
+    keytab = await kdc.addPrincipal('monitor');
+    for (const user of ['brief', 'renewed']) await lab.kafka.stage.addAcls(user, MONITOR_ACLS);
+  });
+  beforeEach(
+    () =>
+      void vi.stubEnv('KRB5_CONFIG', kdc.config).stubEnv('KRB5CCNAME', newPath()).stubEnv('KAFKA_OPTS', ''),
+  );
+  afterEach(() => vi.unstubAllEnvs());
+
+  const signIn = (...lines: string[]): Promise<ClusterSnapshot> =>
+    read('KERBEROS', ['security.protocol=SASL_SSL', trust, ...lines]);
+  const fromKeytab = (path: string, name: string): string =>
+    `sasl.jaas.config=${JAAS} useKeyTab=true storeKey=true keyTab="${path}" principal="${name}@${REALM}";`;
+
+  it('signs in from a keytab, as a Java file, a JAAS file and a kcat file name it', async () => {
+    expectEverything(await signIn('sasl.kerberos.service.name=kafka', fromKeytab(keytab, 'monitor')));
+    expectEverything(
+      await signIn(
+        'sasl.mechanisms=GSSAPI',
+        `sasl.kerberos.keytab=${keytab}`,
+        'sasl.kerberos.principal=monitor',
+      ),
+    );
+    const file = newPath();
+    writeFileSync(
+      file,
+      `// KafkaClient { old };\nClient { a.B required; };\r\nKafkaClient {\n  ${JAAS}\n  useKeyTab=true keyTab="${keytab}";\n};`,
+    );
+    vi.stubEnv('KAFKA_OPTS', `-Xmx1g -Djava.security.auth.login.config=${file}`);
+    expectEverything(await signIn('sasl.kerberos.service.name=kafka'));
+  });
+
+  it('keeps the identities of two clusters apart', async () => {
+    const stranger = await kdc.addPrincipal('stranger/host');
+    const [own, other] = await Promise.all([
+      signIn(fromKeytab(keytab, 'monitor')),
+      signIn(fromKeytab(stranger, 'stranger/host')),
+    ]);
+    expectEverything(own);
+    expect(other).toMatchObject({ error: null, topics: [] });
+  });
+
+  it('signs in from the ticket cache once there is a ticket in it', async () => {
+    expect((await signIn('sasl.mechanisms=GSSAPI')).error).toMatch(/No Kerberos credentials.*run kinit/);
+    await kdc.run('kinit', '-k', '-t', keytab, '-c', process.env.KRB5CCNAME!, 'monitor');
+    expectEverything(await signIn('sasl.mechanisms=GSSAPI'));
+    expectEverything(await signIn(`sasl.jaas.config=${JAAS} useTicketCache=true;`));
+  });
+
+  it('names an unknown service, a principal that the keytab lacks, and an outdated keytab', async () => {
+    const otherService = await signIn('sasl.kerberos.service.name=hdfs', fromKeytab(keytab, 'monitor'));
+    expect(otherService.error).toContain(`hdfs/127.0.0.1@${REALM} not found`);
+    expect((await signIn(fromKeytab(keytab, 'nobody'))).error).toMatch(/keytab .* nobody@/);
+    const outdated = await kdc.addPrincipal('rotated', '+requires_preauth');
+    await kdc.newKeytab('rotated');
+    expect((await signIn(fromKeytab(outdated, 'rotated'))).error).toMatch(/keytab.* out of date/);
+  });
+
+  it('goes on after its first tickets have expired, from a keytab that was replaced and from a cache', async () => {
+    const life = ['-maxlife', '10 seconds', '-maxrenewlife', '1 hour'];
+    const brief = await kdc.addPrincipal('brief', ...life);
+    const renewed = await kdc.addPrincipal('renewed', ...life);
+    const cache = newPath();
+    await kdc.run('kinit', '-k', '-t', renewed, '-r', '1h', '-c', cache, 'renewed');
+    const fromCache = [
+      `sasl.jaas.config=${JAAS} useTicketCache=true ticketCache="${cache}";`,
+      'sasl.kerberos.min.time.before.relogin=1000',
+    ];
+    const signInBoth = async (): Promise<void> => {
+      for (const snapshot of await Promise.all([signIn(...fromCache), signIn(fromKeytab(brief, 'brief'))]))
+        expectEverything(snapshot);
+    };
+    await signInBoth();
+    const witness = newPath();
+    await kdc.run('kinit', '-k', '-t', brief, '-c', witness, 'brief');
+    copyFileSync(await kdc.newKeytab('brief'), brief);
+    await waitFor('a later ticket to expire', () =>
+      kdc.run('klist', '-s', witness).then(
+        () => false,
+        () => true,
+      ),
+    );
+    await signInBoth();
+  });
+
+  it('signs in with the tickets that it holds while the KDC hangs', async () => {
+    expectEverything(await signIn(fromKeytab(keytab, 'monitor')));
+    kdc.signal('SIGSTOP');
+    onTestFinished(() => kdc.signal('SIGCONT'));
+    expectEverything(await signIn(fromKeytab(keytab, 'monitor')));
   });
 });
 

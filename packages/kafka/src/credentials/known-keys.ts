@@ -48,6 +48,12 @@ export const SASL_KEYS = [
   'sasl.oauthbearer.sub.claim.name',
   'sasl.oauthbearer.grant.type',
   'sasl.oauthbearer.jwt.retriever.class',
+  'sasl.oauthbearer.metadata.authentication.type',
+  'sasl.oauthbearer.config',
+  'sasl.kerberos.service.name',
+  'sasl.kerberos.principal',
+  'sasl.kerberos.keytab',
+  'sasl.kerberos.min.time.before.relogin',
   'https.ca.location',
   'https.ca.pem',
 ] as const;

@@ -6,8 +6,8 @@ import { rootCertificates } from 'node:tls';
 import { type ClusterSettings, defaultClusterSettings, UserError } from '@tideline/core';
 import { temporaryFolderForFile } from '@tideline/testing';
 import fc from 'fast-check';
-import type { Mechanism } from 'kafkajs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { presentedToken } from '../testing/presented-token';
 import { type Connection, loadConnection } from '.';
 import { MAX_FILE_BYTES } from './files/small-file';
 import { parseJaas } from './sasl/jaas';
@@ -27,6 +27,9 @@ function load(content: string | Uint8Array, settings: Partial<ClusterSettings> =
 
 const PLAIN = 'security.protocol=SASL_SSL\nsasl.mechanism=PLAIN\n';
 const JAAS = 'sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required';
+const KERBEROS = 'security.protocol=SASL_SSL\nsasl.jaas.config=a.Krb5LoginModule required';
+const ENTRA =
+  'security.protocol=SASL_SSL\nsasl.mechanism=OAUTHBEARER\nsasl.login.callback.handler.class=a.AzureManagedIdentityCallbackHandler\nsasl.jaas.config=a.OAuthBearerLoginModule required';
 const JAVA_FILE = `# Made by the console\n${PLAIN}${JAAS} \\\n  username="ann" \\\n  password="pa$$\${x}é";\n`;
 
 describe('a client file', () => {
@@ -109,7 +112,13 @@ describe('a client file', () => {
   });
 
   it.each<[string, string | Buffer]>([
-    ['sasl.mechanism=GSSAPI is not supported', 'security.protocol=SASL_SSL\nsasl.mechanism=GSSAPI'],
+    ['sasl.mechanism=NTLM is not supported', 'security.protocol=SASL_SSL\nsasl.mechanism=NTLM'],
+    ['The keytab /no/such does not exist', `${KERBEROS} useKeyTab=true keyTab="/no/such";`],
+    ['is not a keytab', `${KERBEROS} useKeyTab=true keyTab="client.properties";`],
+    ['useKeyTab=true needs keyTab', `${KERBEROS} useKeyTab=true;`],
+    ['the option useFirstPass', `${KERBEROS} useFirstPass=true;`],
+    ['needs a tenant id and a client id', `${ENTRA} clientId=a clientSecret=hunter2;`],
+    ['azureAuthType must be', `${ENTRA} azureAuthType=clientcertificate;`],
     [
       'sets bootstrap.servers again in [test]',
       '[prod]\nbootstrap.servers=a:1\n[test]\nbootstrap.servers=b:1',
@@ -207,14 +216,8 @@ it.each([
   };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
   const brokers = ['b-1.demo.abc123.c2.kafka.eu-west-1.amazonaws.com:9098'];
-  const { sasl } = await load(`security.protocol=SASL_SSL\n${lines}`, { brokers });
-
-  let sent = '';
-  const saslAuthenticate = async ({ request }: { request: { encode(): Buffer } }): Promise<void> => {
-    sent = request.encode().toString();
-  };
-  await (sasl as Mechanism).authenticationProvider({ saslAuthenticate } as never).authenticate();
-  const url = new URL(Buffer.from(/auth=Bearer ([\w-]+)/.exec(sent)![1]!, 'base64url').toString());
+  const token = await presentedToken(await load(`security.protocol=SASL_SSL\n${lines}`, { brokers }));
+  const url = new URL(Buffer.from(token, 'base64url').toString());
   expect(url.searchParams.get('Action')).toBe('kafka-cluster:Connect');
   expect(url.searchParams.get('X-Amz-Credential')).toMatch(/^AKIDEXAMPLE\/\d{8}\/eu-west-1\/kafka-cluster\//);
 });

@@ -29,7 +29,10 @@ export interface SecuredKafka {
 }
 
 export async function startSecuredKafka(
-  options: Pick<KafkaOptions, 'users' | 'listeners'> & { properties?: Properties } = {},
+  options: Pick<KafkaOptions, 'users' | 'listeners'> & {
+    properties?: Properties;
+    jvmOptions?: string[];
+  } = {},
 ): Promise<SecuredKafka> {
   const sandbox = new Sandbox();
   const { directory } = sandbox;
@@ -60,7 +63,7 @@ export async function startSecuredKafka(
       AUTH: { protocol: 'SASL_SSL' },
       ...options.listeners,
     },
-    jvmOptions: [`-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=${keySet}`],
+    jvmOptions: [`-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=${keySet}`, ...(options.jvmOptions ?? [])],
     properties: {
       'ssl.keystore.type': 'PEM',
       'ssl.keystore.location': keyStore,

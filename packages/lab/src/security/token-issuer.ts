@@ -53,14 +53,35 @@ export class TokenIssuer {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const send = (status: number, reply: object): void =>
+      void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+    if (request.url?.endsWith('/openid-configuration')) return send(200, this.#description());
     const form = new URLSearchParams(await text(request));
-    const basic = request.headers.authorization?.replace('Basic ', '') ?? '';
-    const [id = '', secret] = Buffer.from(basic, 'base64').toString().split(':');
-    const valid = secret === `${id}-secret` && form.get('grant_type') === 'client_credentials';
-    if (valid) this.granted.push(form);
-    const reply = valid
-      ? { access_token: this.tokenFor(id), token_type: 'Bearer', expires_in: this.lifetimeSeconds }
-      : { error: 'invalid_client' };
-    response.writeHead(valid ? 200 : 401, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+    const id = clientOf(request, form);
+    if (id === null || form.get('grant_type') !== 'client_credentials')
+      return send(401, { error: 'invalid_client' });
+    this.granted.push(form);
+    send(200, { access_token: this.tokenFor(id), token_type: 'Bearer', expires_in: this.lifetimeSeconds });
   }
+
+  /** What Microsoft's library asks an authority for first. */
+  #description(): object {
+    const { origin } = new URL(this.url);
+    const endpoints = {
+      authorization_endpoint: `${origin}/authorize`,
+      token_endpoint: this.url,
+      jwks_uri: `${origin}/keys`,
+    };
+    return { issuer: `${origin}/tenant/v2.0`, ...endpoints };
+  }
+}
+
+/** Entra's clients put their secret in the form, or an assertion, which is left for the test to check. */
+function clientOf(request: IncomingMessage, form: URLSearchParams): string | null {
+  if (form.has('client_assertion')) return form.get('client_id');
+  const basic = request.headers.authorization?.replace('Basic ', '');
+  const [id, secret] = basic
+    ? Buffer.from(basic, 'base64').toString().split(':')
+    : [form.get('client_id'), form.get('client_secret')];
+  return id && secret === `${id}-secret` ? id : null;
 }

@@ -12,6 +12,13 @@ const NEEDS = {
   prometheus: () => isOnPath('prometheus') && isOnPath('promtool'),
   'prometheus-alertmanager': () => ['prometheus-alertmanager', 'alertmanager'].some(isOnPath),
   openssl: () => isOnPath('openssl'),
+  'krb5-kdc': () => existsSync('/usr/sbin/krb5kdc') || isOnPath('krb5kdc'),
+  'krb5-admin-server': () => existsSync('/usr/sbin/kadmin.local') || isOnPath('kadmin.local'),
+  'krb5-user': () => isOnPath('kinit'),
+  // These compile the npm package `kerberos`.
+  'libkrb5-dev': () => isOnPath('krb5-config'),
+  'build-essential': () => isOnPath('g++') && isOnPath('make'),
+  python3: () => isOnPath('python3'),
 };
 
 /**

@@ -14,15 +14,26 @@ const URL_KEY = 'sasl.oauthbearer.token.endpoint.url';
 const OPTIONS =
   /^(clientId|clientSecret|scope|extension_\w+|ssl\.protocol|(oauth\.)?ssl\.truststore\.(location|password|type)|oauth\.(client\.(id|secret)|token\.endpoint\.uri|scope|audience|username\.claim|(connect|read)\.timeout\.seconds|access\.token\.is\.jwt))$/;
 
-type Options = ReadonlyMap<string, string>;
+export type Options = ReadonlyMap<string, string>;
 
 export async function oauthLogin(properties: ClientProperties, jaas: Jaas | null): Promise<Login> {
   allowOptions(jaas, OPTIONS);
   properties.choice('sasl.oauthbearer.method', ['oidc']);
   properties.choice('sasl.oauthbearer.grant.type', ['client_credentials']);
+  if (properties.get('sasl.oauthbearer.config') !== undefined) {
+    throw new UserError('sasl.oauthbearer.config is supported only for azure_imds');
+  }
   const options: Options = jaas?.options ?? new Map();
+  return tokenLogin(await tokenSource(properties, options), properties, options);
+}
+
+/** OAUTHBEARER with a token from anywhere. */
+export function tokenLogin(
+  token: () => Promise<Token>,
+  properties: ClientProperties,
+  options: Options,
+): Login {
   const extensions = extensionsOf(properties, options);
-  const token = await tokenSource(properties, options);
   const claim =
     properties.get('sasl.oauthbearer.sub.claim.name') ?? options.get('oauth.username.claim') ?? 'sub';
   const principal = async (): Promise<string | null> => {
@@ -35,7 +46,9 @@ export async function oauthLogin(properties: ClientProperties, jaas: Jaas | null
 async function tokenSource(properties: ClientProperties, options: Options): Promise<() => Promise<Token>> {
   const text = properties.get(URL_KEY) ?? options.get('oauth.token.endpoint.uri');
   if (text === undefined) throw new UserError(`OAUTHBEARER needs ${URL_KEY}`);
-  const url = URL.canParse(text) ? new URL(text) : null;
+  // Google's guide names its local token server without a scheme, which librdkafka takes for http.
+  const full = /^(localhost|127\.0\.0\.1):\d/.test(text) ? `http://${text}` : text;
+  const url = URL.canParse(full) ? new URL(full) : null;
   if (url?.protocol === 'file:' && url.host === '') {
     const path = fileURLToPath(url);
     return async () => tokenFrom(decodeJavaText(await readSmallFile(path, 'The token file')).trim(), path);
@@ -73,7 +86,10 @@ async function clientOf(url: URL, properties: ClientProperties, options: Options
 }
 
 /** The issuer has a trust store of its own, apart from the brokers'. */
-async function endpointTrust(properties: ClientProperties, options: Options): Promise<string[] | undefined> {
+export async function endpointTrust(
+  properties: ClientProperties,
+  options: Options,
+): Promise<string[] | undefined> {
   const pem = properties.get('https.ca.pem');
   if (pem !== undefined) return trustedIn('https.ca.pem', Buffer.from(pem));
   const option = (name: string): string | undefined => options.get(name) ?? options.get(`oauth.${name}`);

@@ -2,7 +2,7 @@ import { MINUTE, SECOND, UserError } from '@tideline/core';
 import { basicAuthorization, callHttp } from '@tideline/io';
 import type { Token } from './token-cache';
 
-const TIMEOUT_MS = 10 * SECOND;
+export const TOKEN_TIMEOUT_MS = 10 * SECOND;
 const MAX_REPLY_BYTES = 256 * 1024;
 /** For a token that does not say when it expires. */
 const ASSUMED_LIFETIME_MS = 2 * MINUTE;
@@ -50,7 +50,7 @@ function post({ url, id, secret, fields, ca }: OAuthClient): Promise<{ status: n
     'content-type': 'application/x-www-form-urlencoded',
   };
   const form = new URLSearchParams({ grant_type: 'client_credentials', ...fields }).toString();
-  return callHttp({ url, headers, body: form, ca, timeoutMs: TIMEOUT_MS }, async ({ status, text }) => {
+  return callHttp({ url, headers, body: form, ca, timeoutMs: TOKEN_TIMEOUT_MS }, async ({ status, text }) => {
     let body = '';
     for await (const piece of text(MAX_REPLY_BYTES)) body += piece;
     return { status, body };
@@ -64,7 +64,8 @@ function secondsToMs(seconds: unknown): number {
     : Number.NaN;
 }
 
-function jsonObject(text: string): Record<string, unknown> {
+/** Empty for what is not JSON. The parser's own message would quote the text. */
+export function jsonObject(text: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(text) };
   } catch {

@@ -35,9 +35,19 @@ export async function loadIdentity(properties: ClientProperties): Promise<Identi
   }
   if (stores.size === 0) return null;
 
-  const keys = [...stores.values()].flatMap((store) => store.keys);
-  const certificates = [...stores.values()].flatMap((store) => store.certificates);
-  for (const key of keys) {
+  const identity = identityIn([...stores.values()]);
+  if (identity) return identity;
+  const hasKey = [...stores.values()].some(({ keys }) => keys.length > 0);
+  // Files often name one store for both uses; with no key in it, Java too connects without a certificate.
+  if (!hasKey && stores.size === 1 && stores.has('ssl.keystore.location')) return null;
+  const lacking = hasKey ? 'no certificate that matches the private key' : 'no private key';
+  throw new UserError(`There is ${lacking} in ${[...stores.keys()].join(' or ')}`);
+}
+
+/** The first key that has its certificate among the stores. */
+export function identityIn(stores: readonly KeyStore[]): Identity | null {
+  const certificates = stores.flatMap((store) => store.certificates);
+  for (const key of stores.flatMap((store) => store.keys)) {
     const own = certificates.find((certificate) => certificate.checkPrivateKey(key));
     if (!own) continue;
     return {
@@ -46,10 +56,7 @@ export async function loadIdentity(properties: ClientProperties): Promise<Identi
       subject: (own.subject ?? '').split('\n').reverse().join(','),
     };
   }
-  // Files often name one store for both uses; with no key in it, Java too connects without a certificate.
-  if (keys.length === 0 && stores.size === 1 && stores.has('ssl.keystore.location')) return null;
-  const lacking = keys.length === 0 ? 'no private key' : 'no certificate that matches the private key';
-  throw new UserError(`There is ${lacking} in ${[...stores.keys()].join(' or ')}`);
+  return null;
 }
 
 function chainOf(own: X509Certificate, candidates: readonly X509Certificate[]): X509Certificate[] {
