@@ -22,6 +22,7 @@ import { listEvents, listPolls } from './read/logs';
 import * as losses from './read/losses';
 import { retentionQuestion, stopQuestion } from './read/questions';
 import { subscriptionSamples, subscriptionsSeen } from './read/replay';
+import { readVolumeShares } from './read/volume-shares';
 import { ReviewReads } from './review/review-reads';
 import * as sentReports from './review/sent-reports';
 import { readWatchedMs } from './review/watched-time';
@@ -41,6 +42,7 @@ const CURRENT_READS = {
   group: readGroup,
   topics: listTopics,
   topic: readTopic,
+  volumeShares: readVolumeShares,
 };
 
 const HISTORY_READS = {
@@ -106,6 +108,7 @@ export function storeOn(db: Database): Store {
   const leases = new Leases(db);
   const writer = new PollWriter(leases);
   const maintainer = new Maintainer(db, leases);
+  const trends = new TrendReads(db);
   return {
     db,
     leases,
@@ -122,8 +125,8 @@ export function storeOn(db: Database): Store {
     losses: bound(db, losses),
     raises: bound(db, RAISE_OPERATIONS),
     pushed: bound(db, PUSHED_OPERATIONS),
-    trends: new TrendReads(db),
-    review: new ReviewReads(db),
+    trends,
+    review: new ReviewReads(db, trends),
     sentReports: bound(db, sentReports),
     alerts: alertStore(db),
     access: new AccessStore(db),

@@ -1,3 +1,4 @@
+import { formatDuration, MINUTE } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { useActiveTooltipLabel } from 'recharts';
 import { Sentence } from '../time/sentence';
@@ -11,6 +12,8 @@ import type { Unit } from './units';
 /** An event is named while the crosshair is within this share of the chart's width. */
 const EVENT_REACH = 0.01;
 const MOST_EVENTS = 4;
+/** A shorter step holds about one poll. */
+const LEAST_NAMED_STEP_MS = MINUTE;
 
 interface ChartTooltipProps {
   points: readonly ChartPoint[];
@@ -32,8 +35,11 @@ export function ChartTooltip({ points, series, unit, frame }: ChartTooltipProps)
     ].map((mark) => mark.label),
   );
   return (
-    <div role="tooltip" className="max-w-64 rounded-md border bg-surface px-2.5 py-2 text-xs shadow-lg">
+    <div role="tooltip" className="max-w-80 rounded-md border bg-surface px-2.5 py-2 text-xs shadow-lg">
       <p className="mb-1 font-medium">{exactTime(at, zone)}</p>
+      {frame.stepMs !== undefined && frame.stepMs >= LEAST_NAMED_STEP_MS && at <= frame.now && (
+        <p className="mb-1 text-muted">The worst of up to {formatDuration(frame.stepMs)} until then</p>
+      )}
       {series.map((one) => {
         const value = point.values[one.key];
         if (value === undefined) return null;
@@ -41,7 +47,11 @@ export function ChartTooltip({ points, series, unit, frame }: ChartTooltipProps)
           <p key={one.key} className="flex items-center gap-1.5">
             <Swatch series={one} />
             <span className="flex-1 pr-3 text-muted">{one.label}</span>
-            {value === null ? <NotAvailable /> : unit.format(value)}
+            {value === null ? (
+              <NotAvailable />
+            ) : (
+              <span className="text-right">{unit.formatExact(value)}</span>
+            )}
           </p>
         );
       })}

@@ -1,4 +1,5 @@
 import type { ApiAlertPeriod, ApiEvent } from '@tideline/api';
+import { SECOND } from '@tideline/core';
 import { currentTime } from '../time/clock';
 import { type ChartFrame, type ChartPoint, COLORS, type Period } from './model';
 
@@ -12,12 +13,14 @@ const PERIOD_LOOKS = {
 interface History {
   from: string;
   to: string;
+  stepSeconds?: number;
   alertPeriods?: ApiAlertPeriod[];
   events?: ApiEvent[];
   damaged?: { from: string; to: string }[];
 }
 
-export function frameOf({ from, to, alertPeriods = [], events = [], damaged = [] }: History): ChartFrame {
+export function frameOf(history: History): ChartFrame {
+  const { from, to, stepSeconds, alertPeriods = [], events = [], damaged = [] } = history;
   const now = currentTime();
   const marked = [...alertPeriods, ...damaged.map((range) => ({ ...range, severity: 'damaged' as const }))];
   const periods = marked.map(
@@ -30,6 +33,7 @@ export function frameOf({ from, to, alertPeriods = [], events = [], damaged = []
   return {
     span: { from: Date.parse(from), to: Date.parse(to) },
     now,
+    stepMs: stepSeconds && stepSeconds * SECOND,
     periods: joinOverlaps(periods),
     moments: events.map((event) => ({ at: Date.parse(event.at), label: event.message })),
   };

@@ -55,10 +55,13 @@ export function Marks({
           label={{ ...LABEL, value: '▾', position: 'top', offset: 0 }}
         />
       ))}
-      {thresholds.map(({ label, value, color = COLORS.critical }) => (
+      {thresholds.map(({ label, value, color = COLORS.critical, since = span.from }) => (
         <ReferenceLine
           key={label}
-          y={value}
+          segment={[
+            { x: since, y: value },
+            { x: span.to, y: value },
+          ]}
           stroke={color}
           label={{ ...LABEL, fill: color, value: label, position: 'insideBottomLeft' }}
         />

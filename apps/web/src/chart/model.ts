@@ -41,6 +41,8 @@ export interface Threshold {
   value: number;
   /** That of a limit by default. */
   color?: string;
+  /** From when it has held; throughout by default. */
+  since?: number;
 }
 
 export interface Period extends Span {
@@ -57,6 +59,8 @@ interface Moment {
 export interface ChartFrame {
   span: Span;
   now: number;
+  /** Where each point holds the worst of a step, and not the value at its own time. */
+  stepMs?: number | undefined;
   periods: Period[];
   moments: Moment[];
   /** A moment ahead that is named on the chart itself. */

@@ -1,4 +1,5 @@
 import { formatBytes } from '@tideline/core';
+import { exactBytes, exactRecordRate, exactSeconds, exactShare } from '../format/exact';
 import {
   formatByteRate,
   formatCompact,
@@ -11,7 +12,7 @@ import {
 export interface Unit {
   /** Follows each column's name in an export. */
   name: string;
-  format(value: number): string;
+  formatExact(value: number): string;
   formatTick(value: number): string;
   /** The smallest round step that is at least this large. */
   roundStep(least: number): number;
@@ -36,19 +37,35 @@ export function durationStep(leastSeconds: number): number {
   );
 }
 
-function unit(name: string, format: Unit['format'], roundStep: Unit['roundStep'], formatTick = format): Unit {
-  return { name, format, formatTick, roundStep };
-}
+const seconds = { name: 'seconds', formatExact: exactSeconds, formatTick: formatSeconds };
 
 export const UNITS = {
-  seconds: unit('seconds', formatSeconds, durationStep),
+  seconds: { ...seconds, roundStep: durationStep },
   /** For spans that are often under a second. */
-  shortSeconds: unit('seconds', formatSeconds, decimalStep),
-  bytes: unit('bytes', formatBytes, binaryStep),
-  byteRate: unit('bytes per second', formatByteRate, binaryStep),
-  count: unit('count', formatWhole, (least) => decimalStep(Math.max(1, least)), formatCompact),
-  recordRate: unit('records per second', formatRecordRate, decimalStep),
-  share: unit('share', formatShare, (least) =>
-    least > 0.2 && least <= 0.25 ? 0.25 : decimalStep(Math.max(0.01, least)),
-  ),
-};
+  shortSeconds: { ...seconds, roundStep: decimalStep },
+  bytes: { name: 'bytes', formatExact: exactBytes, formatTick: formatBytes, roundStep: binaryStep },
+  byteRate: {
+    name: 'bytes per second',
+    formatExact: (perSecond) => exactBytes(perSecond, '/s'),
+    formatTick: formatByteRate,
+    roundStep: binaryStep,
+  },
+  count: {
+    name: 'count',
+    formatExact: formatWhole,
+    formatTick: formatCompact,
+    roundStep: (least) => decimalStep(Math.max(1, least)),
+  },
+  recordRate: {
+    name: 'records per second',
+    formatExact: exactRecordRate,
+    formatTick: formatRecordRate,
+    roundStep: decimalStep,
+  },
+  share: {
+    name: 'share',
+    formatExact: exactShare,
+    formatTick: formatShare,
+    roundStep: (least) => (least > 0.2 && least <= 0.25 ? 0.25 : decimalStep(Math.max(0.01, least))),
+  },
+} satisfies Record<string, Unit>;

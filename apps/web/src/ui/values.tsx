@@ -1,5 +1,6 @@
 import { formatBytes, printable } from '@tideline/core';
 import type { ReactNode } from 'react';
+import { exactByteCount } from '../format/exact';
 import {
   formatByteChange,
   formatByteRate,
@@ -23,13 +24,20 @@ export function Muted({ children }: { children: ReactNode }): ReactNode {
 type Shown<Value> = (value: Value | null | undefined) => ReactNode;
 
 /** Every figure on a page goes through one of these, so that a missing one cannot show as zero. */
-function orNotAvailable<Value>(format: (value: Value) => ReactNode): Shown<Value> {
-  return (value) => (value === null || value === undefined ? <NotAvailable /> : format(value));
+function orNotAvailable<Value>(format: (value: Value) => ReactNode, reason?: string): Shown<Value> {
+  return (value) =>
+    value === null || value === undefined ? <NotAvailable reason={reason} /> : format(value);
+}
+
+/** Rounded, with the exact count for whoever points at it. */
+function counted(format: (bytes: number) => string): (bytes: number) => ReactNode {
+  return (bytes) => <span title={exactByteCount(bytes)}>{format(bytes)}</span>;
 }
 
 export const show = {
-  bytes: orNotAvailable(formatBytes),
-  byteChange: orNotAvailable(formatByteChange),
+  bytes: orNotAvailable(counted(formatBytes)),
+  byteChange: orNotAvailable(counted(formatByteChange)),
+  growth: orNotAvailable(counted(formatByteChange), 'The time range, or the history in it, is too short'),
   byteRate: orNotAvailable(formatByteRate),
   count: orNotAvailable(formatWhole),
   recordRate: orNotAvailable(formatRecordRate),

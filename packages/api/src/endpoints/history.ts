@@ -16,9 +16,9 @@ const partitions = z
 
 const review = {
   cluster: by.name.optional(),
-  period: by.duration
-    .prefault('7d')
-    .describe('Such as `7d`, `30d`, `90d` or `1y`: whole UTC days, today included'),
+  team: by.team,
+  ...by.rangeFilter,
+  period: by.duration.optional().describe('In place of `from`: this long before `to`. `7d` by default'),
 };
 
 export const historyEndpoints = {
@@ -47,7 +47,7 @@ export const historyEndpoints = {
     method: 'GET',
     path: '/volume/series',
     summary: "A volume's history",
-    query: z.strictObject({ cluster: by.cluster, broker: by.partitionNumber, path: by.name, ...by.chart }),
+    query: z.strictObject({ ...by.volume, ...by.chart }),
     response: volumeSeries,
     rows: 'points',
   },
@@ -61,7 +61,11 @@ export const historyEndpoints = {
     method: 'GET',
     path: '/trends',
     summary: 'Growth, alerts and losses of a period, against the period before',
-    query: z.strictObject({ ...review, format: by.chart.format }),
+    query: z.strictObject({
+      ...review,
+      points: by.wholeNumber(2, LIMITS.points).default(125).describe('At most about this many'),
+      format: by.chart.format,
+    }),
     response: trends,
     rows: 'points',
   },
@@ -74,7 +78,7 @@ export const historyEndpoints = {
   listTopicTrends: {
     path: '/trends/topics',
     summary: "Each topic's growth, most first",
-    query: z.strictObject({ ...review, q: by.search, ...by.sortedPaging }),
+    query: z.strictObject({ ...review, topic: by.name.optional(), q: by.search, ...by.sortedPaging }),
     ...listOf('topics', topicTrend, counted),
   },
   listNearMisses: {

@@ -1,7 +1,7 @@
 import { ACTIVITIES, STATUSES } from '@tideline/core';
 import { z } from 'zod';
 import * as by from '../query/parameters';
-import { poll, volume } from '../shapes/cluster';
+import { poll, volume, volumeTopic } from '../shapes/cluster';
 import { groupDetail, subscriptionDetail, topicDetail } from '../shapes/details';
 import { overview, systemStatus } from '../shapes/overview';
 import { report } from '../shapes/report';
@@ -118,6 +118,8 @@ export const stateEndpoints = {
       q: by.search,
       internal: by.flag.optional(),
       outage: by.duration.prefault('2d').describe('The outage that a suggested retention allows for'),
+      from: by.time.prefault('now-7d').describe('The start of the period of `growthBytesPerDay`'),
+      to: by.time.prefault('now'),
       sort: z.enum(TOPIC_SORTS).default('size'),
       ...by.sortedPaging,
     }),
@@ -145,8 +147,14 @@ export const stateEndpoints = {
   listVolumes: {
     path: '/volumes',
     summary: 'Volumes, soonest full first',
-    query: z.strictObject({ cluster: by.name.optional(), ...by.paging }),
+    query: z.strictObject({ cluster: by.name.optional(), team: by.team, ...by.paging }),
     ...listOf('volumes', volume, counted),
+  },
+  listVolumeTopics: {
+    path: '/volume/topics',
+    summary: 'Every topic on a volume, largest first',
+    query: z.strictObject({ ...by.volume, team: by.team, q: by.search, ...by.sortedPaging }),
+    ...listOf('topics', volumeTopic, counted),
   },
   listTeams: {
     path: '/teams',

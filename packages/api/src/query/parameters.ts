@@ -44,7 +44,7 @@ export const retentionSize = readAs('bytes, a size such as 10GiB, or unlimited',
 
 export const flag = z.enum(['true', 'false']).transform((text) => text === 'true');
 
-function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
   const error = `expected a whole number from ${min} to ${max}`;
   const digitsOnly = (text: string): number | string => (/^\d{1,15}$/.test(text) ? Number(text) : text);
   return z.preprocess(digitsOnly, z.int({ error }).min(min, { error }).max(max, { error }));
@@ -105,6 +105,7 @@ export const chart = {
 };
 
 export const topic = { cluster, topic: name };
+export const volume = { cluster, broker: partitionNumber, path: name };
 export const subscription = { cluster, group: name, topic: name };
 
 export const author = z

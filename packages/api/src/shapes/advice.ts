@@ -26,7 +26,12 @@ export const remedy = z
   .meta({ id: 'Remedy' });
 
 export const retentionCut = z
-  .object({ topic: z.string(), retentionSeconds: z.number(), bytesSaved: figure, command: z.string() })
+  .object({
+    topic: z.string(),
+    retentionSeconds: z.number(),
+    bytesSaved: figure.describe('Across all replicas; an estimate'),
+    command: z.string(),
+  })
   .meta({ id: 'RetentionCut' });
 
 const stopVerdict = z.enum(['safe', 'unsafe', 'unknown']);

@@ -11,6 +11,14 @@ export const clusterHealth = reportCluster
   })
   .meta({ id: 'ClusterHealth' });
 
+const forecast = figure.describe('A forecast, from the present writes and limits');
+
+export const volumeTopic = z.object({
+  topic: z.string(),
+  sizeBytes: z.number().describe('Its replicas on this volume'),
+  growthBytesPerSecond: forecast,
+});
+
 export const volume = z
   .object({
     cluster: z.string(),
@@ -19,12 +27,12 @@ export const volume = z
     totalBytes: figure,
     freeBytes: figure,
     used: figure.describe('From 0 to 1'),
-    logBytes: figure.describe('The watched replicas on this volume'),
-    growthBytesPerSecond: figure,
+    logBytes: figure.describe('The watched replicas on this volume; with `team`, only its own'),
+    growthBytesPerSecond: forecast,
     timeToFullSeconds: figure,
     outlook: z.enum(['filling', 'stable', 'unknown']),
     error: optionalText,
-    topics: z.array(z.object({ topic: z.string(), sizeBytes: z.number(), growthBytesPerSecond: figure })),
+    topics: z.array(volumeTopic).describe('The ten that will grow most; `/volume/topics` lists all'),
   })
   .meta({ id: 'Volume' });
 

@@ -47,6 +47,7 @@ const topicPoint = partitionPoint.extend({
   oldestRecordAgeSeconds: figure,
   retentionSeconds: figure.describe('Null when unlimited'),
   retentionBytes: figure.describe('For each partition; null when unlimited'),
+  partitionCount: figure,
 });
 
 export const topicSeries = z.object({

@@ -43,7 +43,9 @@ export const topic = z
   .meta({ id: 'Topic' });
 
 export const topicRow = topic.extend({
-  growthBytesPerDay: figure.describe('Of one copy, over the last day or since first sight'),
+  growthBytesPerDay: figure.describe(
+    'Past growth of one copy, as in `/trends/topics`; null with too little history',
+  ),
   worstLagSeconds: figure.describe('The worst lag age of any reader in the days of evidence'),
   evidenceDays: figure,
   notChecked: z.array(z.string()).describe('The readers that the suggestion does not allow for, as phrases'),

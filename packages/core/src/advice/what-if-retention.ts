@@ -96,5 +96,7 @@ function coverage(groups: readonly GroupAnswer[], { cluster, readers }: Retentio
 
 function describeSaving(bytesSaved: number | null): string {
   if (bytesSaved === null) return 'The saving is not known.';
-  return bytesSaved > 0 ? `It would save about ${formatBytes(bytesSaved)}.` : 'It would save no disk.';
+  return bytesSaved > 0
+    ? `It would save about ${formatBytes(bytesSaved)} across all replicas.`
+    : 'It would save no disk.';
 }

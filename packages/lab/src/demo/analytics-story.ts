@@ -1,6 +1,7 @@
 import { DAY, HOUR, MINUTE } from '@tideline/core';
 import type { SimulatedCluster } from '../simulated/cluster';
 import { during, noise } from '../simulated/traffic';
+import type { Incident } from './seed-polls';
 import { GIB, shopTraffic } from './shop-traffic';
 
 /** Broker 2 has the small disk, which the telemetry fills within a day of `now`. */
@@ -9,7 +10,7 @@ export function analyticsVolumeBytes(broker: number): number {
 }
 
 /** A cluster whose trouble is its disks and its settings more than its readers. */
-export function stageAnalytics(cluster: SimulatedCluster, now: number): void {
+export function stageAnalytics(cluster: SimulatedCluster, now: number): Incident[] {
   const telemetry = cluster.addTopic({
     name: 'device-telemetry',
     partitions: 6,
@@ -32,7 +33,8 @@ export function stageAnalytics(cluster: SimulatedCluster, now: number): void {
     retentionMs: 4 * DAY,
     segmentMs: DAY,
   });
-  const readRate = during(now - 8 * DAY, now - 5.4 * DAY, 0, 60);
+  const backAt = now - 5.4 * DAY;
+  const readRate = during(now - 8 * DAY, backAt, 0, 60);
   cluster.addGroup({ id: 'warehouse-loader', topics: ['search-queries'], readRate });
 
   cluster.addGroup({
@@ -44,4 +46,5 @@ export function stageAnalytics(cluster: SimulatedCluster, now: number): void {
 
   // Nobody commits on it, and its week-long segments keep a day's retention for eight.
   cluster.addTopic({ name: 'debug-events', partitions: 2, replicas: 2, writeRate: 1, retentionMs: DAY });
+  return [{ from: backAt - 4 * HOUR, to: backAt + 6 * HOUR }];
 }

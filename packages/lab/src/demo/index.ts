@@ -1,3 +1,3 @@
 export { AWKWARD_GROUP_NAMES } from './crowded-story';
 export { DEMO_HOLDS } from './demo-holds';
-export { type DemoCluster, type SeedPoll, type SimulatedDemo, simulatedDemo } from './simulated-demo';
+export { type DemoCluster, type SimulatedDemo, simulatedDemo } from './simulated-demo';

@@ -1,15 +1,16 @@
 import { DAY, HOUR, MINUTE } from '@tideline/core';
 import type { SimulatedCluster } from '../simulated/cluster';
 import { during, everyDay, midnightBefore } from '../simulated/traffic';
+import type { Incident } from './seed-polls';
 import { GIB, KEEPS_UP, shopTraffic } from './shop-traffic';
 
 /** Fills a cluster with a shop's topics and groups, and with troubles placed relative to `now`. */
-export function stageProduction(cluster: SimulatedCluster, now: number): void {
-  stageOrders(cluster, now);
+export function stageProduction(cluster: SimulatedCluster, now: number): Incident[] {
+  const nearMisses = stageOrders(cluster, now);
   stagePayments(cluster, now);
-  stageClickstream(cluster, now);
+  const loss = stageClickstream(cluster, now);
   stageInventory(cluster, now);
-  stageShipments(cluster, now);
+  const lateRun = stageShipments(cluster, now);
   stageInvoices(cluster, now);
   stageKeptTopics(cluster, now);
   for (const [from, to] of [
@@ -19,10 +20,11 @@ export function stageProduction(cluster: SimulatedCluster, now: number): void {
     cluster.schedule(from, () => Object.assign(cluster, { unreachable: true }));
     cluster.schedule(to, () => Object.assign(cluster, { unreachable: false }));
   }
+  return [...nearMisses, loss, lateRun];
 }
 
 /** Two near misses of one group, and a dormant group whose commits are about to expire. */
-function stageOrders(cluster: SimulatedCluster, now: number): void {
+function stageOrders(cluster: SimulatedCluster, now: number): Incident[] {
   const writeRate = shopTraffic(40, now, 1);
   cluster.addTopic({
     name: 'orders',
@@ -47,6 +49,7 @@ function stageOrders(cluster: SimulatedCluster, now: number): void {
   cluster.schedule(now - 6.2 * DAY, () => {
     cluster.addGroup({ id: 'orders-migration-test', topics: ['orders'], readRate: 0, from: 'latest' });
   });
+  return [outage(52), outage(18)].map(([, end]) => ({ from: end - 4 * HOUR, to: end + 6 * HOUR }));
 }
 
 /** Retention was cut to a day, and a group has now been stalled for most of one. */
@@ -68,7 +71,7 @@ function stagePayments(cluster: SimulatedCluster, now: number): void {
 }
 
 /** A sale once overran a stopped group. Now another reads too slowly for the size limit. */
-function stageClickstream(cluster: SimulatedCluster, now: number): void {
+function stageClickstream(cluster: SimulatedCluster, now: number): Incident {
   const usual = shopTraffic(300, now, 3);
   const sale = now - 24 * DAY;
   const clickstream = cluster.addTopic({
@@ -88,6 +91,7 @@ function stageClickstream(cluster: SimulatedCluster, now: number): void {
   });
   const slow = during(now - 4.8 * DAY, Number.POSITIVE_INFINITY, (at) => 0.65 * usual(at), KEEPS_UP);
   cluster.addGroup({ id: 'session-analytics', topics: ['clickstream'], members: 4, readRate: slow });
+  return { from: sale + 6 * HOUR, to: sale + 30 * HOUR };
 }
 
 /** A replay of the last two days or so, which outruns deletion. */
@@ -114,7 +118,7 @@ function stageInventory(cluster: SimulatedCluster, now: number): void {
 }
 
 /** A nightly batch on 36 hours of retention, which once ran eight hours late. */
-function stageShipments(cluster: SimulatedCluster, now: number): void {
+function stageShipments(cluster: SimulatedCluster, now: number): Incident {
   cluster.addTopic({
     name: 'shipments',
     partitions: 3,
@@ -130,6 +134,7 @@ function stageShipments(cluster: SimulatedCluster, now: number): void {
   const readRate = during(lateDay, lateDay + DAY, runsAt(8), runsAt(0));
   cluster.addGroup({ id: 'nightly-reconciliation', topics: ['shipments'], readRate });
   cluster.addGroup({ id: 'customer-notifications', topics: ['shipments', 'orders'], members: 2 });
+  return { from: lateDay, to: lateDay + 12 * HOUR };
 }
 
 /** A reader was down for twice the topic's retention, and a hold kept its records until it was back. */

@@ -4,6 +4,7 @@ import {
   defaultClusterSettings,
   emptyClusterMemory,
   HOUR,
+  MINUTE,
   pollCluster,
 } from '@tideline/core';
 import { expect, it, vi } from 'vitest';
@@ -53,7 +54,7 @@ it.each(['2026-03-08T15:10Z', '2026-03-11T01:55Z'])(
   },
 );
 
-it('has a loss, a near miss, an outage and findings in its last month', async () => {
+it('has a loss, a near miss, an outage and findings in its last month, with fine detail around each danger', async () => {
   const polls = (await replay(Date.parse('2026-03-06T06:50Z'), 27)).flat();
   const statuses = new Set(
     polls.flatMap((poll) => poll.subscriptions.map((one) => `${one.group} ${one.status}`)),
@@ -64,6 +65,14 @@ it('has a loss, a near miss, an outage and findings in its last month', async ()
     'invoice-mailer lost',
   ]);
   expect(statuses).toContain('billing-export critical');
+  const untilNextPoll = polls
+    .slice(0, -1)
+    .flatMap(({ sampledAt, subscriptions }, index) =>
+      subscriptions.some(({ status }) => status === 'critical' || status === 'lost')
+        ? polls[index + 1]!.sampledAt - sampledAt
+        : [],
+    );
+  expect(Math.max(...untilNextPoll)).toBe(10 * MINUTE);
   expect(polls.some(({ error }) => error !== null)).toBe(true);
   const findings = polls.at(-1)!.topics.flatMap((topic) => topic.findings.map(({ kind }) => kind));
   expect(findings).toEqual(

@@ -13,18 +13,10 @@ import { midnightBefore } from '../simulated/traffic';
 import { analyticsVolumeBytes, stageAnalytics } from './analytics-story';
 import { stageCrowd } from './crowded-story';
 import { stageProduction } from './production-story';
+import { pollsSince, type SeedPoll } from './seed-polls';
 import { GIB } from './shop-traffic';
 
 const LONGEST_HISTORY_DAYS = 90;
-
-/** How often the past is polled, by its age. Coarse steps keep the seeding to seconds. */
-const POLL_STEPS = [
-  { olderThanMs: 30 * DAY, intervalMs: 4 * HOUR },
-  { olderThanMs: 8 * DAY, intervalMs: 2 * HOUR },
-  { olderThanMs: 2 * DAY, intervalMs: HOUR },
-  { olderThanMs: 3 * HOUR, intervalMs: 10 * MINUTE },
-  { olderThanMs: 0, intervalMs: MINUTE },
-];
 
 const RULES: Rule[] = [
   {
@@ -37,12 +29,6 @@ const RULES: Rule[] = [
   },
   { ...DEFAULT_RULE, name: 'data-platform', match: { cluster: 'analytics' }, labels: { team: 'data' } },
 ];
-
-export interface SeedPoll {
-  at: number;
-  /** The time until the next one. */
-  intervalMs: number;
-}
 
 export interface DemoCluster {
   name: string;
@@ -78,29 +64,22 @@ export function simulatedDemo({
   const shared = { startAt, brokers: 3, resolutionMs: 5 * MINUTE, keepTruth: false };
   const production = new SimulatedCluster({ ...shared, seed: 1, segments: 'disk', volumeBytes: 1024 * GIB });
   const analytics = new SimulatedCluster({ ...shared, seed: 2, volumeBytes: analyticsVolumeBytes });
-  stageProduction(production, now);
-  stageAnalytics(analytics, now);
-  const seedPolls = pollsSince(firstPollAt, now);
   const clusters = [
-    { name: 'production', source: production, seedPolls },
-    { name: 'analytics', source: analytics, seedPolls },
+    {
+      name: 'production',
+      source: production,
+      seedPolls: pollsSince(firstPollAt, now, stageProduction(production, now)),
+    },
+    {
+      name: 'analytics',
+      source: analytics,
+      seedPolls: pollsSince(firstPollAt, now, stageAnalytics(analytics, now)),
+    },
   ];
   if (scale) {
     const source = new SimulatedCluster({ ...shared, seed: 3, startAt: now - 4 * HOUR });
     stageCrowd(source);
-    clusters.push({ name: 'crowded', source, seedPolls: seedPolls.slice(-2) });
+    clusters.push({ name: 'crowded', source, seedPolls: pollsSince(firstPollAt, now, []).slice(-2) });
   }
   return { clusters, intervalMs: 15 * SECOND, forecast: DEFAULT_FORECAST_SETTINGS, rules: RULES };
-}
-
-function pollsSince(from: number, now: number): SeedPoll[] {
-  const polls: SeedPoll[] = [];
-  let at = from;
-  for (const { olderThanMs, intervalMs } of POLL_STEPS) {
-    if (at >= now - olderThanMs) continue;
-    for (at = Math.ceil(at / intervalMs) * intervalMs; at < now - olderThanMs; at += intervalMs) {
-      polls.push({ at, intervalMs });
-    }
-  }
-  return polls;
 }

@@ -171,7 +171,7 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
       expect(await groups('timeLeft')).toBe('abandoned slow live fine warned');
     });
 
-    test('ranks topics by size and by growth, and draws a sparkline with its spike and its gap', async () => {
+    test('ranks topics by size, and draws a sparkline with its spike and its gap', async () => {
       const harness = await Harness.open(await newDatabase());
       const polls = pollsBetween(T0, T0 + 2 * DAY, 10 * MINUTE, (at) => ({
         topics: [
@@ -190,10 +190,12 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
         'grows',
         'dark',
       ]);
-      expect(await current.topics({ limit: 1, sort: 'growth', withFindings: false })).toMatchObject({
-        total: 3,
-        items: [{ cluster: 'main', topic: 'grows', growthBytesPerSecond: 1000, partitionCount: 2 }],
-      });
+      expect(await current.topics({ limit: 1, sort: 'topic', offset: 1, withFindings: false })).toMatchObject(
+        {
+          total: 3,
+          items: [{ cluster: 'main', topic: 'grows', partitionCount: 2 }],
+        },
+      );
       const values = (await current.subscriptions({ limit: 1 })).items[0]?.sparkline.values;
       expect(values).toHaveLength(48);
       expect(new Set(values)).toEqual(new Set([0.1, 0.9, null]));

@@ -1,4 +1,4 @@
-import { type ClusterEvent, DAY, HOUR, MINUTE, type Status } from '@tideline/core';
+import { type ClusterEvent, DAY, HOUR, MINUTE, type Status, WEEK } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
 import { aLoss, aSubscription, aTopic } from '../testing/assessments';
 import { BILLING, Harness, type NewDatabase, pollsBetween, T0 } from '../testing/harness';
@@ -115,28 +115,83 @@ export function describeReviews(newDatabase: NewDatabase): void {
       });
       await harness.import(polls);
       const reads = harness.store.trends;
-      const week = { now, days: 7 };
-      const trends = await reads.totals(week);
+      const week = { from: now - WEEK, to: now };
+      const trends = await reads.totals(week, 8);
       expect(trends.period).toMatchObject({
-        from: T0 + 7 * DAY,
-        daysWithHistory: 7,
+        ...week,
+        watchedMs: WEEK,
         sizeBytes: 5550,
-        growthBytes: 2700,
+        growthBytes: 5500 - 675,
       });
       expect(trends.period).toMatchObject({ nearMisses: 1, losses: 1, lostOffsets: 90n });
-      expect(trends.before).toMatchObject({ growthBytes: 675, nearMisses: 1, losses: 0 });
-      expect(trends.days.map(({ losses }) => losses).join('')).toBe('00000000000010');
-      expect(await reads.topics(week)).toMatchObject([
-        { topic: 'orders', growthBytes: 2700, growthBytesBefore: 675 },
-        { topic: 'flat', growthBytes: 0 },
+      expect(trends.before).toMatchObject({ nearMisses: 1, losses: 0 });
+      expect(trends.points.map(({ losses }) => losses).join('')).toBe('000000100');
+      const shop = {
+        name: 'shop',
+        groups: ['close-call'],
+        topics: ['flat'],
+        clusters: ['*'],
+        channels: [],
+        labels: {},
+      };
+      const ofTeam = await reads.totals({ ...week, team: { teams: [shop], name: 'shop' } }, 8);
+      expect(ofTeam.period).toMatchObject({ sizeBytes: 50, growthBytes: 0, nearMisses: 1, losses: 0 });
+      expect(new Set(ofTeam.points.map(({ sizeBytes }) => sizeBytes).slice(1))).toEqual(new Set([50]));
+      expect(await reads.groups({ from: T0 + DAY, to: T0 + 9 * DAY + 7 * HOUR })).toMatchObject([
+        { group: 'close-call', leastHeadroomMs: 2000 },
+        { group: 'unlucky', worstStatus: 'ok' },
       ]);
       expect(await reads.groups(week)).toMatchObject([
         { group: 'unlucky', leastHeadroomMs: 0, worstStatus: 'lost' },
-        { group: 'close-call', leastHeadroomMs: 9750, leastHeadroomMsBefore: 2000, worstStatus: 'critical' },
+        { group: 'close-call', leastHeadroomMs: 9750, worstStatus: 'critical' },
       ]);
       expect(await reads.nearMisses(week)).toMatchObject([
-        { group: 'close-call', from: T0 + 9 * DAY, leastHeadroomMs: 9750 },
+        { group: 'close-call', from: T0 + 9.75 * DAY, to: T0 + 10 * DAY, leastHeadroomMs: 9750 },
       ]);
+    });
+
+    test('count the hour in progress, also over a restart, and only for its own time', async () => {
+      const first = await Harness.open(await newDatabase());
+      const well = ['close-call', 'reset'].map((group) => aSubscription(group, 'orders'));
+      const critical = aSubscription('close-call', 'orders', {
+        status: 'critical',
+        headroomMs: 5,
+        lagAgeMs: 9 * HOUR,
+      });
+      await first.save(T0, { subscriptions: well });
+      await first.save(T0 + 10 * MINUTE, { subscriptions: [critical, ...well.slice(1)] });
+      await first.store.leases.release(first.lease);
+      const harness = await Harness.open(first.url);
+      const losses = [aLoss('one', T0 + 20 * MINUTE, { group: 'reset' })];
+      await harness.save(T0 + 20 * MINUTE, { subscriptions: well, losses });
+      const { trends } = harness.store;
+      const day = { from: T0 - DAY, to: T0 + 25 * MINUTE };
+      expect(await trends.groups(day)).toMatchObject([
+        { group: 'reset', worstStatus: 'lost', leastHeadroomMs: 0 },
+        { group: 'close-call', worstStatus: 'critical', leastHeadroomMs: 5 },
+      ]);
+      expect((await trends.totals(day, 10)).period).toMatchObject({ losses: 1, nearMisses: 1 });
+
+      await harness.save(T0 + HOUR, { subscriptions: well });
+      await harness.maintain(T0 + HOUR);
+      const next = await trends.groups({ from: T0 + HOUR, to: T0 + 2 * HOUR });
+      expect(next.map(({ worstStatus }) => worstStatus)).toEqual(['ok', 'ok']);
+      expect(await trends.nearMisses({ ...day, to: T0 + HOUR })).toMatchObject([{ group: 'close-call' }]);
+    });
+
+    test('chart no size while one of two clusters is out of reach', async () => {
+      const main = await Harness.open(await newDatabase());
+      const other = await Harness.open(main.url, 'other');
+      await main.import(pollsBetween(T0, T0 + 5 * HOUR, HOUR));
+      await other.import(
+        pollsBetween(T0, T0 + 5 * HOUR, HOUR, (at) => ({
+          cluster: 'other',
+          error: at === T0 + 2 * HOUR ? 'down' : null,
+        })),
+      );
+      const { points, period } = await main.store.trends.totals({ from: T0, to: T0 + 4 * HOUR }, 4);
+      expect(points.map(({ sizeBytes }) => sizeBytes)).toEqual([4000, 4000, null, 4000, 4000]);
+      expect(period.watchedMs).toBe(3 * HOUR);
     });
   });
 }

@@ -33,7 +33,6 @@ export const SUBSCRIPTION_ORDER = {
 export const TOPIC_ORDER = {
   size: ['c."sizeBytes"'],
   disk: ['c."diskBytes"'],
-  growth: ['c."growthBytesPerSecond"'],
   writeRate: ['c."writeBytesPerSecond"'],
   segments: ['c."segments"'],
   partitions: ['c."partitionCount"'],
@@ -66,7 +65,7 @@ async function readSlice<Row>(
   if (limit === 0) return [];
   const from = `"${list.table}" c JOIN "Series" s ON s."id" = c."seriesId"`;
   return sql.query<Row>(
-    `SELECT s."id", s."clusterId", c."partitionCount", c."summary", ${list.columns} FROM ${from}
+    `SELECT s."id", s."clusterId", c."summary", ${list.columns} FROM ${from}
      WHERE c."seriesId" IN (SELECT c."seriesId" FROM ${from} WHERE ${list.filter.sql} ORDER BY ${list.order} LIMIT ? OFFSET ?)
      ORDER BY ${list.order}`,
     [...list.filter.values, limit, offset],
@@ -145,7 +144,7 @@ export async function listSubscriptions(sql: Sql, query: SubscriptionQuery): Pro
   const order = orderBy(sql, SUBSCRIPTION_ORDER[query.sort ?? 'urgency'], query.descending ?? false);
   const list = {
     table: 'CurrentSubscription',
-    columns: 'c."recent"',
+    columns: 'c."partitionCount", c."recent"',
     filter: filter.oneOf('c."status"', ranks),
     order,
   };
@@ -173,8 +172,8 @@ export async function listTopics(sql: Sql, query: TopicQuery): Promise<Counted<T
     filter.values,
   );
   const order = orderBy(sql, TOPIC_ORDER[query.sort ?? 'size'], query.descending ?? query.sort !== 'topic');
-  const list = { table: 'CurrentTopic', columns: 'c."growthBytesPerSecond"', filter, order };
-  const rows = await readSlice<ListRow & Pick<TopicRow, 'growthBytesPerSecond'>>(sql, list, query);
+  const list = { table: 'CurrentTopic', columns: 'c."partitionCount"', filter, order };
+  const rows = await readSlice<ListRow>(sql, list, query);
   return {
     total: counted?.total ?? 0,
     items: readEach(rows, ({ id, clusterId, summary, ...figures }) => ({

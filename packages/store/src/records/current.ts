@@ -12,7 +12,6 @@ import {
   type TopicPartitionAssessment,
 } from '@tideline/core';
 import { z } from 'zod';
-import type { SizeMarks } from '../series/size-marks';
 import type { ClusterState, Sparkline } from '../types/current';
 import { certainty } from './history';
 import {
@@ -302,7 +301,6 @@ const cluster = z.toZod<ClusterState>()(
 const sparkline = z.toZod<Sparkline>()(
   z.object({ from: number, stepMs: number, values: z.array(numberOrNull) }),
 );
-const sizeMarks = z.toZod<SizeMarks>()(z.array(z.object({ at: number, sizeBytes: number })));
 
 export const CLUSTER = packed('Cluster', cluster);
 export const GROUP = packed('CurrentGroup', group);
@@ -311,4 +309,3 @@ export const SUBSCRIPTION_PARTITIONS = packed('CurrentSubscription', z.array(sub
 export const SPARKLINE = packed('CurrentSubscription', sparkline);
 export const TOPIC = packed('CurrentTopic', topic);
 export const TOPIC_PARTITIONS = packed('CurrentTopic', z.array(topicPartition));
-export const SIZE_MARKS = packed('CurrentTopic', sizeMarks);

@@ -37,7 +37,7 @@ async function readSeen(
       `SELECT "topicKey", max("worstMs") AS "worstMs", CAST(max("observedMs") AS BIGINT) AS "observedMs",
               max("nowMs") AS "nowMs", CAST(sum("unknown") AS BIGINT) AS "unknownReaders"
        FROM (
-         SELECT s."topicKey", max(r."lagAgeMsMax") AS "worstMs", max(c."lagAgeMs") AS "nowMs",
+         SELECT s."topicKey", max(r."lagAgeMsMax") AS "worstMs", max(c."hourLagAgeMs") AS "nowMs",
                 sum(CASE WHEN ${POLLED_MS} < ${SPANNED_MS} THEN ${POLLED_MS} ELSE ${SPANNED_MS} END) AS "observedMs",
                 max(CASE WHEN ${IS_UNKNOWN} THEN 1 ELSE 0 END) AS "unknown"
          FROM "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id"

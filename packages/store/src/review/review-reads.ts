@@ -6,7 +6,6 @@ import {
   formatCount,
   type GrownTopic,
   isAttended,
-  isOfTeam,
   mayHideGroups,
   narrowToTeam,
   notCheckedIn,
@@ -20,7 +19,7 @@ import type { Sql } from '../database/database';
 import { listTopics } from '../read/current-lists';
 import { readClusters } from '../read/current-state';
 import { isStale } from '../read/staleness';
-import { readGrowth } from '../trends/growth';
+import type { TrendReads } from '../trends/trend-reads';
 import type { TimeRange } from '../types/common';
 import type { ClusterState, TopicRow } from '../types/current';
 import { readClusterOutlooks } from './cluster-outlooks';
@@ -40,7 +39,10 @@ const EVERY_TOPIC = 1_000_000;
 export class ReviewReads {
   private readonly evidence: LagEvidenceReads;
 
-  constructor(private readonly sql: Sql) {
+  constructor(
+    private readonly sql: Sql,
+    private readonly trends: TrendReads,
+  ) {
     this.evidence = new LagEvidenceReads(sql);
   }
 
@@ -109,8 +111,7 @@ export class ReviewReads {
 
   /** The most growth first, with the topics that were deleted in the period. */
   async grown({ teams, team, cluster }: ReviewScope, period: TimeRange): Promise<GrownTopic[]> {
-    return (await readGrowth(this.sql, { ...period, cluster }))
-      .filter((row) => isOfTeam(team, row))
+    return (await this.trends.growth({ ...period, cluster, team }))
       .map((row) => ({
         cluster: row.cluster,
         topic: row.topic,

@@ -1,5 +1,4 @@
 import {
-  DAY,
   DEFAULT_OUTAGE,
   formatDuration,
   HOUR,
@@ -45,13 +44,13 @@ export async function readWeeklyReport(
   const topics = await store.review.topics(scope, DEFAULT_OUTAGE.ms);
   const grown = await store.review.grown(scope, period);
   const losses = await allPages((page) => store.losses.incidents({ ...period, cluster, team, ...page }));
-  const nearMisses = await store.trends.nearMisses({ now, days: Math.ceil((now - from) / DAY) + 1, cluster });
+  const nearMisses = await store.trends.nearMisses({ ...period, cluster, team });
   const raises = await allPages((page) => store.raises.list({ cluster, ended: false, ...page }, now));
   return {
     ...period,
     team: team ? (team.name ?? UNOWNED) : null,
     losses: losses.filter(({ markersOnly, updatedAt }) => !markersOnly && updatedAt >= from),
-    nearMisses: nearMisses.filter((miss) => isOfTeam(team, miss)),
+    nearMisses,
     outages: outageTotals(readers),
     readers,
     storage: storageTotals(topics, grown),

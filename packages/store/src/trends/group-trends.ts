@@ -1,61 +1,112 @@
-import { DAY, leastKnown, mostKnown, STATUSES } from '@tideline/core';
-import { fromStoredText } from '../database/text';
+import { DAY, HOUR, STATUSES } from '@tideline/core';
+import { fromStoredText, nameKey } from '../database/text';
+import { keyOf } from '../series/keys';
+import { startOf } from '../series/time';
+import type { GroupKey } from '../types/common';
 import type { GroupTrend } from '../types/trends';
-import { attendedSubscriptions, compareKnown, groupsOf, type TrendScope } from './periods';
-import { type FinishedDays, readWorst, type Worst } from './worst-days';
+import type { KeptReads } from './kept-reads';
+import { periodLosses } from './period-losses';
+import { attendedSubscriptions, clusterName, compareKnown, groupsOf, type TrendScope } from './periods';
+import { readWorst, type Worst, worstOf } from './worst';
 
-/** With the figures of the latest poll, which stands in for the hour in progress. */
+/** With the worst figures of the hour in progress. */
 interface SubscriptionRow extends Worst {
   id: number;
   clusterId: number;
-  groupKey: string;
   groupName: string;
   topic: string;
+  firstAt: number;
 }
 
-function worstOf(all: readonly (Worst | undefined)[]): Worst {
-  return {
-    headroomMs: leastKnown(all, (worst) => worst?.headroomMs ?? null),
-    retentionUsed: mostKnown(all, (worst) => worst?.retentionUsed ?? null),
-    status: leastKnown(all, (worst) => worst?.status ?? null),
-  };
-}
+/** More names than this are quicker to leave in than to look up. */
+const MOST_NAMES = 1000;
+/** A consumer that resets after a loss is well again by the next poll, so its status need not show the loss. */
+const LOST: Worst = { headroomMs: 0, retentionUsed: null, status: STATUSES.indexOf('lost') };
 
-export async function groupTrends(scope: TrendScope, finished: FinishedDays): Promise<GroupTrend[]> {
-  const { sql, earliest, from, today } = scope;
-  const filter = attendedSubscriptions(scope).add('s."goneAt" IS NULL OR s."goneAt" >= ?', earliest);
-  const rows = await sql.query<SubscriptionRow>(
-    `SELECT s."id", s."clusterId", s."groupKey", s."groupName", s."topic", c."headroomMs", c."retentionUsed", c."status"
+async function readSubscriptions(scope: TrendScope, among?: readonly GroupKey[]): Promise<SubscriptionRow[]> {
+  const filter = (await attendedSubscriptions(scope)).add('s."firstAt" <= ?', scope.to);
+  if (among && among.length <= MOST_NAMES) filter.oneOf('s."groupKey"', among.map(keyOf.group));
+  return scope.sql.query(
+    `SELECT s."id", s."clusterId", s."groupName", s."topic", s."firstAt", c."hourHeadroomMs" AS "headroomMs",
+       c."hourRetentionUsed" AS "retentionUsed", c."hourStatus" AS "status"
      FROM "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id" WHERE ${filter.sql} ORDER BY s."id"`,
     filter.values,
   );
-  const ids = rows.map(({ id }) => id);
-  // Yesterday's last hour may not be sealed yet.
-  const recentFrom = Math.max(from, today - DAY);
-  const before = await finished.worst(ids, { from: earliest, to: from - 1 });
-  const earlier = await finished.worst(ids, { from, to: recentFrom - 1 });
-  const recent = await readWorst(sql, ids, { from: recentFrom, to: today });
+}
 
-  const inPeriod = rows.map((row) => ({
-    ...row,
-    ...worstOf([row, earlier.get(row.id), recent.get(row.id)]),
-  }));
-  const trends = groupsOf(inPeriod, (row) => row.groupKey).flatMap((topics): GroupTrend[] => {
-    const [tightest] = topics.sort((a, b) => compareKnown(a.headroomMs, b.headroomMs));
-    const worst = worstOf(topics);
-    const worstStatus = STATUSES[worst.status ?? -1];
-    if (!worstStatus) return [];
-    return [
-      {
-        cluster: scope.clusterName(tightest.clusterId),
-        group: fromStoredText(tightest.groupName),
-        topic: fromStoredText(tightest.topic),
-        leastHeadroomMs: worst.headroomMs,
-        leastHeadroomMsBefore: worstOf(topics.map(({ id }) => before.get(id))).headroomMs,
-        mostRetentionUsed: worst.retentionUsed,
-        worstStatus,
-      },
-    ];
-  });
+async function seriesWithLoss(scope: TrendScope): Promise<Set<number>> {
+  const lost = new Set((await periodLosses(scope)).map(({ groupKey, topicKey }) => groupKey + topicKey));
+  const rows = await scope.sql.query<{ id: number; keys: string }>(
+    `SELECT "id", "groupKey" || "topicKey" AS "keys" FROM "Series"
+     WHERE "groupKey" IN (SELECT "groupKey" FROM "Loss" WHERE "openedAt" BETWEEN ? AND ?)`,
+    [scope.from, scope.to],
+  );
+  return new Set(rows.filter(({ keys }) => lost.has(keys)).map(({ id }) => id));
+}
+
+/** The finished days of the period, and the rest. */
+async function readSealed(
+  { sql, from, to, polledAt }: TrendScope,
+  ids: readonly number[],
+  kept: KeptReads<Map<number, Worst>>,
+): Promise<Map<number, Worst>[]> {
+  const first = startOf('hour', from);
+  // A period that reaches the latest poll takes all of today, which is one row.
+  const last = to >= polledAt ? startOf('day', to) + DAY - 1 : startOf('hour', to) + HOUR - 1;
+  // An hour is sealed a little after its end.
+  const recentFrom = Math.max(first, startOf('day', polledAt - HOUR));
+  const finished = { from: first, to: Math.min(last, recentFrom - 1) };
+  const rows = (ids.length * (finished.to - first)) / DAY;
+  return [
+    await kept.read(nameKey(first, finished.to, ids.join()), rows, () => readWorst(sql, ids, finished)),
+    await readWorst(sql, ids, { from: recentFrom, to: last }),
+  ];
+}
+
+export async function groupTrends(
+  scope: TrendScope,
+  kept: KeptReads<Map<number, Worst>>,
+  among?: readonly GroupKey[],
+): Promise<GroupTrend[]> {
+  if (among?.length === 0) return [];
+  const rows = await readSubscriptions(scope, among);
+  const sealed = await readSealed(
+    scope,
+    rows.map(({ id }) => id),
+    kept,
+  );
+  const lost = await seriesWithLoss(scope);
+  const hasOpenHour = (clusterId: number): boolean => {
+    const polledAt = scope.clusters.get(clusterId)?.polledAt ?? 0;
+    return polledAt >= scope.from && startOf('hour', polledAt) <= scope.to;
+  };
+
+  for (const row of rows) {
+    const { id, clusterId } = row;
+    const open = hasOpenHour(clusterId) ? row : undefined;
+    Object.assign(
+      row,
+      worstOf([open, lost.has(id) ? LOST : undefined, ...sealed.map((part) => part.get(id))]),
+    );
+  }
+  const trends = groupsOf(rows, (row) => `${row.clusterId} ${row.groupName}`).flatMap(
+    (topics): GroupTrend[] => {
+      const [tightest] = topics.sort((a, b) => compareKnown(a.headroomMs, b.headroomMs));
+      const worst = worstOf(topics);
+      const worstStatus = STATUSES[worst.status ?? -1];
+      if (!worstStatus) return [];
+      return [
+        {
+          cluster: clusterName(scope, tightest.clusterId),
+          group: fromStoredText(tightest.groupName),
+          topic: fromStoredText(tightest.topic),
+          firstAt: topics.reduce((first, { firstAt }) => Math.min(first, firstAt), Infinity),
+          leastHeadroomMs: worst.headroomMs,
+          mostRetentionUsed: worst.retentionUsed,
+          worstStatus,
+        },
+      ];
+    },
+  );
   return trends.sort((a, b) => compareKnown(a.leastHeadroomMs, b.leastHeadroomMs));
 }

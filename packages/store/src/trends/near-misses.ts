@@ -1,46 +1,70 @@
-import { DAY, STATUSES } from '@tideline/core';
+import { DAY, HOUR, STATUSES } from '@tideline/core';
 import { fromStoredText } from '../database/text';
+import { startOf } from '../series/time';
 import type { NearMiss } from '../types/trends';
-import { attendedSubscriptions, compareKnown, type TrendScope } from './periods';
+import { attendedSubscriptions, clusterName, compareKnown, isWithin, type TrendScope } from './periods';
 
 const CRITICAL = STATUSES.indexOf('critical');
+const BAD = `(${STATUSES.indexOf('lost')}, ${CRITICAL})`;
+/** A run that began before the period is followed this far back, to see whether it lost data. */
+const LOOK_BACK_MS = 14 * DAY;
 
-interface Run {
+interface Run extends Pick<NearMiss, 'from' | 'to' | 'leastHeadroomMs' | 'mostRetentionUsed'> {
   clusterId: number;
   groupName: string;
   topic: string;
-  from: number;
-  to: number;
-  leastHeadroomMs: number | null;
-  mostRetentionUsed: number | null;
 }
 
-/** Within a run, a day minus its row number stays the same, which tells the runs apart. */
+/** With the hours in progress, which have an `openAt`. */
+const BAD_DAYS = `
+  SELECT "seriesId", "start", "lastAt", CAST(NULL AS BIGINT) AS "openAt", "statusMin", "headroomMsMin", "retentionUsedMax"
+  FROM "SubscriptionRollup" WHERE "statusMin" IN ${BAD} AND "period" = 'day' AND "start" >= ?
+  UNION ALL
+  SELECT s."id", p."sampledAt" - p."sampledAt" % ${DAY}, p."sampledAt", p."sampledAt",
+         c."hourStatus", c."hourHeadroomMs", c."hourRetentionUsed"
+  FROM "CurrentSubscription" c CROSS JOIN "Series" s CROSS JOIN "Cluster" k CROSS JOIN "Poll" p
+  WHERE c."hourStatus" IN ${BAD} AND s."id" = c."seriesId" AND k."id" = s."clusterId"
+    AND p."clusterId" = k."id" AND p."number" = k."lastPoll"`;
+
+/** Within a run, a day minus its rank stays the same, which tells the runs apart. */
 const RUNS_OF_BAD_DAYS = `
-  SELECT "seriesId", min("start") AS "from", max("lastAt") AS "to", min("statusMin") AS "status",
-         min("headroomMsMin") AS "leastHeadroomMs", max("retentionUsedMax") AS "mostRetentionUsed"
+  SELECT "seriesId", min("start") AS "firstDay", max("lastAt") AS "lastAt", max("openAt") AS "openAt",
+         min("statusMin") AS "status", min("headroomMsMin") AS "leastHeadroomMs",
+         max("retentionUsedMax") AS "mostRetentionUsed"
   FROM (
-    SELECT "seriesId", "start", "lastAt", "statusMin", "headroomMsMin", "retentionUsedMax",
-           "start" - ${DAY} * row_number() OVER (PARTITION BY "seriesId" ORDER BY "start") AS "run"
-    FROM "SubscriptionRollup"
-    WHERE "statusMin" IN (${STATUSES.indexOf('lost')}, ${CRITICAL}) AND "period" = 'day' AND "start" BETWEEN ? AND ?
+    SELECT bad.*, "start" - ${DAY} * dense_rank() OVER (PARTITION BY "seriesId" ORDER BY "start") AS "run"
+    FROM (${BAD_DAYS}) AS bad
   ) AS days GROUP BY "seriesId", "run"`;
 
-/** In both periods. A run that is still critical has not missed yet. */
+/** The unary plus keeps SQLite off the index of statuses, which would take it through every series. */
+function badHour(column: string, order: 'ASC' | 'DESC'): string {
+  return `(SELECT h."${column}" FROM "SubscriptionRollup" h WHERE h."seriesId" = s."id" AND h."period" = 'hour'
+    AND h."start" BETWEEN r."firstDay" AND r."lastAt" AND +h."statusMin" = ${CRITICAL} ORDER BY h."start" ${order} LIMIT 1)`;
+}
+
+/** Those that ended in the period. A run that is still critical has not missed yet. */
 export async function nearMisses(scope: TrendScope): Promise<NearMiss[]> {
-  const filter = attendedSubscriptions(scope)
-    .add(`r."status" = ${CRITICAL}`)
-    .add(`r."to" < ? OR c."status" IS NULL OR c."status" > ${CRITICAL}`, scope.today - DAY);
+  const filter = (await attendedSubscriptions(scope))
+    .add(`r."status" = ${CRITICAL} AND r."lastAt" >= ? AND r."firstDay" <= ?`, scope.from, scope.to)
+    .add(
+      `r."lastAt" < ? OR c."status" IS NULL OR c."status" > ${CRITICAL}`,
+      startOf('day', scope.polledAt) - DAY,
+    )
+    .add(`NOT EXISTS (SELECT 1 FROM "Loss" l WHERE l."groupKey" = s."groupKey" AND l."topicKey" = s."topicKey"
+      AND l."openedAt" BETWEEN r."firstDay" AND r."lastAt" AND NOT l."markersOnly")`);
   // SQLite keeps the order of a cross join, and so starts from the index of the few bad days.
   const runs = await scope.sql.query<Run>(
-    `SELECT s."clusterId", s."groupName", s."topic", r."from", r."to", r."leastHeadroomMs", r."mostRetentionUsed"
+    `SELECT s."clusterId", s."groupName", s."topic", r."leastHeadroomMs", r."mostRetentionUsed",
+       coalesce(${badHour('firstAt', 'ASC')}, r."openAt" - r."openAt" % ${HOUR}, r."firstDay") AS "from",
+       coalesce(r."openAt", ${badHour('lastAt', 'DESC')}, r."lastAt") AS "to"
      FROM (${RUNS_OF_BAD_DAYS}) AS r CROSS JOIN "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
-     WHERE s."id" = r."seriesId" AND ${filter.sql} ORDER BY s."id", r."from"`,
-    [scope.earliest, scope.today, ...filter.values],
+     WHERE s."id" = r."seriesId" AND ${filter.sql} ORDER BY s."id", r."firstDay"`,
+    [startOf('day', scope.from - LOOK_BACK_MS), ...filter.values],
   );
   return runs
+    .filter(({ to }) => isWithin(scope, to))
     .map(({ clusterId, groupName, topic, ...run }) => ({
-      cluster: scope.clusterName(clusterId),
+      cluster: clusterName(scope, clusterId),
       group: fromStoredText(groupName),
       topic: fromStoredText(topic),
       ...run,

@@ -1,49 +1,71 @@
-import { DAY, groupBy } from '@tideline/core';
+import { groupBy } from '@tideline/core';
 import type { Sql } from '../database/database';
-import { clusterNames } from '../read/cluster-names';
+import { fromStoredText } from '../database/text';
 import { Filter } from '../read/filter';
-import type { SeriesKind } from '../series/metrics';
-import { startOf } from '../series/time';
+import { whereTeam } from '../read/owned';
+import type { TimeRange } from '../types/common';
 import type { TrendQuery } from '../types/trends';
 
-/** The period before runs from `earliest` up to `from`, and the period from there through `today`. */
-export interface TrendScope {
-  sql: Sql;
-  earliest: number;
-  from: number;
-  today: number;
-  cluster: string | undefined;
-  clusterName(id: number): string;
+export interface TrendCluster {
+  id: number;
+  name: string;
+  /** Of its own series, which ends when the cluster is forgotten. */
+  seriesId: number;
+  key: string;
+  firstAt: number;
+  goneAt: number | null;
+  polledAt: number | null;
 }
 
-export async function trendScope(sql: Sql, { now, days, cluster }: TrendQuery): Promise<TrendScope> {
-  const names = await clusterNames(sql);
-  const today = startOf('day', now);
-  const from = today - (Math.ceil(days) - 1) * DAY;
+/** A query, with its times in whole milliseconds, and the clusters that it takes. */
+export interface TrendScope extends TrendQuery {
+  sql: Sql;
+  clusters: Map<number, TrendCluster>;
+  /** The latest poll of any of them; 0 before the first. */
+  polledAt: number;
+}
+
+export async function trendScope(sql: Sql, { from, to, cluster, team }: TrendQuery): Promise<TrendScope> {
+  const filter = new Filter().cluster('c."id"', cluster);
+  const rows = await sql.query<TrendCluster>(
+    `SELECT c."id", c."name", s."id" AS "seriesId", s."key", s."firstAt", s."goneAt",
+       (SELECT p."sampledAt" FROM "Poll" p WHERE p."clusterId" = c."id" AND p."number" = c."lastPoll") AS "polledAt"
+     FROM "Cluster" c CROSS JOIN "Series" s WHERE s."clusterId" = c."id" AND s."kind" = 'cluster' AND ${filter.sql}`,
+    filter.values,
+  );
   return {
     sql,
-    earliest: from - Math.ceil(days) * DAY,
-    from,
-    today,
+    from: Math.round(from),
+    to: Math.round(to),
     cluster,
-    clusterName: (id) => names.get(id) ?? '',
+    team,
+    clusters: new Map(rows.map((row) => [row.id, { ...row, name: fromStoredText(row.name) }])),
+    polledAt: Math.max(0, ...rows.map(({ polledAt }) => polledAt ?? 0)),
   };
 }
 
-/** On `Series s`. */
-export function seriesInScope(scope: TrendScope, kind: SeriesKind): Filter {
-  return new Filter().add('s."kind" = ?', kind).cluster('s."clusterId"', scope.cluster);
+export function clusterName({ clusters }: TrendScope, id: number): string {
+  return clusters.get(id)?.name ?? '';
+}
+
+/** On `Series s`: those that had not ended before the period. */
+export async function seriesInScope(scope: TrendScope, kind: 'topic' | 'subscription'): Promise<Filter> {
+  return new Filter()
+    .add('s."kind" = ?', kind)
+    .cluster('s."clusterId"', scope.cluster)
+    .add('s."goneAt" IS NULL OR s."goneAt" > ?', scope.from)
+    .add(await whereTeam(scope.sql, kind, 's."id"', scope.team));
 }
 
 /** On `Series s` and `CurrentSubscription c`, which a gone subscription lacks. */
-export function attendedSubscriptions(scope: TrendScope): Filter {
-  return seriesInScope(scope, 'subscription').add('c."dormant" IS NOT TRUE AND c."retired" IS NOT TRUE');
+export async function attendedSubscriptions(scope: TrendScope): Promise<Filter> {
+  return (await seriesInScope(scope, 'subscription')).add(
+    'c."dormant" IS NOT TRUE AND c."retired" IS NOT TRUE',
+  );
 }
 
-type Known = number | null | undefined;
-
-export function difference(last: Known, first: Known): number | null {
-  return typeof last === 'number' && typeof first === 'number' ? last - first : null;
+export function isWithin({ from, to }: TimeRange, at: number): boolean {
+  return at >= from && at <= to;
 }
 
 /** Ascending, with unknown values last. */

@@ -1,129 +1,66 @@
 import { leastKnown, sumKnown } from '@tideline/core';
-import { orNull } from '../codec/frame';
-import { Filter } from '../read/filter';
-import { totalReadings } from '../read/readings';
-import { readSeriesHistory } from '../read/series-history';
-import { CLUSTER_METRICS } from '../series/metrics';
 import { startOf } from '../series/time';
-import type { TimeRange } from '../types/common';
-import type { NearMiss, PeriodTotals, TrendDay, TrendTotals } from '../types/trends';
+import { type PeriodTotals, periodBefore, type TrendTotals } from '../types/trends';
+import { type ClusterHistory, watchedMs } from './cluster-history';
+import { type KeptPeaks, readGrowth } from './growth';
 import { nearMisses } from './near-misses';
-import { difference, groupsOf, seriesInScope, type TrendScope } from './periods';
+import { type PeriodLoss, periodLosses } from './period-losses';
+import { isWithin, type TrendScope } from './periods';
+import { readSizeChart } from './size-chart';
 
-const COLUMNS = ['sizeBytesFirst', 'sizeBytes', 'diskBytes', 'leastHeadroomMsMin'];
-const METRICS = COLUMNS.flatMap((column) => CLUSTER_METRICS.filter(({ name }) => column.startsWith(name)));
-
-/** A day of one cluster, or a poll that is not sealed yet. */
-interface ClusterReading {
-  key: string;
-  day: number;
-  firstSizeBytes: number | null;
-  sizeBytes: number | null;
-  diskBytes: number | null;
-  leastHeadroomMs: number | null;
-}
-
-interface LossRow {
-  openedAt: number;
-  lostOffsets: string;
-}
-
-/** In time order for each cluster. */
-async function clusterReadings(scope: TrendScope, range: TimeRange): Promise<ClusterReading[]> {
-  const filter = seriesInScope(scope, 'cluster');
-  const series = await scope.sql.query<{ key: string }>(
-    `SELECT s."key" FROM "Series" s WHERE ${filter.sql}`,
-    filter.values,
+/** Each figure comes from the function that lists its rows, so that a total cannot differ from its table. */
+async function totalsOf(
+  scope: TrendScope,
+  histories: readonly ClusterHistory[],
+  losses: readonly PeriodLoss[],
+  peaks: KeptPeaks,
+): Promise<PeriodTotals> {
+  const topics = await readGrowth(scope, peaks);
+  const times = histories.flatMap(({ readings }) => readings.map(({ lastAt }) => lastAt));
+  // A cluster that was forgotten, or never reached, adds to neither period.
+  const watched = histories.filter(
+    ({ cluster, readings }) => cluster.goneAt === null && readings.some(({ failedShare }) => failedShare < 1),
   );
-  const readings: ClusterReading[] = [];
-  for (const { key } of series) {
-    const request = {
-      ...range,
-      kind: 'cluster',
-      key,
-      resolution: 'day',
-      part: 'totals',
-      rollupColumns: COLUMNS,
-    } as const;
-    const history = await readSeriesHistory(scope.sql, request);
-    for (const { lastAt, values } of totalReadings(history, METRICS, COLUMNS, range)) {
-      const [firstSizeBytes = null, sizeBytes = null, diskBytes = null, leastHeadroomMs = null] =
-        values.map(orNull);
-      readings.push({
-        key,
-        day: startOf('day', lastAt),
-        firstSizeBytes,
-        sizeBytes,
-        diskBytes,
-        leastHeadroomMs,
-      });
-    }
-  }
-  return readings;
-}
-
-function readLosses(scope: TrendScope): Promise<LossRow[]> {
-  const filter = new Filter()
-    .cluster('"clusterId"', scope.cluster)
-    .add('"openedAt" >= ? AND NOT "markersOnly"', scope.earliest);
-  return scope.sql.query(`SELECT "openedAt", "lostOffsets" FROM "Loss" WHERE ${filter.sql}`, filter.values);
-}
-
-/** Each cluster's known values. */
-function byCluster(
-  readings: readonly ClusterReading[],
-  field: 'firstSizeBytes' | 'sizeBytes' | 'diskBytes',
-): number[][] {
-  return groupsOf(readings, ({ key }) => key).map((ofCluster) =>
-    ofCluster.flatMap((reading) => reading[field] ?? []),
-  );
-}
-
-function totalAtEnd(readings: readonly ClusterReading[], field: 'sizeBytes' | 'diskBytes'): number | null {
-  return sumKnown(byCluster(readings, field), (values) => values.at(-1) ?? null);
-}
-
-function toDay(readings: [ClusterReading, ...ClusterReading[]], losses: readonly LossRow[]): TrendDay {
-  const { day } = readings[0];
   return {
-    day,
-    sizeBytes: totalAtEnd(readings, 'sizeBytes'),
-    diskBytes: totalAtEnd(readings, 'diskBytes'),
-    leastHeadroomMs: leastKnown(readings, (reading) => reading.leastHeadroomMs),
-    losses: losses.filter(({ openedAt }) => startOf('day', openedAt) === day).length,
-  };
-}
-
-function toTotals(
-  range: TimeRange,
-  all: { readings: ClusterReading[]; losses: LossRow[]; misses: NearMiss[] },
-): PeriodTotals {
-  const within = (at: number): boolean => at >= range.from && at <= range.to;
-  const readings = all.readings.filter(({ day }) => within(day));
-  const losses = all.losses.filter(({ openedAt }) => within(openedAt));
-  const sizeBytes = totalAtEnd(readings, 'sizeBytes');
-  return {
-    ...range,
-    daysWithHistory: new Set(readings.map(({ day }) => day)).size,
-    sizeBytes,
-    growthBytes: difference(
-      sizeBytes,
-      sumKnown(byCluster(readings, 'firstSizeBytes'), (values) => values[0] ?? null),
-    ),
-    nearMisses: all.misses.filter(({ to }) => within(to)).length,
+    from: scope.from,
+    to: scope.to,
+    daysWithHistory: new Set(times.filter((at) => isWithin(scope, at)).map((at) => startOf('day', at))).size,
+    watchedMs: leastKnown(watched, (history) => watchedMs(history, scope)) ?? 0,
+    sizeBytes: sumKnown(topics, (topic) => topic.sizeBytes),
+    growthBytes: sumKnown(topics, (topic) => topic.growth?.bytes ?? null),
+    topicsWithoutGrowth: topics.filter(({ growth }) => growth === null).length,
+    nearMisses: (await nearMisses(scope)).length,
     losses: losses.length,
     lostOffsets: losses.reduce((sum, loss) => sum + BigInt(loss.lostOffsets), 0n),
   };
 }
 
-export async function trendTotals(scope: TrendScope, now: number): Promise<TrendTotals> {
-  const readings = await clusterReadings(scope, { from: scope.earliest, to: now });
-  const all = { readings, losses: await readLosses(scope), misses: await nearMisses(scope) };
+export async function trendTotals(
+  scope: TrendScope,
+  maxPoints: number,
+  peaks: KeptPeaks,
+): Promise<TrendTotals> {
+  const { stepMs, points, histories } = await readSizeChart(scope, maxPoints);
+  const before = { ...scope, ...periodBefore(scope) };
+  const losses = await periodLosses(scope);
+  const counts = countFromEach(
+    points,
+    losses.map(({ openedAt }) => openedAt),
+  );
   return {
-    period: toTotals({ from: scope.from, to: now }, all),
-    before: toTotals({ from: scope.earliest, to: scope.from - 1 }, all),
-    days: groupsOf(readings, ({ day }) => day)
-      .map((ofDay) => toDay(ofDay, all.losses))
-      .sort((a, b) => a.day - b.day),
+    period: await totalsOf(scope, histories, losses, peaks),
+    before: await totalsOf(before, histories, await periodLosses(before), peaks),
+    stepMs,
+    points: points.map((point, index) => ({ ...point, losses: counts[index] ?? 0 })),
   };
+}
+
+/** How many of the times lie from each point until the next. */
+export function countFromEach(points: readonly { at: number }[], times: readonly number[]): number[] {
+  const counts = points.map(() => 0);
+  for (const time of times) {
+    const index = points.findLastIndex(({ at }) => at <= time);
+    if (index >= 0) counts[index] = (counts[index] ?? 0) + 1;
+  }
+  return counts;
 }

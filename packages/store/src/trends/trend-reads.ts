@@ -1,50 +1,44 @@
 import type { Sql } from '../database/database';
 import type {
   GroupTrend,
+  GroupTrendQuery,
   GrowthQuery,
   NearMiss,
   TopicGrowth,
-  TopicTrend,
   TrendQuery,
   TrendTotals,
 } from '../types/trends';
 import { groupTrends } from './group-trends';
-import { readGrowth } from './growth';
+import { type KeptPeaks, readGrowth } from './growth';
+import { KeptReads } from './kept-reads';
 import { nearMisses } from './near-misses';
 import { trendScope } from './periods';
-import { topicTrends } from './topic-trends';
 import { trendTotals } from './totals';
-import { FinishedDays } from './worst-days';
+import type { Worst } from './worst';
 
 export class TrendReads {
-  private readonly finished: FinishedDays;
+  private readonly worst = new KeptReads<Map<number, Worst>>();
+  private readonly peaks: KeptPeaks = new KeptReads();
 
-  constructor(private readonly sql: Sql) {
-    this.finished = new FinishedDays(sql);
-  }
+  constructor(private readonly sql: Sql) {}
 
-  async totals(query: TrendQuery): Promise<TrendTotals> {
-    return trendTotals(await trendScope(this.sql, query), query.now);
+  /** Against the period before, with a chart of about `maxPoints` at most. */
+  async totals(query: TrendQuery, maxPoints: number): Promise<TrendTotals> {
+    return trendTotals(await trendScope(this.sql, query), maxPoints, this.peaks);
   }
 
   /** The one source of every figure of past growth. */
-  growth(query: GrowthQuery): Promise<TopicGrowth[]> {
-    return readGrowth(this.sql, query);
-  }
-
-  /** The most growth first. */
-  async topics(query: TrendQuery): Promise<TopicTrend[]> {
-    return topicTrends(await trendScope(this.sql, query));
+  async growth(query: GrowthQuery): Promise<TopicGrowth[]> {
+    return readGrowth(await trendScope(this.sql, query), this.peaks, query);
   }
 
   /** The least time left first; dormant and retired subscriptions do not count. */
-  async groups(query: TrendQuery): Promise<GroupTrend[]> {
-    return groupTrends(await trendScope(this.sql, query), this.finished);
+  async groups(query: GroupTrendQuery): Promise<GroupTrend[]> {
+    return groupTrends(await trendScope(this.sql, query), this.worst, query.among);
   }
 
-  /** In the period, the least time left first. */
+  /** The least time left first. */
   async nearMisses(query: TrendQuery): Promise<NearMiss[]> {
-    const scope = await trendScope(this.sql, query);
-    return (await nearMisses(scope)).filter(({ to }) => to >= scope.from);
+    return nearMisses(await trendScope(this.sql, query));
   }
 }

@@ -11,7 +11,7 @@ import type {
   TopicAssessment,
 } from '@tideline/core';
 import type { SUBSCRIPTION_ORDER, TOPIC_ORDER } from '../read/current-lists';
-import type { Counted, Slice } from './common';
+import type { Counted, Slice, VolumeKey } from './common';
 
 export interface ClusterState extends ClusterSummary {
   /** Read, assess and save. */
@@ -100,9 +100,13 @@ export interface TopicQuery extends Slice {
   descending?: boolean | undefined;
 }
 
+/** A topic's replicas on one volume. */
+export interface VolumeShare extends VolumeKey {
+  topic: string;
+  sizeBytes: number;
+}
+
 export interface TopicRow extends Omit<TopicAssessment, 'partitions'> {
   cluster: string;
   partitionCount: number;
-  /** The change in `sizeBytes` over the last day, or since first sight; null in the first minute. */
-  growthBytesPerSecond: number | null;
 }

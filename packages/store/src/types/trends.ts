@@ -1,42 +1,54 @@
-import type { Status } from '@tideline/core';
+import type { Status, TeamChoice } from '@tideline/core';
 import type { GroupKey, SubscriptionKey, TimeRange, TopicKey } from './common';
 
-/** The last `days` UTC days, today included, against as many before them. */
-export interface TrendQuery {
-  now: number;
-  days: number;
+/** A period. Losses count by their exact time; what comes from roll-ups counts to the hour. */
+export interface TrendQuery extends TimeRange {
   cluster?: string | undefined;
+  team?: TeamChoice | undefined;
+}
+
+/** As long as the period, and ending just before it. */
+export function periodBefore({ from, to }: TimeRange): TimeRange {
+  return { from: from - (to - from), to: from - 1 };
 }
 
 export interface TrendTotals {
   period: PeriodTotals;
   before: PeriodTotals;
-  /** Each day of both periods that has history, oldest first. */
-  days: TrendDay[];
+  stepMs: number;
+  /** Oldest first, a step apart, or further where history is coarser. */
+  points: TrendPoint[];
 }
 
 export interface PeriodTotals extends TimeRange {
   daysWithHistory: number;
-  /** One copy, at the period's end. */
+  /** How long polls succeeded, on the cluster where that was shortest. */
+  watchedMs: number;
+  /** These two are the sums of the topics' own figures. */
   sizeBytes: number | null;
   growthBytes: number | null;
+  /** Topics that the sum leaves out, as their growth is not known. */
+  topicsWithoutGrowth: number;
   nearMisses: number;
   /** Incidents that opened in the period, and the offsets that they lost. */
   losses: number;
   lostOffsets: bigint;
 }
 
-export interface TrendDay {
-  day: number;
+export interface TrendPoint {
+  at: number;
+  /** At that time, and one period earlier. */
   sizeBytes: number | null;
-  diskBytes: number | null;
+  sizeBytesBefore: number | null;
+  /** From then until the next point. It is kept only for whole clusters, so a team has none. */
   leastHeadroomMs: number | null;
   losses: number;
 }
 
-export interface GrowthQuery extends TimeRange {
-  cluster?: string | undefined;
+export interface GrowthQuery extends TrendQuery {
   topic?: string | undefined;
+  /** Only these, such as one page of a list. */
+  among?: readonly TopicKey[] | undefined;
 }
 
 /** Of one copy. The range is the part of the period that history covers. */
@@ -55,22 +67,22 @@ export interface TopicGrowth extends TopicKey {
   growth: Growth | null;
 }
 
-export interface TopicTrend extends TopicKey {
-  sizeBytes: number | null;
-  growthBytes: number | null;
-  growthBytesBefore: number | null;
+export interface GroupTrendQuery extends TrendQuery {
+  /** Only these, such as one page of a list. */
+  among?: readonly GroupKey[] | undefined;
 }
 
 export interface GroupTrend extends GroupKey {
   /** Where the headroom was least. */
   topic: string;
+  /** When Tideline first saw the group. */
+  firstAt: number;
   leastHeadroomMs: number | null;
-  leastHeadroomMsBefore: number | null;
   mostRetentionUsed: number | null;
   worstStatus: Status | null;
 }
 
-/** A run of days on which a subscription was critical and lost nothing. */
+/** A run of days on which a subscription was critical and lost nothing, from its first such hour to its last. */
 export interface NearMiss extends SubscriptionKey, TimeRange {
   leastHeadroomMs: number | null;
   mostRetentionUsed: number | null;

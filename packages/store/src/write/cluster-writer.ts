@@ -8,9 +8,9 @@ import { CLUSTER, GROUP } from '../records/current';
 import { subscriptionPartitionsFrame, type Tick, topicPartitionsFrame, totalsFrame } from '../series/frames';
 import { keyOf } from '../series/keys';
 import { CLUSTER_METRICS, SUBSCRIPTION_METRICS, TOPIC_METRICS, VOLUME_METRICS } from '../series/metrics';
-import { markSize } from '../series/size-marks';
+import { addToHour, emptyHour } from '../series/open-hour';
 import { emptySparkline, extendSparkline } from '../series/sparkline';
-import { isGap } from '../series/time';
+import { isGap, startOf } from '../series/time';
 import type { ClusterState } from '../types/current';
 import type { Lease, PollRecord } from '../types/writes';
 import { currentSubscriptionRow, currentTopicRow } from './current-rows';
@@ -71,10 +71,11 @@ export class ClusterWriter {
     const intervalMs = Math.round(Math.max(poll.intervalMs, poll.elapsedMs));
     const { state } = this;
     const afterGap = !state || isGap(at - state.sampledAt, Math.max(intervalMs, state.intervalMs));
+    const opensHour = !state || startOf('hour', state.sampledAt) !== startOf('hour', at);
     this.tick = { times: [at], intervals: [intervalMs] };
     this.lastPoll += 1;
     await this.series.keepOnly(tx, seriesNames(poll.assessment), at);
-    return this.samples(poll.assessment, at, afterGap, age === 'current');
+    return this.samples(poll.assessment, at, { afterGap, opensHour, current: age === 'current' });
   }
 
   /** Ends the poll: the sample of the cluster itself, which holds how long the poll took, and its `Poll` row. */
@@ -150,8 +151,7 @@ export class ClusterWriter {
   private *samples(
     assessment: ClusterAssessment,
     at: number,
-    afterGap: boolean,
-    current: boolean,
+    { afterGap, opensHour, current }: Record<'afterGap' | 'opensHour' | 'current', boolean>,
   ): Generator<Sample> {
     const { tick } = this;
     let index = CLUSTER_INDEX;
@@ -163,18 +163,19 @@ export class ClusterWriter {
     for (const topic of assessment.topics) {
       const series = this.series.at(++index);
       if (topic.internal) internal.add(topic.topic);
-      markSize(series.sizeMarks, at, topic.sizeBytes);
       yield {
         series,
         totals: totalsFrame(tick, TOPIC_METRICS, topic),
         partitions: topicPartitionsFrame(tick, topic),
-        currentRow: current ? currentTopicRow(series, topic, at) : null,
+        currentRow: current ? currentTopicRow(series, topic) : null,
       };
     }
     for (const subscription of assessment.subscriptions) {
       const series = this.series.at(++index);
       series.sparkline ??= emptySparkline(at);
       extendSparkline(series.sparkline, at, subscription.retentionUsed, afterGap);
+      if (opensHour) series.hour = emptyHour();
+      addToHour(series.hour, subscription);
       yield {
         series,
         totals: totalsFrame(tick, SUBSCRIPTION_METRICS, subscription),

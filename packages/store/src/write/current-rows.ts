@@ -8,14 +8,12 @@ import {
 } from '@tideline/core';
 import type { SqlRow } from '../database/bulk';
 import {
-  SIZE_MARKS,
   SPARKLINE,
   SUBSCRIPTION,
   SUBSCRIPTION_PARTITIONS,
   TOPIC,
   TOPIC_PARTITIONS,
 } from '../records/current';
-import { growthBytesPerSecond } from '../series/size-marks';
 import type { Series } from './live-series';
 
 function sortable(value: number | bigint | null): number | null {
@@ -43,6 +41,10 @@ export function currentSubscriptionRow(
     lag: sortable(summary.lag),
     lagAgeMs: sortable(summary.lagAgeMs),
     retentionUsed: sortable(summary.retentionUsed),
+    hourStatus: series.hour.hourStatus,
+    hourHeadroomMs: series.hour.hourHeadroomMs,
+    hourRetentionUsed: series.hour.hourRetentionUsed,
+    hourLagAgeMs: series.hour.hourLagAgeMs,
     partitionCount: partitions.length,
     recent: series.sparkline && SPARKLINE.write(series.sparkline),
     summary: SUBSCRIPTION.write(summary),
@@ -50,7 +52,7 @@ export function currentSubscriptionRow(
   };
 }
 
-export function currentTopicRow(series: Series, topic: TopicAssessment, at: number): SqlRow {
+export function currentTopicRow(series: Series, topic: TopicAssessment): SqlRow {
   const { partitions } = topic;
   const summary = { ...topic, partitions: undefined };
   return {
@@ -58,13 +60,11 @@ export function currentTopicRow(series: Series, topic: TopicAssessment, at: numb
     internal: summary.internal,
     sizeBytes: sortable(summary.sizeBytes),
     diskBytes: sortable(summary.diskBytes),
-    growthBytesPerSecond: sortable(growthBytesPerSecond(series.sizeMarks, at, summary.sizeBytes)),
     writeBytesPerSecond: sortable(summary.writeBytesPerSecond),
     segments: sortable(summary.segments),
     readers: summary.readers,
     findings: summary.findings.length,
     partitionCount: partitions.length,
-    recent: SIZE_MARKS.write(series.sizeMarks),
     summary: TOPIC.write(summary),
     partitions: TOPIC_PARTITIONS.write(partitions),
   };

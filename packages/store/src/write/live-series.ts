@@ -2,10 +2,10 @@ import { unlessDamaged } from '../codec/bytes';
 import { batches, insertRows, placeholders, type SqlRow } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
-import { SIZE_MARKS, SPARKLINE } from '../records/current';
+import { SPARKLINE } from '../records/current';
 import { keyOf } from '../series/keys';
 import type { SeriesKind } from '../series/metrics';
-import type { SizeMarks } from '../series/size-marks';
+import type { OpenHour } from '../series/open-hour';
 import type { Sparkline } from '../types/current';
 import type { Lease } from '../types/writes';
 
@@ -18,13 +18,12 @@ export type SeriesName =
 export interface Series {
   id: number;
   kind: SeriesKind;
-  /** Of a subscription. */
+  /** Of a subscription, like `hour`. */
   sparkline: Sparkline | null;
-  /** Of a topic. */
-  sizeMarks: SizeMarks;
+  hour: OpenHour;
 }
 
-interface SeriesRow {
+interface SeriesRow extends OpenHour {
   id: number;
   kind: SeriesKind;
   topicId: string;
@@ -33,7 +32,6 @@ interface SeriesRow {
   broker: number | null;
   path: string | null;
   sparkline: Uint8Array | null;
-  sizeMarks: Uint8Array | null;
 }
 
 function identity(name: SeriesName): string {
@@ -155,18 +153,17 @@ export class LiveSeries {
   private async add(tx: Sql, condition: string, values: SqlRow[string][]): Promise<void> {
     const rows = await tx.query<SeriesRow>(
       `SELECT s."id", s."kind", s."topicId", s."topic", s."groupName", s."broker", s."path",
-              u."recent" AS "sparkline", t."recent" AS "sizeMarks"
-       FROM "Series" s LEFT JOIN "CurrentSubscription" u ON u."seriesId" = s."id"
-       LEFT JOIN "CurrentTopic" t ON t."seriesId" = s."id" WHERE ${condition}`,
+              u."recent" AS "sparkline", u."hourStatus", u."hourHeadroomMs", u."hourRetentionUsed", u."hourLagAgeMs"
+       FROM "Series" s LEFT JOIN "CurrentSubscription" u ON u."seriesId" = s."id" WHERE ${condition}`,
       values,
     );
     for (const row of rows) {
-      const { id, kind, sparkline, sizeMarks } = row;
+      const { id, kind, sparkline, hourStatus, hourHeadroomMs, hourRetentionUsed, hourLagAgeMs } = row;
       this.byIdentity.set(identity(nameOf(row)), {
         id,
         kind,
         sparkline: sparkline && unlessDamaged(() => SPARKLINE.read(sparkline, id)),
-        sizeMarks: (sizeMarks && unlessDamaged(() => SIZE_MARKS.read(sizeMarks, id))) ?? [],
+        hour: { hourStatus, hourHeadroomMs, hourRetentionUsed, hourLagAgeMs },
       });
     }
   }

@@ -50,6 +50,13 @@ ALTER TABLE "CurrentSubscription" ADD COLUMN "urgency" INTEGER, ADD COLUMN "dead
 -- The status stands in until the next poll.
 UPDATE "CurrentSubscription" SET "urgency" = CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END;
 ALTER TABLE "CurrentSubscription" ALTER COLUMN "urgency" SET NOT NULL;
+ALTER TABLE "CurrentSubscription" ADD COLUMN "hourStatus" INTEGER, ADD COLUMN "hourHeadroomMs" DOUBLE PRECISION,
+    ADD COLUMN "hourRetentionUsed" DOUBLE PRECISION, ADD COLUMN "hourLagAgeMs" DOUBLE PRECISION;
+UPDATE "CurrentSubscription" SET "hourStatus" = "status", "hourHeadroomMs" = "headroomMs",
+    "hourRetentionUsed" = "retentionUsed", "hourLagAgeMs" = "lagAgeMs";
+
+-- AlterTable
+ALTER TABLE "CurrentTopic" DROP COLUMN "growthBytesPerSecond", DROP COLUMN "recent";
 
 -- AlterTable
 ALTER TABLE "SubscriptionRollup" ADD COLUMN "waitMs" DOUBLE PRECISION;

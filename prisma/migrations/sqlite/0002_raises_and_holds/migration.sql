@@ -70,6 +70,10 @@ CREATE TABLE "new_CurrentSubscription" (
     "lag" REAL,
     "lagAgeMs" REAL,
     "retentionUsed" REAL,
+    "hourStatus" INTEGER,
+    "hourHeadroomMs" REAL,
+    "hourRetentionUsed" REAL,
+    "hourLagAgeMs" REAL,
     "partitionCount" INTEGER NOT NULL,
     "recent" BLOB NOT NULL,
     "summary" BLOB NOT NULL,
@@ -78,10 +82,15 @@ CREATE TABLE "new_CurrentSubscription" (
 INSERT INTO "new_CurrentSubscription"
 SELECT "seriesId", "status", "activity", "dormant", "retired", "internal",
     CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END, NULL,
-    "headroomMs", "timeToLossMs", "lag", "lagAgeMs", "retentionUsed", "partitionCount", "recent", "summary", "partitions"
+    "headroomMs", "timeToLossMs", "lag", "lagAgeMs", "retentionUsed", "status", "headroomMs", "retentionUsed", "lagAgeMs",
+    "partitionCount", "recent", "summary", "partitions"
 FROM "CurrentSubscription";
 DROP TABLE "CurrentSubscription";
 ALTER TABLE "new_CurrentSubscription" RENAME TO "CurrentSubscription";
+
+-- AlterTable
+ALTER TABLE "CurrentTopic" DROP COLUMN "growthBytesPerSecond";
+ALTER TABLE "CurrentTopic" DROP COLUMN "recent";
 
 -- AlterTable
 ALTER TABLE "SubscriptionRollup" ADD COLUMN "waitMs" REAL;

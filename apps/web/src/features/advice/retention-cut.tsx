@@ -15,7 +15,8 @@ export function RetentionCut({ cluster, cut }: { cluster: string; cut: ApiRetent
           'This saves no space.'
         ) : (
           <>
-            Saves about <strong className="font-semibold">{show.bytes(cut.bytesSaved)}</strong>.
+            Saves about <strong className="font-semibold">{show.bytes(cut.bytesSaved)}</strong> of disk,
+            across all replicas.
           </>
         )}
       </p>

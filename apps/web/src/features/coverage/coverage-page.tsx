@@ -10,6 +10,7 @@ import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { TopicLink } from '../../shell/links';
 import { Page } from '../../shell/page-frame';
+import { IfRead, UnreadClusters } from '../../shell/unread-clusters';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { NO_MATCH } from '../../table/local-table';
@@ -78,6 +79,7 @@ export function CoveragePage(): ReactNode {
   const state = useTableState('', COLUMNS);
   return (
     <Page title="Coverage" actions={<ClusterFilter />}>
+      <UnreadClusters />
       <Hints cluster={cluster} />
       <ServerTable
         title="Topics with no known reader"
@@ -91,7 +93,13 @@ export function CoveragePage(): ReactNode {
         pageSize={PAGE_SIZE}
         filters={<SearchBox label="Search topics" state={state} />}
         empty={
-          state.search ? NO_MATCH : <Placeholder title="No topic with records is without a known reader" />
+          state.search ? (
+            NO_MATCH
+          ) : (
+            <IfRead>
+              <Placeholder title="No topic with records is without a known reader" />
+            </IfRead>
+          )
         }
       />
       <AddReader />

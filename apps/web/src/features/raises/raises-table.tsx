@@ -62,7 +62,7 @@ const COLUMNS: Column<ApiRaise>[] = [
   column.time('since', 'Raised', (raise) => raise.openedAt, { from: 'md' }),
   {
     id: 'disk',
-    header: 'Extra disk',
+    header: 'Extra disk, with replicas',
     numeric: true,
     from: 'sm',
     cell: (raise) => raise.state !== 'ended' && show.bytes(raise.extraBytes),

@@ -25,7 +25,8 @@ export function RaiseDetails({ raise }: { raise: ApiRaise }): ReactNode {
         . <Sentence>{raise.summary}</Sentence>
       </p>
       <p className="wrap-anywhere text-muted text-xs">
-        For {printable(shortList(raise.neededBy, 'group'))}. Extra disk now: {show.bytes(raise.extraBytes)}.
+        For {printable(shortList(raise.neededBy, 'group'))}. Extra disk now, across all replicas:{' '}
+        {show.bytes(raise.extraBytes)}.
       </p>
       {raise.state === 'safe-to-undo' ? (
         undo

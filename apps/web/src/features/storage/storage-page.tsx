@@ -8,6 +8,8 @@ import { get } from '../../client/request';
 import { useApi } from '../../client/use-api';
 import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { Page } from '../../shell/page-frame';
+import { useTeamFilter } from '../../shell/team-filter';
+import { UnreadClusters } from '../../shell/unread-clusters';
 import type { RangeText } from '../../time/range';
 import { useFittedRange } from '../../time/use-fitted-range';
 import { RaisesTable } from '../raises/raises-table';
@@ -23,9 +25,14 @@ async function firstVolumeSamples(range: RangeText): Promise<{ at: string }[]> {
 
 export function StoragePage(): ReactNode {
   const range = useFittedRange(WEEK, firstVolumeSamples);
-  const volumes = useApi('/volumes', { cluster: useClusterFilter(), limit: LIMITS.pageSize });
+  const volumes = useApi('/volumes', {
+    cluster: useClusterFilter(),
+    team: useTeamFilter(),
+    limit: LIMITS.pageSize,
+  });
   return (
     <Page title="Storage" actions={<ClusterFilter />} range={range}>
+      <UnreadClusters />
       <Loaded resource={volumes} framed>
         {(data) => <Volumes volumes={data.volumes} />}
       </Loaded>

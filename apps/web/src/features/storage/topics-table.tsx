@@ -8,12 +8,15 @@ import { formatSeconds } from '../../format/numbers';
 import { useClusterFilter } from '../../shell/cluster-filter';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { TopicLink } from '../../shell/links';
+import { useTeamFilter } from '../../shell/team-filter';
+import { IfRead } from '../../shell/unread-clusters';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { NO_MATCH } from '../../table/local-table';
 import { SearchBox } from '../../table/search-box';
 import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
+import { useRange } from '../../time/use-range';
 import { Select, Toggle } from '../../ui/choices';
 import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
@@ -95,7 +98,14 @@ function Identity({ row }: { row: ApiTopicRow }): ReactNode {
 const COLUMNS: Column<ApiTopicRow>[] = [
   { id: 'topic', header: 'Topic', sort: 'asc', className: 'min-w-36', cell: (row) => <Identity row={row} /> },
   column.bytes('size', 'Size', (row) => row.sizeBytes, { sort: 'desc' }),
-  column.byteChange('growth', 'Growth a day', (row) => row.growthBytesPerDay, { sort: 'desc' }),
+  column.bytes('disk', 'With replicas', (row) => row.diskBytes, { sort: 'desc', from: 'md' }),
+  {
+    id: 'growth',
+    header: 'Grew a day',
+    numeric: true,
+    sort: 'desc',
+    cell: (row) => show.growth(row.growthBytesPerDay),
+  },
   column.byteRate('writeRate', 'Write rate', (row) => row.writeBytesPerSecond, { sort: 'desc', from: 'lg' }),
   column.count('segments', 'Segments', (row) => row.segments, {
     sort: 'desc',
@@ -110,7 +120,9 @@ const COLUMNS: Column<ApiTopicRow>[] = [
   { id: 'retention', header: 'Retention', numeric: true, cell: configuredRetention },
   column.seconds('worstLag', 'Worst lag age', (row) => row.worstLagSeconds, { from: 'md' }),
   { id: 'suggestion', header: 'Suggested', numeric: true, cell: (row) => <Suggestion row={row} /> },
-  column.bytes('savings', 'Would save', (row) => row.suggestion?.bytesSaved ?? null, { sort: 'desc' }),
+  column.bytes('savings', 'Would save, with replicas', (row) => row.suggestion?.bytesSaved ?? null, {
+    sort: 'desc',
+  }),
 ];
 
 export function TopicsTable(): ReactNode {
@@ -118,6 +130,8 @@ export function TopicsTable(): ReactNode {
   const [{ outage, internal }, set] = useQueryStates(PARSERS);
   const query: Query<'/topics'> = {
     cluster: useClusterFilter(),
+    team: useTeamFilter(),
+    ...useRange().range,
     q: state.search || undefined,
     sort: state.order?.sort as Query<'/topics'>['sort'],
     internal: internal ? undefined : 'false',
@@ -142,7 +156,7 @@ export function TopicsTable(): ReactNode {
   return (
     <ServerTable
       title="Topics"
-      note="Sort by size for the largest, by growth for the fastest growing. A suggested retention is the worst lag age seen plus an outage allowance; savings count every replica."
+      note="Size and growth are of one copy, and growth is over the time range. A suggested retention is the worst lag age seen plus an outage allowance."
       path="/topics"
       query={query}
       rows={(data) => data.topics}
@@ -151,7 +165,15 @@ export function TopicsTable(): ReactNode {
       state={state}
       pageSize={PAGE_SIZE}
       filters={filters}
-      empty={state.search ? NO_MATCH : <Placeholder title="No topics" />}
+      empty={
+        state.search ? (
+          NO_MATCH
+        ) : (
+          <IfRead>
+            <Placeholder title="No topics" />
+          </IfRead>
+        )
+      }
     />
   );
 }

@@ -1,10 +1,11 @@
 import type { ApiVolume } from '@tideline/api';
-import { DAY, DEFAULT_ALERT_SETTINGS, SECOND } from '@tideline/core';
+import { DEFAULT_ALERT_SETTINGS, SECOND } from '@tideline/core';
 import { HardDrive } from 'lucide-react';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
-import { TopicLink } from '../../shell/links';
+import { useTeamFilter } from '../../shell/team-filter';
+import { IfRead } from '../../shell/unread-clusters';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LocalTable } from '../../table/local-table';
@@ -13,7 +14,9 @@ import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { TONES, type Tone } from '../../ui/tone';
 import { Muted, NotAvailable, show } from '../../ui/values';
+import { forecastColumn } from './forecast-column';
 import { VolumeChart } from './volume-chart';
+import { VolumeTopics } from './volume-topics';
 
 const volumeKey = ({ cluster, broker, path }: ApiVolume): string => `${cluster}:${broker}:${path}`;
 
@@ -67,9 +70,6 @@ function TimeToFull({ volume }: { volume: ApiVolume }): ReactNode {
   );
 }
 
-const perDay = (perSecond: number | null): number | null =>
-  perSecond === null ? null : (perSecond * DAY) / SECOND;
-
 const COLUMNS: Column<ApiVolume>[] = [
   column.text('volume', 'Volume', volumeKey, {
     sort: 'asc',
@@ -90,50 +90,39 @@ const COLUMNS: Column<ApiVolume>[] = [
   column.bytes('free', 'Free', (volume) => volume.freeBytes, { sort: 'asc', from: 'sm' }),
   column.bytes('total', 'Capacity', (volume) => volume.totalBytes, { from: 'md' }),
   column.bytes('logs', 'Watched logs', (volume) => volume.logBytes, { from: 'lg' }),
-  column.byteChange('growth', 'Growth a day', (volume) => perDay(volume.growthBytesPerSecond), {
+  forecastColumn('The write rates are not known yet', {
+    csvHeader: 'Growth a day',
     sort: 'desc',
     from: 'md',
   }),
 ];
 
-type Share = ApiVolume['topics'][number] & { cluster: string };
-
-const SHARE_COLUMNS: Column<Share>[] = [
-  column.text('topic', 'Topic', (share) => share.topic, { cell: (share) => <TopicLink {...share} /> }),
-  column.bytes('size', 'Size', (share) => share.sizeBytes),
-  column.byteChange('growth', 'Growth a day', (share) => perDay(share.growthBytesPerSecond)),
-];
-
 export function Volumes({ volumes }: { volumes: ApiVolume[] }): ReactNode {
   const [chosenKey] = useChosenVolume();
+  const team = useTeamFilter();
   const chosen = volumes.find((volume) => volumeKey(volume) === chosenKey) ?? volumes[0];
   return (
     <>
       <LocalTable
         name="volumes"
         title="Volumes"
-        note="Soonest full first, allowing for what retention will delete. Choose one to chart it."
+        note={`Soonest full first, allowing for what retention will delete. Choose one to chart it.${team ? " These hold the team's topics. The watched logs are its own; the other figures are the whole volume's." : ''}`}
         columns={COLUMNS}
         rows={volumes}
         rowKey={volumeKey}
         pageSize={8}
         empty={
-          <Placeholder icon={HardDrive} tone="unknown" title="No volumes are reported">
-            The cluster withholds them, or has not been read yet.
-          </Placeholder>
+          <IfRead>
+            <Placeholder icon={HardDrive} tone="unknown" title="No volumes are reported">
+              The cluster withholds them{team && ', or the team has no topics'}.
+            </Placeholder>
+          </IfRead>
         }
       />
       {chosen && (
         <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,1fr)_28rem]">
           <VolumeChart key={volumeKey(chosen)} volume={chosen} />
-          <LocalTable
-            name="behind"
-            title="On this volume"
-            columns={SHARE_COLUMNS}
-            rows={chosen.topics.slice(0, 6).map((share) => ({ ...share, cluster: chosen.cluster }))}
-            rowKey={(share) => share.topic}
-            empty={<Placeholder title="No watched topic" />}
-          />
+          <VolumeTopics volume={chosen} />
         </div>
       )}
     </>

@@ -15,13 +15,17 @@ function latestOf(detail: ApiSubscriptionDetail | undefined): Latest | undefined
   return { exposure: detail.subscription, sampledAt: Date.parse(detail.cluster.sampledAt) };
 }
 
-function ruleLines(detail: ApiSubscriptionDetail | undefined): Threshold[] {
-  const { warningSeconds, criticalSeconds } = detail?.subscription.rule ?? {};
+/** Today's lines are shares of today's retention, so they are drawn only as far back as that is known to have held. */
+function ruleLines(detail: ApiSubscriptionDetail | undefined, history: ApiSubscriptionSeries): Threshold[] {
+  if (!detail || Date.parse(history.to) < Date.parse(detail.cluster.sampledAt)) return [];
+  const changed = history.events.findLast(({ change }) => change?.setting.startsWith('retention.'));
+  const since = Date.parse(changed?.at ?? history.from);
+  const { warningSeconds, criticalSeconds } = detail.subscription.rule;
   const lines = [
     { label: 'warning', value: warningSeconds, color: 'var(--color-warning)' },
     { label: 'critical', value: criticalSeconds, color: COLORS.critical },
   ];
-  return lines.flatMap(({ value, ...line }) => (value ? [{ ...line, value }] : []));
+  return lines.flatMap(({ value, ...line }) => (value ? [{ ...line, value, since }] : []));
 }
 
 function Charts({
@@ -66,7 +70,7 @@ function Charts({
         {...shared}
         title="Time left"
         unit={UNITS.seconds}
-        thresholds={ruleLines(detail)}
+        thresholds={ruleLines(detail, history)}
         series={[{ key: 'left', label: 'Time left', csvHeader: 'Headroom', color: COLORS.main }]}
       />
       <LimitChart limit={bySize ? 'retention.ms' : 'retention.bytes'} history={history} small />

@@ -1,8 +1,7 @@
 import type { ApiPartitionPoint, ApiTopic, ApiTopicSeries } from '@tideline/api';
-import { formatBytes } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { chartPoints, frameOf, hasDamage } from '../../chart/frame';
-import { type ChartPoint, COLORS, numberedColor, type Series, type Threshold } from '../../chart/model';
+import { type ChartPoint, COLORS, numberedColor } from '../../chart/model';
 import { TimeChart } from '../../chart/time-chart';
 import { UNITS, type Unit } from '../../chart/units';
 import { Loaded } from '../../client/loaded';
@@ -11,6 +10,7 @@ import { formatWhole } from '../../format/numbers';
 import { SEGMENT_SOURCES } from '../../format/settings';
 import { useRange } from '../../time/use-range';
 import { PartitionSelect, usePartition } from './partition-choice';
+import { type Lines, withSizeLimit } from './size-limit';
 
 interface Measure {
   title: string;
@@ -24,10 +24,14 @@ const MEASURES: Measure[] = [
   { title: 'Write rate', key: 'writeBytesPerSecond', unit: UNITS.byteRate },
 ];
 
-function byPartition(
-  { partitions }: ApiTopicSeries,
-  key: Measure['key'],
-): { series: Series[]; points: ChartPoint[] } {
+function inTotal(history: ApiTopicSeries, key: Measure['key'], label: string): Lines {
+  return {
+    series: [{ key, label, color: COLORS.main, look: 'area' }],
+    points: chartPoints(history.points, (point) => ({ [key]: point[key] })),
+  };
+}
+
+function byPartition({ partitions }: ApiTopicSeries, key: Measure['key']): Lines {
   const points = new Map<string, ChartPoint>();
   for (const { partition, points: own } of partitions) {
     for (const point of own) {
@@ -47,14 +51,6 @@ function byPartition(
   };
 }
 
-/** The limit holds for each partition; a tiered topic's local size says nothing about it. */
-function sizeLimit(topic: ApiTopic | undefined, partitions: number): Threshold[] {
-  const config = topic?.config;
-  if (!config?.deletes || config.tiered || config.retentionBytes === 'unlimited') return [];
-  const label = `retention.bytes ${formatBytes(config.retentionBytes)}${partitions > 1 ? ` × ${formatWhole(partitions)}` : ''}`;
-  return [{ label, value: config.retentionBytes * partitions }];
-}
-
 function Charts({ history, topic }: { history: ApiTopicSeries; topic: ApiTopic | undefined }): ReactNode {
   const frame = frameOf(history);
   const partitionFrame = frameOf({ ...history, damaged: history.damagedInPartitions });
@@ -69,6 +65,8 @@ function Charts({ history, topic }: { history: ApiTopicSeries; topic: ApiTopic |
       {MEASURES.map(({ title, key, unit }) => {
         const notes = [key === 'segments' && source, key === 'sizeBytes' && "The leaders' copy."];
         const shared = { unit, height: key === 'sizeBytes' ? 210 : 160 };
+        const limited = (lines: Lines, of: 'topic' | 'partition'): Lines =>
+          key === 'sizeBytes' ? withSizeLimit(lines, history, topic?.config, of) : lines;
         return (
           <div key={key} className="contents">
             <TimeChart
@@ -77,14 +75,12 @@ function Charts({ history, topic }: { history: ApiTopicSeries; topic: ApiTopic |
               title={`${title}, in total`}
               note={notes.filter(Boolean).join(' ')}
               className={showsPartitions ? undefined : 'md:col-span-2'}
-              series={[{ key, label: title, color: COLORS.main, look: 'area' }]}
-              points={chartPoints(history.points, (point) => ({ [key]: point[key] }))}
-              thresholds={key === 'sizeBytes' ? sizeLimit(topic, count) : []}
+              {...limited(inTotal(history, key, title), 'topic')}
             />
             {showsPartitions && (
               <TimeChart
                 {...shared}
-                {...byPartition(history, key)}
+                {...limited(byPartition(history, key), 'partition')}
                 frame={partitionFrame}
                 title={`${title}, by partition`}
                 note={[...notes, chosen].filter(Boolean).join(' ')}
@@ -93,7 +89,6 @@ function Charts({ history, topic }: { history: ApiTopicSeries; topic: ApiTopic |
                     <PartitionSelect count={count} allLabel={count > 10 ? 'The largest' : 'All partitions'} />
                   )
                 }
-                thresholds={key === 'sizeBytes' ? sizeLimit(topic, 1) : []}
               />
             )}
           </div>

@@ -26,6 +26,7 @@ import { TopicRaise } from '../raises/topic-raise';
 import { SubscriptionTable } from '../subscription-list/subscription-table';
 import { RetentionDialog } from '../what-if/retention-dialog';
 import { ConfigHistoryTable } from './config-history-table';
+import { GrowthFigure } from './growth-figure';
 import { TopicHistory } from './history';
 import { TopicPartitionsTable } from './partitions-table';
 import { configuredRetention, RetentionPanel } from './retention';
@@ -60,6 +61,7 @@ function Headline({ topic }: { topic: ApiTopic }): ReactNode {
       <Figure label="Size" note={topic.diskBytes !== null && `${formatBytes(topic.diskBytes)} with replicas`}>
         {show.bytes(topic.sizeBytes)}
       </Figure>
+      <GrowthFigure cluster={topic.cluster} topic={topic.topic} />
       <Figure
         label="Write rate"
         note={

@@ -10,23 +10,29 @@ import { NO_MATCH } from '../../table/local-table';
 import { SearchBox } from '../../table/search-box';
 import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
-import { absoluteRange, type RangeText } from '../../time/range';
+import type { RangeText } from '../../time/range';
+import { Time } from '../../time/time';
 import { Meter } from '../../ui/meter';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { StatusBadge } from '../../ui/status';
-import { Muted } from '../../ui/values';
+import { Muted, show } from '../../ui/values';
+import { rangeAround } from '../episode/episode-history';
 import { subscriptionKey } from '../subscription-list/columns';
 
 const PAGE_SIZE = 10;
 const NO_HISTORY = <Placeholder title="No history in this period" />;
 
 interface ReviewProps {
-  review: Pick<Query<'/trends'>, 'cluster' | 'period'>;
+  review: Pick<Query<'/trends'>, 'cluster' | 'team'> & RangeText;
 }
 
 /** Links open the subject on the period under review. */
 type Ranged<Row> = Row & { range: RangeText };
+
+function onRange<Row>(rows: Row[], { from, to }: RangeText): Ranged<Row>[] {
+  return rows.map((row) => ({ ...row, range: { from, to } }));
+}
 
 function Identity({ row: { cluster, group, topic, range } }: { row: Ranged<SubscriptionNames> }): ReactNode {
   return (
@@ -55,16 +61,17 @@ const GROUP_COLUMNS: Column<Ranged<ApiGroupTrend>>[] = [
   column.seconds('before', 'Before', (row) => row.previousLeastHeadroomSeconds, { className: 'text-muted' }),
 ];
 
-export function GroupTrends({ review, range }: ReviewProps & { range: RangeText }): ReactNode {
+export function GroupTrends({ review }: ReviewProps): ReactNode {
   const state = useTableState('groups', GROUP_COLUMNS, 'least');
   const query = { ...review, q: state.search || undefined };
   return (
     <ServerTable
       title="Least time left"
+      note="Without dormant and retired readers."
       actions={<SearchBox label="Search groups" state={state} />}
       path="/trends/groups"
       query={query}
-      rows={(data) => data.groups.map((row) => ({ ...row, range }))}
+      rows={(data) => onRange(data.groups, review)}
       columns={GROUP_COLUMNS}
       rowKey={(row) => JSON.stringify([row.cluster, row.group])}
       state={state}
@@ -74,12 +81,35 @@ export function GroupTrends({ review, range }: ReviewProps & { range: RangeText 
   );
 }
 
+function Grown({ bytes, since }: { bytes: number | null; since: string | null }): ReactNode {
+  return (
+    <Stack
+      below={
+        since && (
+          <span>
+            since <Time at={since} />
+          </span>
+        )
+      }
+    >
+      {show.growth(bytes)}
+    </Stack>
+  );
+}
+
 const TOPIC_COLUMNS: Column<Ranged<ApiTopicTrend>>[] = [
   {
     id: 'topic',
     header: 'Topic',
-    cell: ({ cluster, topic, range }) => (
-      <Stack below={<ClusterIfSeveral cluster={cluster} />}>
+    cell: ({ cluster, topic, range, deleted }) => (
+      <Stack
+        below={
+          <>
+            {deleted && <span>deleted</span>}
+            <ClusterIfSeveral cluster={cluster} />
+          </>
+        }
+      >
         <PageLink path="/topic" params={{ cluster, topic, ...range }} className="row-link">
           <Name>{topic}</Name>
         </PageLink>
@@ -87,20 +117,33 @@ const TOPIC_COLUMNS: Column<Ranged<ApiTopicTrend>>[] = [
     ),
   },
   column.bytes('size', 'Size', (row) => row.sizeBytes, { from: 'sm' }),
-  column.byteChange('growth', 'Growth', (row) => row.growthBytes, { sort: 'desc' }),
-  column.byteChange('before', 'Before', (row) => row.previousGrowthBytes, { className: 'text-muted' }),
+  {
+    id: 'growth',
+    header: 'Growth',
+    numeric: true,
+    sort: 'desc',
+    cell: (row) => <Grown bytes={row.growthBytes} since={row.growthSince} />,
+  },
+  {
+    id: 'before',
+    header: 'Before',
+    numeric: true,
+    className: 'text-muted',
+    cell: (row) => <Grown bytes={row.previousGrowthBytes} since={row.previousGrowthSince} />,
+  },
 ];
 
-export function TopicTrends({ review, range }: ReviewProps & { range: RangeText }): ReactNode {
+export function TopicTrends({ review }: ReviewProps): ReactNode {
   const state = useTableState('topics', TOPIC_COLUMNS, 'growth');
   const query = { ...review, q: state.search || undefined };
   return (
     <ServerTable
       title="Topic growth"
+      note="One copy, from peak to peak, so that the deletion of a segment does not swing it."
       actions={<SearchBox label="Search topics" state={state} />}
       path="/trends/topics"
       query={query}
-      rows={(data) => data.topics.map((row) => ({ ...row, range }))}
+      rows={(data) => onRange(data.topics, review)}
       columns={TOPIC_COLUMNS}
       rowKey={(row) => `${row.cluster} ${row.topic}`}
       state={state}
@@ -114,13 +157,9 @@ const MISS_COLUMNS: Column<ApiNearMiss>[] = [
   {
     id: 'group',
     header: 'Group on topic',
-    cell: (miss) => (
-      <Identity
-        row={{ ...miss, range: absoluteRange({ from: Date.parse(miss.from), to: Date.parse(miss.to) }) }}
-      />
-    ),
+    cell: (miss) => <Identity row={{ ...miss, range: rangeAround(miss.from, miss.to) }} />,
   },
-  column.word('day', 'Day (UTC)', (miss) => miss.from.slice(0, 10)),
+  column.time('began', 'Began', (miss) => miss.from),
   column.seconds('least', 'Least time left', (miss) => miss.leastHeadroomSeconds, { sort: 'asc' }),
   {
     id: 'used',

@@ -1,14 +1,10 @@
 import type { ApiTrends } from '@tideline/api';
-import { SECOND } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { chartPoints, frameOf } from '../../chart/frame';
 import { COLORS, type Series } from '../../chart/model';
 import { TimeChart } from '../../chart/time-chart';
 import { UNITS } from '../../chart/units';
 import { formatSeconds } from '../../format/numbers';
-import { spanNow, useRange } from '../../time/use-range';
-
-const LEAST_STEPS = 3;
 
 const SIZES: Series[] = [
   { key: 'size', label: 'This period', color: COLORS.main, look: 'area' },
@@ -20,34 +16,34 @@ const ALERTS_AND_LOSSES: Series[] = [
   { key: 'losses', label: 'Losses', color: COLORS.lost, look: 'steps' },
 ];
 
-/** The period decides what is compared; the time range only zooms these charts within it. */
 export function TrendCharts({ trends }: { trends: ApiTrends }): ReactNode {
-  const { from, to } = spanNow(useRange().range);
-  const stepMs = trends.stepSeconds * SECOND;
-  // A range brought along from an alert or a loss can be shorter than one step.
-  const span = { from: Math.min(from, to - LEAST_STEPS * stepMs), to };
-  const points = chartPoints(trends.points, ({ sizeBytes, previousSizeBytes, alerts, losses }) => {
-    const watched = sizeBytes !== null || alerts + losses > 0;
+  const frame = frameOf(trends.current);
+  const sizes = chartPoints(trends.points, (point) => ({
+    size: point.sizeBytes,
+    before: point.previousSizeBytes,
+  }));
+  const counts = trends.points.map(({ at, sizeBytes, alerts, losses }, index) => {
+    // A count runs from its point to the next, and is unknown if nobody watched at either.
+    const watched =
+      (sizeBytes ?? trends.points[index + 1]?.sizeBytes ?? null) !== null || alerts + losses > 0;
     return {
-      size: sizeBytes,
-      before: previousSizeBytes,
-      alerts: watched ? alerts : null,
-      losses: watched ? losses : null,
+      at: Date.parse(at),
+      values: { alerts: watched ? alerts : null, losses: watched ? losses : null },
     };
-  }).filter(({ at }) => at >= span.from - stepMs && at <= span.to + stepMs);
-
-  const shared = { points, frame: { ...frameOf(trends.current), span } };
+  });
   return (
     <div className="grid gap-4 lg:grid-cols-2">
       <TimeChart
-        {...shared}
+        frame={frame}
+        points={sizes}
         title="Stored data"
-        note="One copy of every topic."
+        note="One copy of each topic, at the time shown."
         unit={UNITS.bytes}
         series={SIZES}
       />
       <TimeChart
-        {...shared}
+        frame={frame}
+        points={counts}
         title="Alerts and losses"
         note={`How many began, in steps of ${formatSeconds(trends.stepSeconds)}.`}
         unit={UNITS.count}

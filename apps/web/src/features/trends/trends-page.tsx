@@ -1,49 +1,26 @@
 'use client';
 
-import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Loaded } from '../../client/loaded';
 import { useApi } from '../../client/use-api';
 import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { Page } from '../../shell/page-frame';
-import { lastRange } from '../../time/range';
-import { Segmented } from '../../ui/choices';
+import { useTeamFilter } from '../../shell/team-filter';
+import { UnreadClusters } from '../../shell/unread-clusters';
+import { lastRange, PRESETS } from '../../time/range';
+import { useRange } from '../../time/use-range';
 import { Comparison } from './comparison';
 import { GroupTrends, NearMisses, TopicTrends } from './tables';
 import { TrendCharts } from './trend-charts';
 
-const PERIODS = [
-  { value: '7d', label: '7 days' },
-  { value: '30d', label: '30 days' },
-  { value: '90d', label: '90 days' },
-  { value: '1y', label: 'A year' },
-] as const;
-
-const PARSERS = {
-  period: parseAsStringLiteral(PERIODS.map(({ value }) => value)).withDefault('7d'),
-  from: parseAsString,
-  to: parseAsString,
-};
-
-export function TrendsPage(): ReactNode {
-  const [{ period }, set] = useQueryStates(PARSERS, { history: 'push' });
-  const review = { cluster: useClusterFilter(), period };
-  const trends = useApi('/trends', review);
-  const range = lastRange(period);
-  const actions = (
-    <>
-      <ClusterFilter />
-      <Segmented
-        label="Period"
-        value={period}
-        options={PERIODS}
-        onChange={(value) => set({ period: value, from: null, to: null })}
-      />
-    </>
-  );
+/** The page's time range is the period of every figure, chart and table on it. */
+function Trends(): ReactNode {
+  const review = { cluster: useClusterFilter(), team: useTeamFilter(), ...useRange().range };
   return (
-    <Page title="Trends" actions={actions} range={range}>
-      <Loaded resource={trends} framed>
+    <>
+      <UnreadClusters />
+      <Loaded resource={useApi('/trends', review)} framed>
         {(data) => (
           <>
             <Comparison trends={data} />
@@ -52,10 +29,24 @@ export function TrendsPage(): ReactNode {
         )}
       </Loaded>
       <div className="grid items-start gap-4 xl:grid-cols-2">
-        <GroupTrends review={review} range={range} />
-        <TopicTrends review={review} range={range} />
+        <GroupTrends review={review} />
+        <TopicTrends review={review} />
       </div>
       <NearMisses review={review} />
+    </>
+  );
+}
+
+export function TrendsPage(): ReactNode {
+  // A link can say `period=30d` for `from=now-30d&to=now`, as in the API.
+  const [period] = useQueryState('period', parseAsString);
+  return (
+    <Page
+      title="Trends"
+      actions={<ClusterFilter />}
+      range={lastRange(PRESETS.find((one) => one === period) ?? '7d')}
+    >
+      <Trends />
     </Page>
   );
 }

@@ -78,7 +78,6 @@ describe('trends', () => {
     const { current, previous, points } = await call('getTrends');
     expect(current).toMatchObject({ alerts: 3, losses: 1 });
     expect(previous).toMatchObject({ daysWithHistory: 0, sizeBytes: null, growthBytes: null });
-    expect(points).toHaveLength(7);
     expect(points.at(-1)!.sizeBytes).toBe(current.sizeBytes);
     expect(points.reduce((sum, { alerts }) => sum + alerts, 0)).toBe(3);
   });

@@ -42,6 +42,7 @@ function presentTopicPoint(point: PartitionPoint & Partial<TopicPoint>): ApiTopi
     oldestRecordAgeSeconds: toSeconds(point.oldestRecordAgeMs ?? null),
     retentionSeconds: toSeconds(point.retentionMs ?? null),
     retentionBytes: point.retentionBytes ?? null,
+    partitionCount: point.partitionCount ?? null,
   };
 }
 

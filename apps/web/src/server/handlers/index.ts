@@ -18,7 +18,7 @@ import * as topic from './topic';
 import { listTopics } from './topic-list';
 import * as trends from './trends';
 import { listUncoveredTopics } from './uncovered-topics';
-import { listVolumes } from './volumes';
+import { listVolumes, listVolumeTopics } from './volumes';
 import * as whatIf from './what-if';
 
 /** A handler has its operation's name, and the type holds each to its operation's schemas. */
@@ -30,6 +30,7 @@ export const handlers: Handlers = {
   listTopics,
   listUncoveredTopics,
   listVolumes,
+  listVolumeTopics,
   listTeams,
   ...history,
   ...trends,

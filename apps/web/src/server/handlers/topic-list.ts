@@ -1,8 +1,9 @@
 import { type ApiTopicRow, presentRetentionCut, presentTopic, toSeconds } from '@tideline/api';
-import { DAY, readersNotChecked, SECOND } from '@tideline/core';
+import { DAY, readersNotChecked } from '@tideline/core';
 import type { TopicRow } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
-import { ALL, offsetOf, pageEnd, pageOf } from '../reads/paging';
+import { ALL, offsetOf, pageEnd, pageOf, sortKnown } from '../reads/paging';
+import { rangeUpToNow } from '../reads/range';
 import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
@@ -10,12 +11,17 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
   const { store, query, now } = call;
   const clusters = await clustersNamed(call, query.cluster);
   const reviews = await store.review.advise(rows, { now, teams: call.config.teams }, query.outage);
+  const grown = await store.trends.growth({
+    ...rangeUpToNow(query, now),
+    cluster: query.cluster,
+    among: rows,
+  });
+  const growths = new Map(grown.map(({ cluster, topic, growth }) => [`${cluster} ${topic}`, growth]));
   return reviews.map(({ topic, evidence, advice: { suggestion, withheld } }) => {
     const cluster = clusters.find((state) => state.cluster === topic.cluster);
-    const growth = topic.growthBytesPerSecond;
     return {
       ...presentTopic(topic.cluster, topic, topic.partitionCount, call.config.teams),
-      growthBytesPerDay: growth === null ? null : Math.round((growth * DAY) / SECOND),
+      growthBytesPerDay: growths.get(`${topic.cluster} ${topic.topic}`)?.bytesPerDay ?? null,
       worstLagSeconds: toSeconds(evidence.worstLagAgeMs),
       evidenceDays: evidence.observedMs / DAY,
       notChecked: cluster ? readersNotChecked(cluster, topic.topic) : [],
@@ -25,12 +31,17 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
   });
 }
 
+const FIGURES = {
+  savings: ({ suggestion }: ApiTopicRow): number | null => suggestion && (suggestion.bytesSaved ?? 0),
+  growth: (row: ApiTopicRow): number | null => row.growthBytesPerDay,
+};
+
 export async function listTopics(call: CallOf<'listTopics'>): Answer<'listTopics'> {
   const { store, query } = call;
   const { cluster, internal, sort, dir } = query;
   const filter = { cluster, team: chosenTeam(call), internal, search: query.q };
   const outageSeconds = toSeconds(query.outage);
-  if (sort !== 'savings') {
+  if (sort !== 'savings' && sort !== 'growth') {
     const order = { sort, descending: dir && dir === 'desc' };
     const page = await store.current.topics({
       ...filter,
@@ -40,9 +51,8 @@ export async function listTopics(call: CallOf<'listTopics'>): Answer<'listTopics
     });
     return { topics: await presentRows(call, page.items), outageSeconds, ...pageEnd(query, page.total) };
   }
-  // Savings depend on the allowance that was asked for, so the database cannot sort by them.
+  // These depend on the allowance and the period that were asked for, so the database cannot sort by them.
   const rows = await presentRows(call, (await store.current.topics({ ...filter, limit: ALL })).items);
-  const saved = ({ suggestion }: ApiTopicRow): number => (suggestion ? (suggestion.bytesSaved ?? 0) : -1);
-  rows.sort((a, b) => (dir === 'asc' ? saved(a) - saved(b) : saved(b) - saved(a)));
-  return { topics: pageOf(rows, query), outageSeconds, ...pageEnd(query, rows.length) };
+  const sorted = sortKnown(rows, FIGURES[sort], dir ?? 'desc');
+  return { topics: pageOf(sorted, query), outageSeconds, ...pageEnd(query, rows.length) };
 }

@@ -1,103 +1,154 @@
 import { type ApiTrends, toInstant, toSeconds } from '@tideline/api';
-import { DAY } from '@tideline/core';
-import { allPages, type PeriodTotals, type TrendQuery } from '@tideline/store';
-import { pageEnd, pageOf } from '../reads/paging';
-import { presentRange } from '../reads/range';
+import { WEEK } from '@tideline/core';
+import {
+  allPages,
+  countFromEach,
+  type Growth,
+  namesHold,
+  type PeriodTotals,
+  periodBefore,
+  searchWords,
+  type TimeRange,
+  type TrendQuery,
+} from '@tideline/store';
+import { ApiError } from '../http/errors';
+import { pageEnd, pageOf, sortKnown } from '../reads/paging';
+import { presentRange, rangeUpToNow } from '../reads/range';
+import { chosenTeam } from '../reads/team';
 import type { Answer, Call, CallOf } from './handler';
 
-type Review = Call<{ cluster?: string | undefined; period: number }, unknown>;
+type Review = Call<
+  Partial<Record<'cluster' | 'team', string>> & Partial<Record<'period' | 'from' | 'to', number>>,
+  unknown
+>;
 
-function daysOf({ query }: Review): number {
-  return Math.ceil(query.period / DAY);
-}
+/** History that covers less of a period than this is not compared as if it were whole. */
+const WHOLE_SHARE = 0.9;
 
 function trendQuery(call: Review): TrendQuery {
-  return { now: call.now, days: daysOf(call), cluster: call.query.cluster };
+  const { cluster, period, from, to = call.now } = call.query;
+  if (period !== undefined && from !== undefined)
+    throw new ApiError('bad-request', 'give period or from, not both');
+  const range = rangeUpToNow({ from: from ?? to - (period ?? WEEK), to }, call.now);
+  return { ...range, cluster, team: chosenTeam(call) };
+}
+
+function coversAll(period: TimeRange, coveredMs: number): boolean {
+  return coveredMs >= WHOLE_SHARE * (period.to - period.from);
 }
 
 function presentPeriod(totals: PeriodTotals, alertTimes: number[]): ApiTrends['current'] {
-  const { from, to, daysWithHistory, sizeBytes, growthBytes, nearMisses, losses } = totals;
+  const { from, to, daysWithHistory, watchedMs, sizeBytes, growthBytes, topicsWithoutGrowth } = totals;
   return {
     ...presentRange(totals),
     daysWithHistory,
+    watchedSeconds: toSeconds(watchedMs),
+    partial: !coversAll(totals, watchedMs),
     sizeBytes,
     growthBytes,
+    topicsWithoutGrowth,
     alerts: alertTimes.filter((at) => at >= from && at <= to).length,
-    nearMisses,
-    losses,
+    nearMisses: totals.nearMisses,
+    losses: totals.losses,
     lost: totals.lostOffsets.toString(),
   };
 }
 
 export async function getTrends(call: CallOf<'getTrends'>): Answer<'getTrends'> {
-  const { period, before, days } = await call.store.trends.totals(trendQuery(call));
-  const range = { cluster: call.query.cluster, from: before.from, to: period.to };
-  const alerts = await allPages((page) => call.store.alerts.list({ ...range, ...page }));
-  const alertTimes = alerts.map(({ firedAt }) => firedAt).filter((at) => at !== null);
-  const byDay = new Map(days.map((day) => [day.day, day]));
-  const points = Array.from({ length: daysOf(call) }, (_, index) => {
-    const at = period.from + index * DAY;
-    const day = byDay.get(at);
-    return {
-      at: toInstant(at),
-      sizeBytes: day?.sizeBytes ?? null,
-      previousSizeBytes: byDay.get(before.from + index * DAY)?.sizeBytes ?? null,
-      leastHeadroomSeconds: toSeconds(day?.leastHeadroomMs ?? null),
-      alerts: alertTimes.filter((firedAt) => firedAt >= at && firedAt < at + DAY).length,
-      losses: day?.losses ?? 0,
-    };
-  });
+  const query = trendQuery(call);
+  const { period, before, stepMs, points } = await call.store.trends.totals(query, call.query.points);
+  const alerts = await allPages((page) => call.store.alerts.list({ ...query, from: before.from, ...page }));
+  const alertTimes = alerts.flatMap(({ firedAt }) =>
+    firedAt !== null && firedAt <= period.to ? firedAt : [],
+  );
+  const alertCounts = countFromEach(points, alertTimes);
   return {
     current: presentPeriod(period, alertTimes),
     previous: presentPeriod(before, alertTimes),
-    stepSeconds: toSeconds(DAY),
-    points,
+    stepSeconds: toSeconds(stepMs),
+    points: points.map((point, index) => ({
+      at: toInstant(point.at),
+      sizeBytes: point.sizeBytes,
+      previousSizeBytes: point.sizeBytesBefore,
+      leastHeadroomSeconds: toSeconds(point.leastHeadroomMs),
+      alerts: alertCounts[index] ?? 0,
+      losses: point.losses,
+    })),
   };
 }
 
-/** The rows that the search finds, in the store's order unless the other one is asked for. */
 function searched<Row extends { cluster: string; topic: string; group?: string }>(
   rows: Row[],
-  { q = '', dir }: { q?: string | undefined; dir?: 'asc' | 'desc' | undefined },
-  storedOrder: 'asc' | 'desc',
+  q?: string,
 ): Row[] {
-  const words = q.toLowerCase().split(/\s+/);
-  const matching = rows.filter(({ cluster, group = '', topic }) =>
-    words.every((word) => `${cluster} ${group} ${topic}`.toLowerCase().includes(word)),
-  );
-  return (dir ?? storedOrder) === storedOrder ? matching : matching.reverse();
+  const words = searchWords(q);
+  if (words.length === 0) return rows;
+  return rows.filter(({ cluster, group, topic }) => namesHold(words, [cluster, group, topic]));
+}
+
+function byLeastHeadroom<Row extends { leastHeadroomMs: number | null }>(
+  rows: Row[],
+  dir: 'asc' | 'desc' = 'asc',
+): Row[] {
+  return sortKnown(rows, (row) => row.leastHeadroomMs, dir);
 }
 
 export async function listGroupTrends(call: CallOf<'listGroupTrends'>): Answer<'listGroupTrends'> {
-  const rows = searched(await call.store.trends.groups(trendQuery(call)), call.query, 'asc');
-  const groups = pageOf(rows, call.query).map((row) => ({
-    cluster: row.cluster,
-    group: row.group,
-    topic: row.topic,
+  const query = trendQuery(call);
+  const rows = byLeastHeadroom(searched(await call.store.trends.groups(query), call.query.q), call.query.dir);
+  const page = pageOf(rows, call.query);
+  const before = periodBefore(query);
+  const earlier = await call.store.trends.groups({ ...query, ...before, among: page });
+  const leastBefore = new Map(
+    earlier
+      .filter(({ firstAt }) => coversAll(before, before.to - firstAt))
+      .map(({ cluster, group, leastHeadroomMs }) => [JSON.stringify([cluster, group]), leastHeadroomMs]),
+  );
+  const groups = page.map(({ cluster, group, topic, ...row }) => ({
+    cluster,
+    group,
+    topic,
     leastHeadroomSeconds: toSeconds(row.leastHeadroomMs),
-    previousLeastHeadroomSeconds: toSeconds(row.leastHeadroomMsBefore),
+    previousLeastHeadroomSeconds: toSeconds(leastBefore.get(JSON.stringify([cluster, group])) ?? null),
     worstRetentionUsed: row.mostRetentionUsed,
     worstStatus: row.worstStatus,
   }));
   return { groups, ...pageEnd(call.query, rows.length) };
 }
 
+function lateStart(period: TimeRange, growth: Growth | null | undefined): string | null {
+  return growth && !coversAll(period, period.to - growth.from) ? toInstant(growth.from) : null;
+}
+
 export async function listTopicTrends(call: CallOf<'listTopicTrends'>): Answer<'listTopicTrends'> {
-  const rows = searched(await call.store.trends.topics(trendQuery(call)), call.query, 'desc');
-  const topics = pageOf(rows, call.query).map(
-    ({ cluster, topic, sizeBytes, growthBytes, growthBytesBefore }) => ({
+  const query = { ...trendQuery(call), topic: call.query.topic };
+  const found = searched(await call.store.trends.growth(query), call.query.q);
+  const largestFirst = sortKnown(found, (row) => row.sizeBytes, 'desc');
+  const rows = sortKnown(largestFirst, (row) => row.growth?.bytes ?? null, call.query.dir ?? 'desc');
+  const page = pageOf(rows, call.query);
+  const before = periodBefore(query);
+  const earlier = await call.store.trends.growth({ ...query, ...before, among: page });
+  const growthBefore = new Map(earlier.map(({ cluster, topic, growth }) => [`${cluster} ${topic}`, growth]));
+  const topics = page.map(({ cluster, topic, sizeBytes, deleted, growth }) => {
+    const previous = growthBefore.get(`${cluster} ${topic}`);
+    return {
       cluster,
       topic,
       sizeBytes,
-      growthBytes,
-      previousGrowthBytes: growthBytesBefore,
-    }),
-  );
+      growthBytes: growth?.bytes ?? null,
+      previousGrowthBytes: previous?.bytes ?? null,
+      growthBytesPerDay: growth?.bytesPerDay ?? null,
+      growthSince: lateStart(query, growth),
+      previousGrowthSince: lateStart(before, previous),
+      deleted,
+    };
+  });
   return { topics, ...pageEnd(call.query, rows.length) };
 }
 
 export async function listNearMisses(call: CallOf<'listNearMisses'>): Answer<'listNearMisses'> {
-  const rows = searched(await call.store.trends.nearMisses(trendQuery(call)), call.query, 'asc');
+  const found = searched(await call.store.trends.nearMisses(trendQuery(call)), call.query.q);
+  const rows = byLeastHeadroom(found, call.query.dir);
   const nearMisses = pageOf(rows, call.query).map((row) => ({
     cluster: row.cluster,
     group: row.group,

@@ -26,5 +26,18 @@ export function pageOf<Item>(items: readonly Item[], position: Position): Item[]
   return items.slice(offsetOf(position), offsetOf(position) + position.limit);
 }
 
+/** Rows whose figure is unknown come last in either direction. */
+export function sortKnown<Row>(
+  rows: readonly Row[],
+  figure: (row: Row) => number | null,
+  dir: 'asc' | 'desc',
+): Row[] {
+  return rows.toSorted((first, second) => {
+    const [a, b] = [figure(first), figure(second)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return dir === 'asc' ? a - b : b - a;
+  });
+}
+
 /** As a limit: every row. */
 export const ALL = 1_000_000;

@@ -11,6 +11,12 @@ export function checkedRange({ from, to }: TimeRange, longestMs: number = LIMITS
   return { from, to };
 }
 
+/** For figures of the past. A range can reach ahead, for the sake of a forecast on the page that it came from. */
+export function rangeUpToNow(range: TimeRange, now: number): TimeRange {
+  const { from, to } = checkedRange(range);
+  return { from, to: from < now ? Math.min(to, now) : to };
+}
+
 export function presentRange({ from, to }: TimeRange): { from: string; to: string } {
   return { from: toInstant(from), to: toInstant(to) };
 }
