@@ -25,7 +25,7 @@ test('the report prints dark on white, without controls, and still says that it 
   page,
 }) => {
   await page.goto('/report?refresh=off');
-  await expect(rows(panel(page, 'Losses')).first()).toBeVisible();
+  await expect(rows(panel(page, 'Weakest readers')).first()).toBeVisible();
   await page.emulateMedia({ media: 'print', colorScheme: 'dark' });
   await expect(page.getByRole('button')).toHaveCount(0);
   await expect(page.getByRole('navigation')).toHaveCount(0);

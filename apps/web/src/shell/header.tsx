@@ -28,14 +28,14 @@ function Navigation(): ReactNode {
   return (
     <nav
       aria-label="Pages"
-      className="relative order-last flex w-full justify-between gap-1.5 overflow-x-auto sm:justify-start sm:gap-6 lg:order-none lg:w-auto"
+      className="relative order-last flex w-full justify-between gap-1 overflow-x-auto sm:justify-start sm:gap-6 lg:order-none lg:w-auto"
     >
       {pages.map(({ path, label, open }) => (
         <PageLink
           key={path}
           path={path}
           aria-current={path === current ? 'page' : undefined}
-          className="flex h-10 items-center gap-1 border-transparent border-b-2 pt-0.5 font-medium text-muted text-xs -outline-offset-2 hover:text-ink aria-[current]:border-sea aria-[current]:text-ink sm:gap-1.5 sm:text-sm lg:h-12"
+          className="flex h-10 items-center gap-1 border-transparent border-b-2 pt-0.5 font-medium text-[0.6875rem] text-muted max-sm:tracking-tight -outline-offset-2 hover:text-ink aria-[current]:border-sea aria-[current]:text-ink sm:gap-1.5 sm:text-sm lg:h-12"
         >
           {label}
           {open !== undefined && open > 0 && (

@@ -48,5 +48,5 @@ export function presentTopicReview(review: TopicReview): ApiTopicReview {
 }
 
 export function presentClusterOutlook(outlook: ClusterOutlook): ApiClusterOutlook {
-  return { ...outlook, fullAt: toInstant(outlook.fullAt) };
+  return { ...outlook, fullAt: toInstant(outlook.fullAt), forecastFullAt: toInstant(outlook.forecastFullAt) };
 }

@@ -49,7 +49,12 @@ export const topicReview = z
   })
   .meta({ id: 'TopicReview' });
 
-const diskChange = z.object({ topics: z.int(), bytes: figure, costPerMonth: money });
+const diskChange = z.object({
+  topics: z.int(),
+  unknown: z.int().describe('How many of them the sums lack'),
+  bytes: figure,
+  costPerMonth: money,
+});
 
 export const storageTotals = z.object({
   topics: z.int(),
@@ -72,6 +77,7 @@ export const clusterOutlook = z
     cluster: z.string(),
     outlook: z.enum(['filling', 'stable', 'unknown']).describe('At the trend of the last four weeks'),
     fullAt: instant.nullable(),
+    forecastFullAt: instant.nullable().describe('By the present writes and limits instead, as in `/volumes`'),
     volume: z
       .object({ broker: z.int(), path: z.string(), totalBytes: figure, freeBytes: figure })
       .or(z.null())

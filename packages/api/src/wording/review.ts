@@ -13,7 +13,7 @@ export function describeSurvival({ survivesSeconds, survivesWeekend }: ApiReader
     : describeSeconds(survivesSeconds);
 }
 
-export function describeFill({ outlook, fullAt, volumes, unknownVolumes }: ApiClusterOutlook): string {
+function describeTrend({ outlook, fullAt, volumes, unknownVolumes }: ApiClusterOutlook): string {
   const unknown = `${unknownVolumes} of ${formatCount(volumes, 'volume')}`;
   if (fullAt !== null)
     return `${fullAt.slice(0, 10)}${unknownVolumes > 0 ? ` (${NOT_KNOWN} for ${unknown})` : ''}`;
@@ -21,9 +21,22 @@ export function describeFill({ outlook, fullAt, volumes, unknownVolumes }: ApiCl
   return unknownVolumes < volumes ? `${NOT_KNOWN} for ${unknown}` : NOT_KNOWN;
 }
 
+/** A far date must not hide a volume that is filling today. */
+export function describeFill(outlook: ApiClusterOutlook): string {
+  const [atTrend, atPresent] = [outlook.fullAt?.slice(0, 10), outlook.forecastFullAt?.slice(0, 10)];
+  const isSooner = atPresent !== undefined && (atTrend === undefined || atPresent < atTrend);
+  return isSooner
+    ? `${atPresent} at the present writes; at the trend, ${describeTrend(outlook)}`
+    : describeTrend(outlook);
+}
+
 /** What the sums lack, as a sentence; empty if nothing. A price is not missed where no cluster has one. */
-export function describeMissing({ missing, topics }: ApiStorageTotals): string {
-  const counts = { ...missing, price: missing.price < topics ? missing.price : 0 };
+export function describeMissing({ missing, topics, cuts, raises }: ApiStorageTotals): string {
+  const counts = {
+    ...missing,
+    price: missing.price < topics ? missing.price : 0,
+    'change in disk': cuts.unknown + raises.unknown,
+  };
   const parts = Object.entries(counts).flatMap(([figure, count]) =>
     count > 0 ? `the ${figure} of ${formatCount(count, 'topic')}` : [],
   );

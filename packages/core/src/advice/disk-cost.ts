@@ -28,8 +28,14 @@ export function limitsIn({ retentionMs, retentionBytes }: LimitSettings): Limits
 export type TopicTotals = Omit<TopicAssessment, 'partitions'>;
 
 /** What a topic's disk grows by, across all replicas, for each millisecond more that it keeps. */
-export function diskBytesPerMs({ config, diskBytes, oldestRecordAgeMs }: TopicTotals): number | null {
-  if (config?.tiered) return null;
+export function diskBytesPerMs({
+  config,
+  findings,
+  diskBytes,
+  oldestRecordAgeMs,
+}: TopicTotals): number | null {
+  // The age of a record from the future does not tell how long the log took to write.
+  if (config?.tiered || findings.some(({ kind }) => kind === 'future-timestamps')) return null;
   if (diskBytes === 0) return 0;
   return diskBytes === null || oldestRecordAgeMs === null ? null : diskBytes / Math.max(oldestRecordAgeMs, 1);
 }

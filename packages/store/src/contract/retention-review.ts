@@ -37,7 +37,7 @@ export function describeRetentionReview(newDatabase: NewDatabase): void {
         aSubscription('hidden', 'orders', { status: 'unknown', headroomMs: WEEK, sizeLimitChecked: false }),
         aSubscription('script', 'orders', { dormant: true, sizeLimitChecked: false }),
       ];
-      await harness.save(T0, { topics: [aTopic('orders')], subscriptions });
+      await harness.save(T0, { topics: [aTopic('orders', { sizeBytes: null })], subscriptions });
       const report = await readWeeklyReport(harness.store, { now: T0, teams: [] }, T0 - WEEK);
       expect(report.readers).toMatchObject([
         { group: ODD_NAME, survivesMs: HOUR, survivesWeekend: 'no' },

@@ -3,6 +3,7 @@ import {
   clusterOutlook,
   type DailyPeak,
   groupBy,
+  leastKnown,
   soonestFullFirst,
   UNKNOWN_TREND,
   VOLUME_TREND_MS,
@@ -37,7 +38,8 @@ export async function readClusterOutlooks(
         const own = peaks.get(keyOf.volume({ cluster, broker, path })) ?? [];
         return { volume, ...(isRead ? volumeTrend(volume, own, now) : UNKNOWN_TREND) };
       });
-      return clusterOutlook(cluster, volumes);
+      const leftMs = leastKnown(state.volumes, ({ timeToFullMs }) => timeToFullMs);
+      return clusterOutlook(cluster, volumes, leftMs === null ? null : state.sampledAt + leftMs);
     })
     .sort(soonestFullFirst);
 }

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { DAY, groupBy, type LagEvidence, mostKnown, STATUSES } from '@tideline/core';
+import { DAY, groupBy, type LagEvidence, mostKnown, STATUSES, sumKnown } from '@tideline/core';
 import { batches, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { LOOK_BACK_MS } from '../read/questions';
@@ -7,46 +7,35 @@ import { keyOf } from '../series/keys';
 import { startOf } from '../series/time';
 import type { TimeRange, TopicKey } from '../types/common';
 
-interface Seen {
-  topicKey: string;
-  worstMs: number | null;
-  observedMs: number | null;
-  nowMs: number | null;
-  unknownReaders: number;
-}
-
-type SeenByTopic = Map<string, Seen>;
+/** By the key of a topic. */
+type Seen = Map<string, LagEvidence>;
+type Row = LagEvidence & { topicKey: string };
 
 /** SQLite runs on the process's own thread, which has other requests to serve between statements. */
 const TOPIC_DAYS_PER_STATEMENT = 2000;
 
+const RETIRED = 'SELECT "seriesId" FROM "CurrentSubscription" WHERE "retired"';
 const POLLED_MS = 'r."polls" * r."intervalMs"';
 const SPANNED_MS = 'r."lastAt" - r."firstAt" + r."intervalMs"';
-const IS_UNKNOWN = `c."status" = ${STATUSES.indexOf('unknown')} OR (c."status" IS NOT NULL AND c."lagAgeMs" IS NULL)`;
 
-/** Over the days that start in the span, and in the latest poll. */
-async function readSeen(
-  sql: Sql,
-  topicKeys: readonly string[],
-  { from, to }: TimeRange,
-): Promise<SeenByTopic> {
-  const seen: SeenByTopic = new Map();
+/** Over the days that start in the span. */
+async function readDays(sql: Sql, topicKeys: readonly string[], { from, to }: TimeRange): Promise<Seen> {
+  const seen: Seen = new Map();
   const days = Math.max(1, (to - from) / DAY);
   for (const keys of batches(topicKeys, Math.ceil(TOPIC_DAYS_PER_STATEMENT / days))) {
-    const rows = await sql.query<Seen>(
-      `SELECT "topicKey", max("worstMs") AS "worstMs", CAST(max("observedMs") AS BIGINT) AS "observedMs",
-              max("nowMs") AS "nowMs", CAST(sum("unknown") AS BIGINT) AS "unknownReaders"
+    const rows = await sql.query<Row>(
+      `SELECT "topicKey", max("worstMs") AS "worstLagAgeMs", CAST(max("observedMs") AS BIGINT) AS "observedMs",
+              0 AS "unknownReaders"
        FROM (
-         SELECT s."topicKey", max(r."lagAgeMsMax") AS "worstMs", max(c."hourLagAgeMs") AS "nowMs",
-                sum(CASE WHEN ${POLLED_MS} < ${SPANNED_MS} THEN ${POLLED_MS} ELSE ${SPANNED_MS} END) AS "observedMs",
-                max(CASE WHEN ${IS_UNKNOWN} THEN 1 ELSE 0 END) AS "unknown"
-         FROM "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
-         LEFT JOIN "SubscriptionRollup" r ON r."seriesId" = s."id" AND r."period" = 'day'
+         SELECT s."topicKey", max(r."lagAgeMsMax") AS "worstMs",
+                sum(CASE WHEN ${POLLED_MS} < ${SPANNED_MS} THEN ${POLLED_MS} ELSE ${SPANNED_MS} END) AS "observedMs"
+         FROM "Series" s CROSS JOIN "SubscriptionRollup" r
+         WHERE s."topicKey" IN ${placeholders(keys)} AND s."groupName" IS NOT NULL
+           AND NOT EXISTS (${RETIRED} AND "seriesId" = s."id") AND r."seriesId" = s."id" AND r."period" = 'day'
            AND r."start" BETWEEN ? AND ? AND r."lagAgeMsMax" IS NOT NULL
-         WHERE s."topicKey" IN ${placeholders(keys)} AND s."groupName" IS NOT NULL AND c."retired" IS NOT TRUE
          GROUP BY s."topicKey", s."id"
        ) AS readers GROUP BY "topicKey"`,
-      [from, Math.ceil(to), ...keys],
+      [...keys, from, to],
     );
     for (const row of rows) seen.set(row.topicKey, row);
     await breathe();
@@ -54,15 +43,51 @@ async function readSeen(
   return seen;
 }
 
-/** Reads 92 days of each reader's lag. Days that can no longer change are read once, as they are nearly all of it. */
-export class LagEvidenceReads {
-  /** By cluster, and then by the key of a topic. */
-  private readonly finished = new Map<
-    string,
-    { version: string; topics: Map<string, Promise<SeenByTopic>> }
-  >();
+/** With the worst of the hour in progress. */
+async function readLatestPoll(sql: Sql, topicKeys: readonly string[]): Promise<Seen> {
+  const isUnknown = `c."status" = ${STATUSES.indexOf('unknown')} OR c."lagAgeMs" IS NULL`;
+  const seen: Seen = new Map();
+  for (const keys of batches(topicKeys)) {
+    const rows = await sql.query<Row>(
+      `SELECT s."topicKey", max(c."hourLagAgeMs") AS "worstLagAgeMs", 0 AS "observedMs",
+              count(CASE WHEN ${isUnknown} THEN 1 END) AS "unknownReaders"
+       FROM "Series" s JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
+       WHERE s."topicKey" IN ${placeholders(keys)} AND NOT c."retired" GROUP BY s."topicKey"`,
+      keys,
+    );
+    for (const row of rows) seen.set(row.topicKey, row);
+  }
+  return seen;
+}
+
+/** Some of a cluster's days, for the topics that have been asked about, until their version changes. */
+class KeptDays {
+  private readonly clusters = new Map<string, { version: string; topics: Map<string, Promise<Seen>> }>();
 
   constructor(private readonly sql: Sql) {}
+
+  async read(cluster: string, keys: readonly string[], span: TimeRange, changes: string): Promise<Seen[]> {
+    const version = `${span.from} ${span.to} ${changes}`;
+    const known = this.clusters.get(cluster);
+    const kept = known?.version === version ? known : { version, topics: new Map<string, Promise<Seen>>() };
+    this.clusters.set(cluster, kept);
+    const missing = keys.filter((key) => !kept.topics.has(key));
+    const reading = readDays(this.sql, missing, span);
+    reading.catch(() => this.clusters.delete(cluster));
+    for (const key of missing) kept.topics.set(key, reading);
+    return Promise.all(new Set(keys.map((key) => kept.topics.get(key) ?? reading)));
+  }
+}
+
+/** Reads 92 days of each reader's lag: the finished days once, and the open ones again when an hour is sealed. */
+export class LagEvidenceReads {
+  private readonly finished: KeptDays;
+  private readonly open: KeptDays;
+
+  constructor(private readonly sql: Sql) {
+    this.finished = new KeptDays(sql);
+    this.open = new KeptDays(sql);
+  }
 
   /** Each topic with its evidence, in order. */
   async of<Topic extends TopicKey>(
@@ -70,72 +95,45 @@ export class LagEvidenceReads {
     now: number,
   ): Promise<{ topic: Topic; evidence: LagEvidence }[]> {
     const keyed = topics.map((topic) => ({ topic, key: keyOf.topic(topic) }));
-    const found = new Map<string, Seen[]>();
+    const retired = (await this.sql.query<{ seriesId: number }>(`${RETIRED} ORDER BY "seriesId"`))
+      .map(({ seriesId }) => seriesId)
+      .join();
+    const parts = new Map<string, Seen[]>();
     for (const [cluster, own] of groupBy(keyed, ({ topic }) => topic.cluster)) {
       const keys = own.map(({ key }) => key);
-      const { from, openFrom, retired } = await this.spanOf(cluster, now);
-      const before = this.readFinished(cluster, keys, { from, to: openFrom - 1 }, retired);
-      const [earlier, recent] = await Promise.all([
-        before,
-        readSeen(this.sql, keys, { from: openFrom, to: now }),
+      const { sealedTo, unsealedAt } = await this.sealingOf(cluster);
+      const [from, today] = [startOf('day', now - LOOK_BACK_MS), startOf('day', now)];
+      const openFrom = Math.max(from, Math.min(today, startOf('day', unsealedAt ?? now)));
+      parts.set(cluster, [
+        ...(await this.finished.read(cluster, keys, { from, to: openFrom - 1 }, retired)),
+        ...(await this.open.read(
+          cluster,
+          keys,
+          { from: openFrom, to: today },
+          `${sealedTo} ${unsealedAt} ${retired}`,
+        )),
+        await readLatestPoll(this.sql, keys),
       ]);
-      for (const key of keys) {
-        const [past, present] = [earlier.get(key), recent.get(key)];
-        // What was the latest poll when the finished days were read is not so any more.
-        found.set(key, [
-          ...(past ? [{ ...past, nowMs: null, unknownReaders: 0 }] : []),
-          ...(present ? [present] : []),
-        ]);
-      }
     }
-    return keyed.map(({ topic, key }) => ({ topic, evidence: evidenceOf(found.get(key) ?? []) }));
+    return keyed.map(({ topic, key }) => {
+      const seen = (parts.get(topic.cluster) ?? []).flatMap((part) => part.get(key) ?? []);
+      const evidence = {
+        worstLagAgeMs: mostKnown(seen, (one) => one.worstLagAgeMs),
+        observedMs: sumKnown(seen, (one) => one.observedMs) ?? 0,
+        unknownReaders: sumKnown(seen, (one) => one.unknownReaders) ?? 0,
+      };
+      return { topic, evidence };
+    });
   }
 
-  /** A day is open until its last poll is sealed. */
-  private async spanOf(
-    cluster: string,
-    now: number,
-  ): Promise<{ from: number; openFrom: number; retired: string }> {
-    const ofCluster = '"clusterId" = (SELECT "id" FROM "Cluster" WHERE "key" = ?)';
-    const [unsealed] = await this.sql.query<{ sampledAt: number }>(
-      `SELECT "sampledAt" FROM "Poll" WHERE ${ofCluster} AND "sealed" = ? ORDER BY "sampledAt" LIMIT 1`,
-      [keyOf.cluster(cluster), false],
+  /** The times of the latest poll that is in the roll-ups, and of the first that is not. */
+  private async sealingOf(cluster: string): Promise<{ sealedTo: number | null; unsealedAt: number | null }> {
+    const edge = (aggregate: string): string =>
+      `(SELECT ${aggregate}(p."sampledAt") FROM "Poll" p WHERE p."clusterId" = c."id" AND p."sealed" = ?)`;
+    const [row] = await this.sql.query<{ sealedTo: number | null; unsealedAt: number | null }>(
+      `SELECT ${edge('max')} AS "sealedTo", ${edge('min')} AS "unsealedAt" FROM "Cluster" c WHERE c."key" = ?`,
+      [true, false, keyOf.cluster(cluster)],
     );
-    const retired = await this.sql.query<{ seriesId: number }>(
-      'SELECT "seriesId" FROM "CurrentSubscription" WHERE "retired" ORDER BY "seriesId"',
-    );
-    const from = startOf('day', now - LOOK_BACK_MS);
-    const openFrom = Math.max(from, startOf('day', Math.min(now, unsealed?.sampledAt ?? now)));
-    return { from, openFrom, retired: retired.map(({ seriesId }) => seriesId).join() };
+    return row ?? { sealedTo: null, unsealedAt: null };
   }
-
-  private async readFinished(
-    cluster: string,
-    keys: readonly string[],
-    span: TimeRange,
-    retired: string,
-  ): Promise<SeenByTopic> {
-    const version = `${span.from} ${span.to} ${retired}`;
-    const known = this.finished.get(cluster);
-    const kept =
-      known?.version === version ? known : { version, topics: new Map<string, Promise<SeenByTopic>>() };
-    this.finished.set(cluster, kept);
-    const missing = keys.filter((key) => !kept.topics.has(key));
-    const reading = readSeen(this.sql, missing, span);
-    reading.catch(() => this.finished.delete(cluster));
-    for (const key of missing) kept.topics.set(key, reading);
-    const readings = await Promise.all(new Set(keys.map((key) => kept.topics.get(key))));
-    return new Map(readings.flatMap((seen) => [...(seen ?? [])]));
-  }
-}
-
-function evidenceOf(spans: readonly Seen[]): LagEvidence {
-  return {
-    worstLagAgeMs: mostKnown(
-      spans.flatMap(({ worstMs, nowMs }) => [worstMs, nowMs]),
-      (ms) => ms,
-    ),
-    observedMs: spans.reduce((sum, { observedMs }) => sum + (observedMs ?? 0), 0),
-    unknownReaders: spans.reduce((sum, { unknownReaders }) => sum + unknownReaders, 0),
-  };
 }

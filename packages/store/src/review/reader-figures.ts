@@ -1,17 +1,16 @@
-import { ownerOf, type ReaderFigures, STATUSES, type Team } from '@tideline/core';
+import { type ReaderFigures, STATUSES } from '@tideline/core';
+import { batches, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText } from '../database/text';
-import { clusterNames } from '../read/cluster-names';
 import { Filter } from '../read/filter';
-import { isStale } from '../read/staleness';
 import { SUBSCRIPTION } from '../records/current';
 import { readEach } from '../records/record';
-import type { ClusterState } from '../types/current';
+import { keyOf } from '../series/keys';
+import type { TopicRow } from '../types/current';
 
 const CURRENT = '"CurrentSubscription" c JOIN "Series" s ON s."id" = c."seriesId"';
-const COLUMNS =
-  's."clusterId", s."groupName", s."topic", c."status", c."headroomMs", c."dormant", c."retired"';
-type Row = [number, string, string, number, number | null, boolean | number, boolean | number];
+const COLUMNS = 's."groupName", s."topic", c."status", c."headroomMs", c."dormant", c."retired"';
+type Row = [string, string, number, number | null, boolean | number, boolean | number];
 
 /** One JSON text, which crosses the driver many times faster than a row for each subscription. */
 const ALL_ROWS = {
@@ -19,48 +18,44 @@ const ALL_ROWS = {
   postgresql: `CAST(json_agg(json_build_array(${COLUMNS}) ORDER BY s."id") AS TEXT)`,
 };
 
-/** Every subscription of these clusters, with its time left. That is unknown in a cluster that is not polled. */
-export async function readReaderFigures(
-  sql: Sql,
-  clusters: readonly ClusterState[],
-  teams: readonly Team[],
-  now: number,
-): Promise<ReaderFigures[]> {
-  const names = await clusterNames(sql);
-  const states = new Map(clusters.map((state) => [state.cluster, state]));
-  const [all] = await sql.query<{ json: string | null }>(
-    `SELECT ${ALL_ROWS[sql.dialect]} AS "json" FROM ${CURRENT}`,
-  );
-  const figures: ReaderFigures[] = [];
-  for (const [clusterId, name, topic, rank, headroomMs, dormant, retired] of JSON.parse(
-    all?.json ?? '[]',
-  ) as Row[]) {
-    const state = states.get(names.get(clusterId) ?? '');
-    if (!state) continue;
-    const [cluster, group] = [state.cluster, fromStoredText(name)];
-    const isOld = isStale(state, now);
-    figures.push({
-      cluster,
-      group,
-      topic: fromStoredText(topic),
-      team: ownerOf(teams, { cluster, group }),
-      status: isOld ? 'unknown' : (STATUSES[rank] ?? 'unknown'),
-      headroomMs: isOld ? null : headroomMs,
-      dormant: Boolean(dormant),
-      retired: Boolean(retired),
-    });
-  }
-  return figures;
-}
+export type PolledReader = Omit<ReaderFigures, 'team'>;
 
-/** Whether a size limit can be checked depends on the topic, so one subscription speaks for each. */
-export async function readUnsizedTopics(sql: Sql, cluster: string): Promise<Set<string>> {
+/** Every subscription of a cluster, with its time left. */
+export async function readPolledReaders(sql: Sql, cluster: string): Promise<PolledReader[]> {
   const filter = new Filter().cluster('s."clusterId"', cluster);
-  const rows = await sql.query<{ id: number; summary: Uint8Array }>(
-    `SELECT "seriesId" AS "id", "summary" FROM "CurrentSubscription"
-     WHERE "seriesId" IN (SELECT min(s."id") FROM ${CURRENT} WHERE ${filter.sql} GROUP BY s."topicKey")`,
+  const [all] = await sql.query<{ json: string | null }>(
+    `SELECT ${ALL_ROWS[sql.dialect]} AS "json" FROM ${CURRENT} WHERE ${filter.sql}`,
     filter.values,
   );
-  const read = readEach(rows, ({ id, summary }) => SUBSCRIPTION.read(summary, id));
-  return new Set(read.flatMap(({ topic, sizeLimitChecked }) => (sizeLimitChecked ? [] : topic)));
+  return (JSON.parse(all?.json ?? '[]') as Row[]).map(
+    ([group, topic, status, headroomMs, dormant, retired]) => ({
+      cluster,
+      group: fromStoredText(group),
+      topic: fromStoredText(topic),
+      status: STATUSES[status] ?? 'unknown',
+      headroomMs,
+      dormant: Boolean(dormant),
+      retired: Boolean(retired),
+    }),
+  );
+}
+
+/** Whether a size limit was checked depends on the topic, so one subscription speaks for each that may be in doubt. */
+export async function readUnsizedTopics(sql: Sql, topics: readonly TopicRow[]): Promise<Set<string>> {
+  const doubtful = topics.filter(
+    ({ config, sizeBytes }) => sizeBytes === null || config?.source !== 'broker' || config.tiered,
+  );
+  const unsized = new Set<string>();
+  for (const keys of batches(doubtful.map(keyOf.topic))) {
+    const rows = await sql.query<{ id: number; summary: Uint8Array }>(
+      `SELECT "seriesId" AS "id", "summary" FROM "CurrentSubscription" WHERE "seriesId" IN
+         (SELECT min(s."id") FROM ${CURRENT} WHERE s."topicKey" IN ${placeholders(keys)} GROUP BY s."topicKey")`,
+      keys,
+    );
+    for (const { topic, sizeLimitChecked } of readEach(rows, ({ id, summary }) =>
+      SUBSCRIPTION.read(summary, id),
+    ))
+      if (!sizeLimitChecked) unsized.add(topic);
+  }
+  return unsized;
 }

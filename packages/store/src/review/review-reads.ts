@@ -6,6 +6,7 @@ import {
   formatCount,
   type GrownTopic,
   isAttended,
+  isOfTeam,
   mayHideGroups,
   narrowToTeam,
   notCheckedIn,
@@ -18,13 +19,15 @@ import {
 import type { Sql } from '../database/database';
 import { listTopics } from '../read/current-lists';
 import { readClusters } from '../read/current-state';
+import { namesHold, searchWords } from '../read/search';
 import { isStale } from '../read/staleness';
 import type { TrendReads } from '../trends/trend-reads';
 import type { TimeRange } from '../types/common';
 import type { ClusterState, TopicRow } from '../types/current';
 import { readClusterOutlooks } from './cluster-outlooks';
 import { LagEvidenceReads } from './lag-evidence';
-import { readReaderFigures, readUnsizedTopics } from './reader-figures';
+import { oncePerPoll } from './once-per-poll';
+import { readPolledReaders, readUnsizedTopics } from './reader-figures';
 
 export interface ReviewScope {
   now: number;
@@ -38,6 +41,10 @@ const EVERY_TOPIC = 1_000_000;
 /** The one source of the figures of the review, the weekly report and the suggestions on Storage. */
 export class ReviewReads {
   private readonly evidence: LagEvidenceReads;
+  private readonly readersOf = oncePerPoll((cluster) => readPolledReaders(this.sql, cluster));
+  private readonly topicsOf = oncePerPoll(
+    async (cluster) => (await listTopics(this.sql, { cluster, sort: 'topic', limit: EVERY_TOPIC })).items,
+  );
 
   constructor(
     private readonly sql: Sql,
@@ -46,16 +53,25 @@ export class ReviewReads {
     this.evidence = new LagEvidenceReads(sql);
   }
 
+  /** Time left is unknown in a cluster that is not polled. */
   async readers(scope: ReviewScope): Promise<ReaderFigures[]> {
-    const all = await readReaderFigures(this.sql, await this.clustersOf(scope), scope.teams, scope.now);
-    return scope.team ? all.filter(({ team }) => team === scope.team?.name) : all;
+    const figures: ReaderFigures[] = [];
+    for (const state of await this.clustersOf(scope)) {
+      const isOld = isStale(state, scope.now);
+      for (const reader of await this.readersOf(state)) {
+        const team = ownerOf(scope.teams, reader);
+        if (scope.team && team !== scope.team.name) continue;
+        figures.push(isOld ? { team, ...reader, status: 'unknown', headroomMs: null } : { team, ...reader });
+      }
+    }
+    return figures;
   }
 
   /** What good news of these readers does not speak for, as phrases. */
   async notChecked(scope: ReviewScope, readers: readonly ReaderFigures[]): Promise<string[]> {
     const clusters = await this.clustersOf(scope);
     const checked = clusters.map(async (state) => {
-      const unsized = await readUnsizedTopics(this.sql, state.cluster);
+      const unsized = await readUnsizedTopics(this.sql, await this.topicsOf(state));
       const subscriptions = readers
         .filter((one) => one.cluster === state.cluster && isAttended(one) && unsized.has(one.topic))
         .map(({ topic }) => ({ topic, sizeLimitChecked: false }));
@@ -98,14 +114,11 @@ export class ReviewReads {
     scope: ReviewScope & { search?: string | undefined },
     outageMs: number,
   ): Promise<TopicReview[]> {
-    const { cluster, team, search } = scope;
-    const { items } = await listTopics(this.sql, {
-      cluster,
-      team,
-      search,
-      sort: 'topic',
-      limit: EVERY_TOPIC,
-    });
+    const words = searchWords(scope.search);
+    const all = await Promise.all((await this.clustersOf(scope)).map((state) => this.topicsOf(state)));
+    const items = all
+      .flat()
+      .filter((row) => isOfTeam(scope.team, row) && namesHold(words, [row.cluster, row.topic]));
     return (await this.advise(items, scope, outageMs)).sort(bestSavingFirst);
   }
 

@@ -20,6 +20,9 @@ import { Button, buttonClasses } from '../../ui/button';
 import { classes } from '../../ui/classes';
 import { Headline } from './headline';
 
+/** A date or a size, which is not broken across lines. */
+const SHORT_CELL = 10;
+
 /** Unlike the dashboard's tables, it hides no column and scrolls nowhere, since paper cannot. */
 function Section({
   section: { heading, note, columns, rows, total },
@@ -46,7 +49,13 @@ function Section({
             <tbody key={line + JSON.stringify(page)} className="break-inside-avoid border-t">
               <tr>
                 {columns.map((name, index) => (
-                  <td key={name} className={cell(index)}>
+                  <td
+                    key={name}
+                    className={classes(
+                      cell(index),
+                      (cells[index] ?? '').length <= SHORT_CELL && 'whitespace-nowrap',
+                    )}
+                  >
                     {index === 0 ? (
                       <PageLink {...page} className="row-link wrap-anywhere">
                         {cells[0]}

@@ -1,6 +1,6 @@
 import type { ApiTopicReview } from '@tideline/api';
 import { describeSeconds } from '@tideline/api/wording';
-import { formatCount, WITHHELD_REASONS } from '@tideline/core';
+import { formatCount } from '@tideline/core';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
@@ -17,6 +17,7 @@ import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { Muted, show } from '../../ui/values';
+import { NoSuggestion } from '../advice/no-suggestion';
 import { PerMonth } from './money';
 import { useOutage, useScope } from './scope';
 
@@ -34,12 +35,7 @@ const REMARKS = { cut: 'a cut', raise: 'a raise', keep: 'as now', none: null };
 
 function Needed({ row }: { row: ApiTopicReview }): ReactNode {
   const { topic, suggestion, withheld, change, sizeLimitBinds, worstLagSeconds, evidenceDays } = row;
-  if (suggestion === null)
-    return (
-      <span className="whitespace-normal text-muted">
-        {withheld && `None: ${WITHHELD_REASONS[withheld]}`}
-      </span>
-    );
+  if (suggestion === null) return <NoSuggestion withheld={withheld} />;
   const needed = describeSeconds(suggestion.retentionSeconds);
   const evidence = evidenceDays < 1 ? 'under a day' : formatCount(Math.floor(evidenceDays), 'day');
   return (
@@ -70,6 +66,7 @@ const COLUMNS: Column<ApiTopicReview>[] = [
   {
     id: 'topic',
     header: 'Topic',
+    className: 'min-w-30',
     cell: (row) => (
       <Stack
         below={

@@ -18,9 +18,24 @@ function Without({ topics }: { topics: number }): ReactNode {
   return topics > 0 && <span>without {formatCount(topics, 'topic')}</span>;
 }
 
-function Change({ change: { topics, bytes, costPerMonth } }: { change: ApiTeamStorage['cuts'] }): ReactNode {
+function Change({
+  change: { topics, unknown, bytes, costPerMonth },
+}: {
+  change: ApiTeamStorage['cuts'];
+}): ReactNode {
   if (topics === 0) return <Muted>None</Muted>;
-  return <Stack below={<PerMonth amount={costPerMonth} />}>{show.bytes(bytes)}</Stack>;
+  return (
+    <Stack
+      below={
+        <>
+          <PerMonth amount={costPerMonth} />
+          <Without topics={unknown} />
+        </>
+      }
+    >
+      {show.bytes(bytes)}
+    </Stack>
+  );
 }
 
 const TEAM_COLUMNS: Column<ApiTeamStorage>[] = [
@@ -83,6 +98,7 @@ const CLUSTER_COLUMNS: Column<ApiClusterOutlook>[] = [
   {
     id: 'cluster',
     header: 'Cluster',
+    className: 'sm:min-w-44',
     cell: ({ cluster, volume }) => (
       <Stack
         below={
@@ -106,7 +122,7 @@ export function ClusterOutlooks(): ReactNode {
   return (
     <ServerTable
       title="When a volume fills"
-      note="Each cluster's first, if the last four weeks go on. It takes 8 days of history. Storage forecasts from the present writes and limits instead."
+      note="Each cluster's first, if the last four weeks go on. It takes 8 days of history."
       path="/review/clusters"
       query={{ cluster: useClusterFilter() }}
       rows={(data) => data.clusters}

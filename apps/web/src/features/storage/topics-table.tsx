@@ -1,5 +1,5 @@
 import type { ApiTopicRow } from '@tideline/api';
-import { DAY, formatCount, notCheckedClause, printable, SECOND, WEEK } from '@tideline/core';
+import { formatCount, notCheckedClause, printable, SECOND } from '@tideline/core';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
@@ -21,7 +21,8 @@ import { Select, Toggle } from '../../ui/choices';
 import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
-import { Muted, show } from '../../ui/values';
+import { show } from '../../ui/values';
+import { NoSuggestion } from '../advice/no-suggestion';
 import { RetentionCut } from '../advice/retention-cut';
 import { configuredRetention } from '../topic/retention';
 
@@ -40,13 +41,11 @@ function evidence(days: number | null): string {
 }
 
 function Suggestion({
-  row: { cluster, config, readers, suggestion, evidenceDays, worstLagSeconds, notChecked },
+  row: { cluster, config, withheld, suggestion, evidenceDays, worstLagSeconds, notChecked },
 }: {
   row: ApiTopicRow;
 }): ReactNode {
-  const isEarly = (evidenceDays ?? 0) * DAY < WEEK && config?.deletes && !config.compacts;
-  if (suggestion === null)
-    return <Muted>{readers === 0 ? 'No committed readers' : isEarly ? 'After a week' : 'None'}</Muted>;
+  if (suggestion === null) return <NoSuggestion withheld={withheld} />;
   const longer =
     typeof config?.retentionMs === 'number' && suggestion.retentionSeconds * SECOND > config.retentionMs;
   const worst = worstLagSeconds === null ? 'not known' : formatSeconds(worstLagSeconds);

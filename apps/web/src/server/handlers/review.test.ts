@@ -1,6 +1,6 @@
 import { reportMarkdown } from '@tideline/api/wording';
 import { publishConfig } from '@tideline/config';
-import { DAY, HOUR, MINUTE, type Team } from '@tideline/core';
+import { DAY, HOUR, MINUTE, type Team, WEEK } from '@tideline/core';
 import { SimulatedCluster } from '@tideline/lab/simulated';
 import type { PollRecord } from '@tideline/store';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
@@ -148,7 +148,7 @@ describe('the retention that a topic needs', () => {
 });
 
 describe('storage', () => {
-  it("by team adds up the team's topics", async () => {
+  it("by team adds up the team's topics, and its growth is that of Trends", async () => {
     const { teams: rows, all } = await call('listTeamStorage');
     for (const row of rows) {
       const query = { team: row.team ?? 'unowned' };
@@ -157,6 +157,8 @@ describe('storage', () => {
       expect(row.costPerMonth ?? 0).toBeCloseTo(topics.reduce((sum, one) => sum + one.costPerMonth!, 0));
       expect((await call('listTeamStorage', { query })).teams).toEqual([row]);
     }
+    const trends = await call('getTrends', { query: { from: NOW - WEEK, to: NOW } });
+    expect(all.growthBytes).toBe(trends.current.growthBytes);
     expect(all.growthBytes).toBe(rows.reduce((sum, row) => sum + row.growthBytes!, 0));
   });
 
@@ -174,13 +176,16 @@ describe('storage', () => {
 
 describe('the weekly report', () => {
   it.each<Record<string, string>>([{}, { team: 'web' }, { team: 'payments' }])(
-    'has the figures of the review, for %o',
+    'has the figures of the review and of Trends, for %o',
     async (query) => {
       const report = await call('getWeeklyReport', { query });
+      const { current } = await call('getTrends', { query: { ...query, from: report.from, to: report.to } });
       expect(report).toMatchObject({
+        losses: { opened: current.losses },
+        nearMisses: { total: current.nearMisses },
         outages: (await call('listTeamOutages', { query })).all,
         weakestReaders: { items: (await call('listReaderOutages', { query })).readers },
-        storage: (await call('listTeamStorage', { query })).all,
+        storage: { ...(await call('listTeamStorage', { query })).all, growthBytes: current.growthBytes },
         savings: { items: (await call('listTopicReviews', { query: { ...query, change: 'cut' } })).topics },
         clusters: (await call('listClusterOutlooks')).clusters,
       });

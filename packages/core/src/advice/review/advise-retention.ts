@@ -1,7 +1,7 @@
 import { sizeLimitBytes, timeLimitMs } from '../../log/limits';
 import type { RetentionCut } from '../../model/advice';
 import type { ClusterSummary } from '../../model/assessment';
-import { WEEK } from '../../text/duration';
+import { HOUR, WEEK } from '../../text/duration';
 import { diskBytesPerMs, type TopicTotals } from '../disk-cost';
 import { readersNotChecked } from '../not-checked';
 import { retentionOf } from '../retention-cut';
@@ -101,7 +101,9 @@ export function adviseRetention(input: RetentionInput): RetentionAdvice {
   const advice = { withheld: null, suggestion, sizeLimitBinds: bySizeMs < retentionMs };
   const addedMs = retentionMs - Math.min(byTimeMs, bySizeMs);
   if (addedMs > 0) {
-    const bytesPerMs = diskBytesPerMs(topic);
+    const holdsEnough = (topic.oldestRecordAgeMs ?? Infinity) >= Math.min(HOUR, byTimeMs / 2, bySizeMs / 2);
+    // A new topic's first minutes say nothing of its next days.
+    const bytesPerMs = holdsEnough ? diskBytesPerMs(topic) : null;
     return { ...advice, change: 'raise', diskChangeBytes: bytesPerMs && Math.ceil(bytesPerMs * addedMs) };
   }
   return {

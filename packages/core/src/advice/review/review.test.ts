@@ -86,6 +86,16 @@ describe('the suggested retention', () => {
     expect(advice.diskChangeBytes! / GIB).toBeCloseTo(1);
   });
 
+  test('gives no cost for a raise from records of the future, or from a few minutes of them', async () => {
+    const { watch } = await stageStopped({}, 0);
+    const { topic, ...input } = inputOf(watch, { outageMs: 8 * DAY });
+    const findings = [{ kind: 'future-timestamps', severity: 'warning', message: '' } as const];
+    for (const odd of [{ findings }, { oldestRecordAgeMs: MINUTE }]) {
+      const advice = adviseRetention({ ...input, topic: { ...topic, ...odd } });
+      expect(advice).toMatchObject({ change: 'raise', diskChangeBytes: null });
+    }
+  });
+
   test('leaves the change in disk unknown where sizes are', async () => {
     const { watch } = await stageStopped({}, 0);
     const { topic, ...input } = inputOf(watch);

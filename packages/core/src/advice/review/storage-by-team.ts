@@ -25,7 +25,8 @@ export interface GrownTopic {
 
 export interface DiskChange {
   topics: number;
-  /** Null where none of the topics' is known. */
+  /** How many of them the sums lack. */
+  unknown: number;
   bytes: number | null;
   costPerMonth: number | null;
 }
@@ -60,7 +61,13 @@ function changeOf(all: readonly TopicReview[], change: 'cut' | 'raise'): DiskCha
   const topics = all.filter(({ advice }) => advice.change === change);
   const bytesOf = ({ advice: { diskChangeBytes } }: TopicReview): number | null =>
     diskChangeBytes === null ? null : Math.abs(diskChangeBytes);
-  return { topics: topics.length, bytes: sumOf(topics, bytesOf), costPerMonth: costOf(topics, bytesOf) };
+  const unknown = topics.filter((topic) => bytesOf(topic) === null).length;
+  return {
+    topics: topics.length,
+    unknown,
+    bytes: sumOf(topics, bytesOf),
+    costPerMonth: costOf(topics, bytesOf),
+  };
 }
 
 /** `grown` has the topics that were deleted in the period too. */

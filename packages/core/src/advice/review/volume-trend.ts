@@ -58,18 +58,21 @@ export interface ClusterOutlook extends VolumeTrend {
   volume: { broker: number; path: string; totalBytes: number | null; freeBytes: number | null } | null;
   volumes: number;
   unknownVolumes: number;
+  /** When the first fills by the present writes and limits, which a burst can make far sooner. */
+  forecastFullAt: number | null;
 }
 
 export function clusterOutlook(
   cluster: string,
   volumes: readonly (VolumeTrend & Pick<ClusterOutlook, 'volume'>)[],
+  forecastFullAt: number | null,
 ): ClusterOutlook {
   const known = volumes.filter(({ outlook }) => outlook !== 'unknown').sort(soonestFullFirst);
   const first = known[0] ?? { ...UNKNOWN_TREND, volume: null };
   const unknownVolumes = volumes.length - known.length;
   // The one that fills may be among those that are not known.
   const outlook = first.outlook === 'stable' && unknownVolumes > 0 ? 'unknown' : first.outlook;
-  return { ...first, outlook, cluster, volumes: volumes.length, unknownVolumes };
+  return { ...first, outlook, cluster, volumes: volumes.length, unknownVolumes, forecastFullAt };
 }
 
 export function soonestFullFirst(a: VolumeTrend, b: VolumeTrend): number {
