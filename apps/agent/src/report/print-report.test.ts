@@ -1,6 +1,6 @@
 import { DAY, HOUR } from '@tideline/core';
 import { expect, test } from 'vitest';
-import { watched } from '../advice/testing/watched';
+import { NOW, watched } from '../advice/testing/watched';
 
 test('`tideline report` writes the week as Markdown or JSON, and says how little of it was watched', async () => {
   const { ask } = await watched(6 * HOUR, (cluster) => {
@@ -19,4 +19,22 @@ test('`tideline report` writes the week as Markdown or JSON, and says how little
     weakestReaders: { items: [{ group: 'billing', survivesSeconds: 86_400 }] },
   });
   await expect(ask('report', '--team', 'payments')).rejects.toThrow('there is no team "payments"');
+});
+
+test('the report has the near miss that a raise averted, and the command that undoes the raise', async () => {
+  const { ask } = await watched(2 * DAY, (cluster) => {
+    const orders = cluster.addTopic({
+      name: 'orders',
+      writeRate: 5,
+      retentionMs: 12 * HOUR,
+      segmentMs: HOUR,
+    });
+    const readRate = (at: number): number => (at >= NOW - 40 * HOUR && at < NOW - 24 * HOUR ? 0 : 1000);
+    cluster.addGroup({ id: 'billing', topics: ['orders'], readRate });
+    cluster.schedule(NOW - 28.5 * HOUR, () => orders.set({ retentionMs: 3 * DAY }));
+  });
+  const { nearMisses, raisesToUndo } = JSON.parse((await ask('report', '--json')).text);
+  expect(nearMisses.items).toMatchObject([{ group: 'billing', topic: 'orders' }]);
+  expect(raisesToUndo.items).toMatchObject([{ topic: 'orders', change: 'retention.ms from 12h to 3d' }]);
+  expect((await ask('report')).text).toMatch(/^ {4}kafka-configs.* retention\.ms=43200000$/m);
 });
