@@ -9,7 +9,8 @@ import { isKnown, isUnsupported, type Key, keyOf } from './known-keys';
 /** Neither format has comments after a value. In these a "#" is a mistake; in a password or path it is text. */
 const PLAIN_WORDS = ['bootstrap.servers', 'security.protocol', 'sasl.mechanism', 'sasl.username'];
 
-const MAY_HOLD_QUOTES = /password$|secret$/;
+const QUOTED = /^(["'])(.*)\1$/s;
+const SECRET_KEY = /password$|secret$/;
 /** What vendors' consoles and guides leave to be filled in: `{{ CLUSTER_API_KEY }}`, or `<CLUSTER API KEY>`. */
 const BLANK = /\{\{ *[A-Z_]{4,} *\}\}|<[A-Z]+([ _][A-Z]+)+>/;
 
@@ -79,16 +80,17 @@ export async function loadClientProperties(settings: ClusterSettings): Promise<C
   return new ClientProperties(values, file);
 }
 
-function normalize(entries: readonly [string, string][]): Map<string, string> {
+/**
+ * People quote values as they would in a shell or in code. A password's quotes may be part of it, so they go only
+ * where the settings quote a value that cannot hold any.
+ */
+function normalize(written: readonly [string, string][]): Map<string, string> {
+  const entries = written.map(([key, value]) => [keyOf(key), value.trim()] as const);
+  const quotesAll = entries.some(([key, value]) => PLAIN_WORDS.includes(key) && QUOTED.test(value));
   return new Map(
-    entries.map(([written, value]) => {
-      const key = keyOf(written);
-      return [key, MAY_HOLD_QUOTES.test(key) ? value.trim() : unquoted(value.trim())];
-    }),
+    entries.map(([key, value]) => [
+      key,
+      quotesAll || !SECRET_KEY.test(key) ? value.replace(QUOTED, '$2') : value,
+    ]),
   );
-}
-
-/** People quote values as they would in a shell or in code. */
-function unquoted(value: string): string {
-  return /^(["'])(.*)\1$/s.exec(value)?.[2] ?? value;
 }

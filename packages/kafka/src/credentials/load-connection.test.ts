@@ -68,6 +68,14 @@ describe('a client file', () => {
     expect(sasl).toMatchObject({ username: 'ann', password: 'a\\b\\' });
   });
 
+  it.each([
+    ['ann', '"secret"'],
+    ['"ann"', 'secret'],
+  ])('with the user %s, reads the password "secret" as %s', async (user, password) => {
+    const { sasl } = await load(`${PLAIN}sasl.username=${user}\nsasl.password="secret"`);
+    expect(sasl).toMatchObject({ username: 'ann', password });
+  });
+
   it('gives the brokers unless they are given already', async () => {
     expect((await load('bootstrap.servers=a:1, b:2', { brokers: [] })).brokers).toEqual(['a:1', 'b:2']);
     expect((await load('metadata.broker.list=a:1')).brokers).toEqual(['kafka:9092']);
@@ -185,6 +193,14 @@ describe('a client file', () => {
     await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
+
+it.each(['utf8', 'utf16le'] as const)(
+  'refuses a krb5.conf in %s with a byte order mark',
+  async (encoding) => {
+    vi.stubEnv('KRB5_CONFIG', write('krb5.conf', Buffer.from('\ufeff[libdefaults]\n', encoding)));
+    await expect(load(`${KERBEROS} useTicketCache=true;`)).rejects.toThrow('without a byte order mark');
+  },
+);
 
 describe('sasl.jaas.config', () => {
   it('gives back any value that was quoted into it', () => {

@@ -76,10 +76,14 @@ async function jaasOfTools(properties: ClientProperties): Promise<Jaas | null> {
   throw new UserError(`${path} names ${jaas.module}, which is not supported with GSSAPI`);
 }
 
-/** The library passes over a file that it cannot read, and would then seek the realm in DNS. */
+/** The library passes over what it cannot read, and would then seek the realm in DNS. A list may name absent files. */
 async function realmsFile(): Promise<string | undefined> {
   const paths = process.env.KRB5_CONFIG || javaOption('java.security.krb5.conf');
-  if (paths && !paths.includes(':')) await readSmallFile(paths, 'The Kerberos config');
+  if (!paths || paths.includes(':')) return paths;
+  const text = (await readSmallFile(paths, 'The Kerberos config')).toString();
+  if (/\0|^\ufeff\[/.test(text)) {
+    throw new UserError(`Kerberos cannot read ${paths}; save it as UTF-8 without a byte order mark`);
+  }
   return paths;
 }
 
