@@ -101,7 +101,7 @@ export function secret(where: ReadContext): z.ZodType<string, SecretInput> {
       }
       if ('env' in input) return where.env[input.env] || refuse(context, `${input.env} is not set`);
       try {
-        return readTextFile(input.file).replace(/[\r\n]+$/, '') || refuse(context, `${input.file} is empty`);
+        return readTextFile(input.file).trimEnd() || refuse(context, `${input.file} is empty`);
       } catch (error) {
         if (error instanceof UserError) return refuse(context, error.message);
         throw error;

@@ -92,7 +92,7 @@ describe('flags and variables', () => {
 
 describe('the file', () => {
   it('reads every setting of a cluster, with paths from its own folder', () => {
-    writeFileSync(join(directory, 'token'), 's3cret\r\n');
+    writeFileSync(join(directory, 'token'), 's3cret \r\n  \r\n');
     const text = `${ONE_CLUSTER}    commandConfig: client.properties
     properties: { sasl.password: { env: PASSWORD } }
     groups: { exclude: [] }
@@ -124,6 +124,7 @@ describe('the file', () => {
         managedBy: 'strimzi',
         readers: [],
         holds: null,
+        pricePerGiBMonth: null,
         namespace: 'kafka',
       },
     ]);
@@ -146,6 +147,16 @@ auth:
       groups: { include: ['etl'], exclude: ['x, y'] },
     });
     expect(auth.oidc).toMatchObject({ scopes: ['openid', 'email'], viewers: { groups: ['CN=ops,O=x'] } });
+  });
+
+  it('reads a team and a match as it reads the rest', () => {
+    const { alerting, rules } = fromFile(`teams:
+  - name: pay
+    topics: orders, refunds
+    channels: [{ type: email, host: h, port: "25", from: a@b, to: a@b, username: u, password: 007 }]
+rules: [{ name: a, match: { topic: "orders, refunds" } }]`);
+    expect(alerting.channels).toMatchObject([{ port: 25, login: { password: '007' } }]);
+    expect(rules[0]?.match.topic).toEqual(['orders', 'refunds']);
   });
 
   it('reads an anchor that is used a thousand times', () => {
@@ -178,6 +189,7 @@ auth:
     [`${ONE_CLUSTER}    managedBy: hand`, ':4: clusters[0].managedBy: must be one of kafka-configs, rpk'],
     [`${ONE_CLUSTER}  - name: other`, ':4: clusters[1].brokers: is missing'],
     [TWO_CLUSTERS.replace('test', 'prod'), ':4: clusters[1].name: "prod" is used twice'],
+    ['channels: [{ name: a, type: Email }]', ':1: channels[0].type: must be one of webhook, slack'],
     ['\n\ninterval: 30', ':3: interval: "30" is not a duration'],
     ['history:\n  detail:', ':2: history.detail: has no value'],
     ['forecast:\n  stallMin: 1h', ':2: forecast.stallMin: must not be longer than stallMax'],

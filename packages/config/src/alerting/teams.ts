@@ -9,12 +9,18 @@ import {
   UNOWNED,
 } from '@tideline/core';
 import { z } from 'zod';
-import { filePath, type ReadContext, refuseRepeatedNames, splitAtCommas } from '../fields';
+import {
+  commaList,
+  filePath,
+  type ReadContext,
+  refuseRepeatedNames,
+  splitAtCommas,
+  wordList,
+} from '../fields';
 import { formatPath, pathOf } from '../file/issues';
 import { parseYaml } from '../file/parse-yaml';
 import { readConfigText } from '../file/text-file';
 import { channel, channelName } from './channels';
-import { patternList } from './matcher';
 import { labels, rulesSection } from './rules';
 
 /** A team, and what its entry adds to the other sections. */
@@ -59,9 +65,9 @@ function team(where: ReadContext): z.ZodType<TeamEntry> {
           (name) => name.toLowerCase() !== UNOWNED,
           'stands for what no team owns; choose another name',
         ),
-      groups: patternList.default([]).describe('The readers that it owns'),
-      topics: patternList.default([]).describe('The topics that it owns'),
-      clusters: patternList
+      groups: commaList(z.string().min(1)).default([]).describe('The readers that it owns'),
+      topics: wordList(z.string()).default([]).describe('The topics that it owns'),
+      clusters: wordList(z.string())
         .refine((list) => list.length > 0, 'must not be empty')
         .default(['*'])
         .describe('Where it owns them; everywhere by default'),

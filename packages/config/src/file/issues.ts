@@ -20,6 +20,8 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
       return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
     case 'invalid_value':
       return `must be ${issue.values.length > 1 ? 'one of ' : ''}${issue.values.join(', ')}`;
+    case 'invalid_union':
+      return Array.isArray(issue.options) ? `must be one of ${issue.options.join(', ')}` : undefined;
     case 'too_small':
       if (issue.origin !== 'number') return issue.minimum === 1 ? 'must not be empty' : undefined;
       return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;

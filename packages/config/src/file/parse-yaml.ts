@@ -47,7 +47,7 @@ const SYNTAX_ADVICE: Record<string, string> = {
 };
 
 /** What a copy from a web page or a chat brings along. */
-function pastingFault(line: string): string | null {
+export function pastingFault(line: string): string | null {
   if (line.startsWith('```')) return 'remove the ``` line';
   return line.includes('\u00a0') ? 'the line holds a no-break space; type an ordinary one' : null;
 }
@@ -82,7 +82,7 @@ export function expandAliases(document: Document, fileName: string): unknown {
  * as the other kind.
  */
 function retypeScalars(document: Document, issues: readonly z.core.$ZodIssue[]): void {
-  for (const issue of issues) {
+  for (const issue of issues.flatMap(withInnerIssues)) {
     const { node } = locate(document, issue.path);
     for (const item of isSeq(node) ? node.items : [node]) {
       if (!isScalar(item) || !item.source) continue;
@@ -91,6 +91,16 @@ function retypeScalars(document: Document, issues: readonly z.core.$ZodIssue[]):
       else if (item.value !== null) item.value = item.source;
     }
   }
+}
+
+/** Where a value may be text or a section, the faults inside the section are kept under one of the whole. */
+function withInnerIssues(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const inner =
+    issue.code === 'invalid_union' ? issue.errors.flat().filter(({ path }) => path.length > 0) : [];
+  return [
+    issue,
+    ...inner.flatMap((each) => withInnerIssues({ ...each, path: [...issue.path, ...each.path] })),
+  ];
 }
 
 function chooseIssue(

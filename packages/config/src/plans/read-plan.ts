@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatBytes, UserError } from '@tideline/core';
 import { parseAllDocuments } from 'yaml';
-import { expandAliases } from '../file/parse-yaml';
+import { expandAliases, pastingFault } from '../file/parse-yaml';
 import { readTextFile } from '../file/text-file';
 import { manifestTopics } from './kafka-topics';
 import type { PlannedTopic } from './planned-topic';
@@ -44,14 +44,14 @@ function documentsIn(path: string): unknown[] {
   }
   if (text.length > MAX_YAML_BYTES)
     throw new UserError(`${path} is larger than the limit of ${formatBytes(MAX_YAML_BYTES)} for YAML`);
-  return parseAllDocuments(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' }).map(
-    (document) => {
-      const [error] = document.errors;
-      if (error)
-        throw new UserError(
-          `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')}); if it is a template, render it first`,
-        );
-      return expandAliases(document, path);
-    },
-  );
+  const source = text.replace(/\r\n?/g, '\n');
+  return parseAllDocuments(source, { merge: true, logLevel: 'error' }).map((document) => {
+    const [error] = document.errors;
+    if (!error) return expandAliases(document, path);
+    const line = error.linePos?.[0].line ?? 1;
+    const advice = pastingFault(source.split('\n')[line - 1] ?? '') ?? 'if it is a template, render it first';
+    throw new UserError(
+      `${path}:${line}: not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')}); ${advice}`,
+    );
+  });
 }

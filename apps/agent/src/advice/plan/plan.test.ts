@@ -130,6 +130,7 @@ test('what it cannot understand is refused with the cause', async () => {
 test.each([
   ['kustomization.yaml', 'resources: [../base, new.yml]', 'kustomize build'],
   ['template.yaml', 'kind: Template\nobjects: [{ kind: KafkaTopic }]', 'has a topic in a Template'],
+  ['pasted.yaml', '```yaml\nkind: KafkaTopic\n```', 'remove the ``` line'],
   ['redpanda.yaml', 'kind: Topic', "reads only Strimzi's KafkaTopic"],
   ['orders.yaml.j2', manifest('{}'), 'render it first'],
   ['list.json', '[{ "kind": "KafkaTopic" }]', "a KafkaTopic's metadata"],
