@@ -1,13 +1,24 @@
-# Untested: this file has not been built with Docker. The tests do install and run the tarball that it makes.
+# Untested: this file has not been built with Docker. Its steps have been run outside it, with the default POSTGRESQL_VERSION.
 # From the repository's root: docker build -f apps/agent/deploy/Dockerfile -t tideline .
-FROM node:24-bookworm-slim AS build
+FROM node:24-trixie-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run build \
  && npm pack --ignore-scripts --pack-destination /tmp \
  && npm install --global --prefix /opt/tideline /tmp/kafka-tideline-*.tgz
 
-FROM node:24-bookworm-slim
+FROM node:24-trixie-slim
+# `tideline backup` runs pg_dump, which refuses a server newer than itself. 17 is Debian's; any other version comes from
+# PostgreSQL's own repository.
+ARG POSTGRESQL_VERSION=17
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends ca-certificates \
+ && if [ "$POSTGRESQL_VERSION" != 17 ]; then \
+      apt-get install --yes --no-install-recommends postgresql-common \
+      && /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y; \
+    fi \
+ && apt-get install --yes --no-install-recommends "postgresql-client-$POSTGRESQL_VERSION" \
+ && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/tideline /opt/tideline
 ENV PATH=/opt/tideline/bin:$PATH \
     TIDELINE_LISTEN=0.0.0.0:9480

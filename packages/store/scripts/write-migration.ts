@@ -6,7 +6,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Dialect } from '../src/database/database';
-import { connectPostgres } from '../src/database/postgres-pool';
+import { connectPostgres } from '../src/database/postgres-route';
 import { SqliteConnection } from '../src/database/sqlite-connection';
 import { migratePostgres, migrateSqlite } from '../src/migrations/migrate';
 import { startPostgres } from '../src/testing/postgres-server';

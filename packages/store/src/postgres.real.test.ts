@@ -3,7 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HOUR, MINUTE } from '@tideline/core';
-import { temporaryFolder } from '@tideline/testing';
+import { issueCertificate } from '@tideline/lab';
+import { temporaryFolder, temporaryFolderForFile } from '@tideline/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { backUpDatabase } from './backup/backup';
 import { describeStore } from './contract';
@@ -14,6 +15,7 @@ import { Leases } from './leases/leases';
 import { openStore } from './open-store';
 import { type HangingProxy, startHangingProxy } from './testing/hanging-proxy';
 import { BILLING, Harness, openForTest, T0 } from './testing/harness';
+import { type PgBouncer, startPgBouncer } from './testing/pgbouncer';
 import {
   POSTGRES_TEST_PASSWORD,
   type PostgresServer,
@@ -22,11 +24,26 @@ import {
 } from './testing/postgres-server';
 import { expectWholeHistory, startWriter } from './testing/writer-process';
 
+const certificates = temporaryFolderForFile();
 let server: PostgresServer;
+let pooler: PgBouncer;
 beforeAll(async () => {
+  const root = await issueCertificate(certificates, '/CN=root', null);
+  const pair = await issueCertificate(certificates, '/CN=db', root, { alternativeName: 'IP:127.0.0.1' });
+  const tls = { ...pair, authority: root.certificate };
   server = await startPostgres();
+  pooler = await startPgBouncer(server, tls);
 });
-afterAll(() => server.stop());
+afterAll(async () => {
+  await pooler.stop();
+  await server.stop();
+});
+
+const newPooledDatabase = async (): Promise<string> => pooler.urlOf(await server.createDatabase());
+
+function restore(file: string, url: string): void {
+  execFileSync(postgresProgram('pg_restore'), ['--no-owner', '--single-transaction', '--dbname', url, file]);
+}
 
 async function proxyTo(url: string): Promise<HangingProxy> {
   const proxy = await startHangingProxy(url);
@@ -34,11 +51,15 @@ async function proxyTo(url: string): Promise<HangingProxy> {
   return proxy;
 }
 
-describeStore(() => server.createDatabase());
+// Whatever holds when each transaction may get another session also holds on a direct connection.
+describeStore(newPooledDatabase);
 
-describe('PostgreSQL', () => {
+describe.each([
+  ['directly', () => server.createDatabase()],
+  ['through PgBouncer in transaction mode', newPooledDatabase],
+])('%s', (_, newDatabase) => {
   test('a holder that is frozen in mid-transaction neither blocks the standby nor commits later', async () => {
-    const url = await server.createDatabase();
+    const url = await newDatabase();
     const frozen = startWriter(url, 'stall');
     await frozen.printed(/stalled/);
     frozen.child.kill('SIGSTOP');
@@ -54,7 +75,7 @@ describe('PostgreSQL', () => {
   });
 
   test('a holder whose save outlasts its lease is left to finish', async () => {
-    const slow = await Harness.open(await server.createDatabase(), 'main', 1500);
+    const slow = await Harness.open(await newDatabase(), 'main', 1500);
     const standby = await openForTest(slow.url);
     const alsoWrite = async (tx: Sql): Promise<void> => {
       await sleep(1600);
@@ -63,6 +84,38 @@ describe('PostgreSQL', () => {
     };
     await slow.save(T0, {}, { alsoWrite });
     expect(await standby.leases.acquire('main', HOUR)).toBeNull();
+  });
+
+  test('agents that start together migrate once, and one gets the lease', async () => {
+    const url = await newDatabase();
+    const stores = await Promise.all([1, 2, 3, 4].map(() => openForTest(url)));
+    const leases = await Promise.all(stores.map((store) => store.leases.acquire('main', HOUR)));
+    expect(leases.filter(Boolean)).toHaveLength(1);
+  });
+});
+
+describe('PostgreSQL', () => {
+  test('backups through PgBouncer leave nothing in the sessions that the agent gets next', async () => {
+    const url = await newPooledDatabase();
+    const harness = await Harness.open(url);
+    const folder = temporaryFolder();
+    for (const round of [1, 2, 3]) {
+      await backUpDatabase(url, join(folder, `${round}.dump`));
+      for (const poll of [1, 2, 3, 4]) await harness.save(T0 + (round * 4 + poll) * MINUTE);
+    }
+    const restored = await server.createDatabase();
+    restore(join(folder, '3.dump'), restored);
+    expect(await (await Harness.open(restored, 'other')).count('Poll')).toBe(8);
+  });
+
+  test('a schema in the URL, which PgBouncer refuses or passes on, is never quietly dropped', async () => {
+    const url = await newPooledDatabase();
+    await (await openForTest(url)).db.execute('CREATE SCHEMA watch');
+    const outcome = await openForTest(`${url}&options=-csearch_path%3Dwatch`).then(
+      async ({ db }) => JSON.stringify(await db.query('SELECT current_schema()::text AS "in"')),
+      String,
+    );
+    expect(outcome).toMatch(/ALTER ROLE … SET search_path|"in":"watch"/);
   });
 
   test('after a hang, a standby leaves the holder time to save what it sent', async () => {
@@ -164,13 +217,7 @@ describe('PostgreSQL', () => {
     await expectWholeHistory(url, [writer]);
 
     const restored = await server.createDatabase();
-    execFileSync(postgresProgram('pg_restore'), [
-      '--no-owner',
-      '--single-transaction',
-      '--dbname',
-      restored,
-      file,
-    ]);
+    restore(file, restored);
     await expectWholeHistory(restored, []);
   });
 

@@ -13,12 +13,17 @@ export function addBackupCommand(program: Command): void {
   withSettings(backup, DATABASE_FLAGS).action(async (name: string) => {
     const file = resolve(name);
     const { backUpDatabase } = await import('@tideline/store');
-    const { dialect, bytes } = await backUpDatabase(configOf(backup).databaseUrl, file);
+    const { dialect, bytes, serverVersion } = await backUpDatabase(configOf(backup).databaseUrl, file);
     print(`Wrote ${file} (${formatBytes(bytes)}).`);
     print(
       dialect === 'sqlite'
         ? 'To restore: stop Tideline, move the database and its -wal and -shm files away, and copy this file in its place.'
         : `To restore into an empty database: pg_restore --no-owner --single-transaction --dbname URL ${shellWord(file)}`,
     );
+    if (serverVersion !== null && serverVersion < 17) {
+      print(
+        `With a pg_restore of 17 or later, leave out --single-transaction: PostgreSQL ${serverVersion} refuses its transaction_timeout, which is harmless.`,
+      );
+    }
   });
 }

@@ -5,11 +5,12 @@ import type { Dialect } from '../database/database';
 import { toDatabaseError } from '../database/errors';
 import { parseDatabaseUrl } from '../database/location';
 import { copySqlite } from './copy-sqlite';
-import { dumpPostgres } from './dump-postgres';
 
 export interface Backup {
   dialect: Dialect;
   bytes: number;
+  /** The major version of a PostgreSQL server. */
+  serverVersion: number | null;
 }
 
 /** A consistent copy of a database that may be in use. It migrates nothing, and overwrites nothing. */
@@ -20,12 +21,12 @@ export async function backUpDatabase(url: string, file: string): Promise<Backup>
   if (location.dialect === 'sqlite' && !existsSync(location.path)) {
     throw new UserError(`There is no database at ${location.path}; name it with --database or --config.`);
   }
+  let serverVersion: number | null = null;
   try {
-    await (location.dialect === 'sqlite'
-      ? copySqlite(location.path, file)
-      : dumpPostgres(location.url, file));
+    if (location.dialect === 'sqlite') await copySqlite(location.path, file);
+    else serverVersion = await (await import('./dump-postgres')).dumpPostgres(location.url, file);
   } catch (error) {
     throw new UserError(`No backup was written to ${file}. ${toDatabaseError(error, location).message}`);
   }
-  return { dialect: location.dialect, bytes: statSync(file).size };
+  return { dialect: location.dialect, bytes: statSync(file).size, serverVersion };
 }

@@ -1,35 +1,38 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { UserError } from '@tideline/core';
+import { socketOf } from '../database/postgres-pool';
+import { connectPostgres } from '../database/postgres-route';
+import { lendConnection } from './lend-connection';
 import { writeWhole } from './write-whole';
 
-/** Arguments show in the process list, so the password travels in the environment. */
-function withoutPassword(url: string): { target: string; env: NodeJS.ProcessEnv } {
-  const parsed = new URL(url);
-  const password = parsed.searchParams.get('password') ?? decodeURIComponent(parsed.password);
-  parsed.password = '';
-  // Not through `searchParams`, which would write a space as `+`.
-  parsed.search = parsed.search
-    .slice(1)
-    .split('&')
-    .filter((pair) => !/^(password|uselibpqcompat)=/.test(pair))
-    .map((pair) => (pair === 'sslmode=no-verify' ? 'sslmode=require' : pair))
-    .join('&');
-  return {
-    target: parsed.href,
-    env: password === '' ? process.env : { ...process.env, PGPASSWORD: password },
-  };
+const NEEDS = "A PostgreSQL backup needs pg_dump on the PATH, of the server's version or newer.";
+
+async function runDump(file: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const flags = ['--format=custom', '--no-owner', '--no-privileges', '--no-password', `--file=${file}`];
+  await promisify(execFile)('pg_dump', flags, { env: { ...env, LC_ALL: 'C' } }).catch(
+    ({ code, stderr = '' }: NodeJS.ErrnoException & { stderr?: string }) => {
+      if (code === 'ENOENT') throw new UserError(NEEDS);
+      const versions = /server version: ([\d.]+).*pg_dump version: ([\d.]+)/.exec(stderr);
+      if (versions) throw new UserError(`${NEEDS} The server is ${versions[1]}, and pg_dump ${versions[2]}.`);
+      throw new Error(/^.*error:.*/im.exec(stderr)?.[0] ?? 'pg_dump failed');
+    },
+  );
 }
 
-export async function dumpPostgres(url: string, file: string): Promise<void> {
-  const { target, env } = withoutPassword(url);
-  await writeWhole(file, async (partial) => {
-    const flags = ['--format=custom', '--no-owner', '--no-privileges', '--no-password'];
-    await promisify(execFile)('pg_dump', [...flags, `--file=${partial}`, `--dbname=${target}`], {
-      env,
-    }).catch((error: NodeJS.ErrnoException & { stderr?: string }) => {
-      if (error.code !== 'ENOENT') throw new Error(error.stderr?.trim().split('\n')[0] || 'pg_dump failed');
-      throw new UserError("A PostgreSQL backup needs pg_dump on the PATH, of the server's version or newer.");
-    });
-  });
+/**
+ * pg_dump runs on a connection of Tideline's, so a URL means the same here as in every other command. That is inside a
+ * transaction from the start: pg_dump empties the search path before it begins its own, and a pooler would hand that
+ * session on to the agent. Gives the server's major version.
+ */
+export async function dumpPostgres(url: string, file: string): Promise<number> {
+  const client = await connectPostgres(url);
+  try {
+    await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY');
+    const { rows } = await client.query('SHOW server_version');
+    await writeWhole(file, (partial) => lendConnection(client, (env) => runDump(partial, env)));
+    return Number.parseInt(rows[0].server_version, 10);
+  } finally {
+    socketOf(client).destroy();
+  }
 }

@@ -25,6 +25,14 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/readonly database|EROFS/i, 'it is read-only; check the permissions of the file and its folder'],
   [/unable to open|EACCES/i, 'the file cannot be opened; check the path and its permissions'],
   [/ECONNREFUSED|Can't reach database|DatabaseNotReachable/i, 'the server cannot be reached'],
+  [
+    /self.signed certificate|unable to (verify the first|get (local )?issuer) certificate/i,
+    'its certificate is not signed by a trusted authority; name the right one with sslrootcert=FILE',
+  ],
+  [
+    /unsupported startup parameter.*(options|search_path)/i,
+    'its pooler takes no options in the URL; name a schema with ALTER ROLE … SET search_path',
+  ],
   [/ENOTFOUND|EAI_AGAIN/i, 'the host name was not found'],
   [
     /ECONNRESET|EPIPE|Connection terminated(?! due)|closed the connection|not queryable/i,

@@ -2,6 +2,7 @@ import { UserError } from '@tideline/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDatabaseUrl } from './location';
+import { parsePostgresUrl } from './postgres-url';
 
 test('any text gives a location or a clear error', () => {
   const start = fc.constantFrom('', 'file:', 'file://', 'file:///', 'postgresql://');
@@ -35,4 +36,19 @@ test("a parameter's value may hold an @", () => {
     label: 'postgresql://db/tideline',
     passwords: ['p@ss'],
   });
+});
+
+test.each([
+  ['postgres://me:a+b#c?d@db/x', { user: 'me', password: 'a+b#c?d', host: 'db', dbname: 'x' }],
+  ['postgresql://me@corp:p@ss@db', { user: 'me@corp', password: 'p@ss', host: 'db' }],
+  ['postgresql://me@/x?host=/run/pg', { user: 'me', host: '/run/pg', dbname: 'x' }],
+  ['postgresql://a:1,[::1],c:3/x%20y', { host: 'a,::1,c', port: '1,,3', dbname: 'x y' }],
+  ['postgresql://db:5432?password=p@s+s', { host: 'db', port: '5432', password: 'p@s+s' }],
+  ['postgresql://db/x?ssl=true&pgbouncer=true&dbname=y', { host: 'db', dbname: 'y', sslmode: 'require' }],
+])('%s is read as libpq reads it', (url, parameters) => {
+  expect(parsePostgresUrl(url).parameters).toEqual(parameters);
+});
+
+test('a misspelt parameter is named, and never ignored', () => {
+  expect(() => parseDatabaseUrl('postgresql://db/x?sslmod=verify-full')).toThrow('"sslmod"');
 });

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UserError } from '@tideline/core';
+import { parsePostgresUrl } from './postgres-url';
 
 /** `label` is safe to print. */
 export type DatabaseLocation =
@@ -9,10 +10,8 @@ export type DatabaseLocation =
 
 export function parseDatabaseUrl(url: string): DatabaseLocation {
   if (/^postgres(ql)?:\/\//i.test(url)) {
-    if (/[?&]schema=/.test(url)) {
-      throw new UserError('The PostgreSQL URL takes no schema=NAME; use options=-csearch_path%3DNAME.');
-    }
-    return parsePostgresUrl(url);
+    const { label, passwords } = parsePostgresUrl(url);
+    return { dialect: 'postgresql', label, url, passwords };
   }
   if (!/^file:./.test(url)) {
     throw new UserError('The database URL must be file:PATH or postgresql://USER:PASSWORD@HOST:PORT/NAME.');
@@ -27,34 +26,5 @@ function parseFileUrl(url: string): string {
     return fileURLToPath(url);
   } catch {
     throw new UserError('The file:/// URL is not valid. Write % as %25, and leave / as it is.');
-  }
-}
-
-/** An unescaped `/`, `?` or `#` in a password puts the rest of it, and its `@`, after the host. */
-function hasSpiltPassword({ username, pathname, searchParams, hash }: URL): boolean {
-  const mayHoldAt = (name: string): boolean => /^[a-z_]+$/i.test(name) && username + pathname !== '';
-  const parameters = [...searchParams].filter(([name]) => !mayHoldAt(name));
-  return hash !== '' || [pathname, ...parameters.flat()].some((part) => part.includes('@'));
-}
-
-function parsePostgresUrl(url: string): DatabaseLocation {
-  try {
-    const parsed = new URL(url);
-    if (hasSpiltPassword(parsed)) throw new RangeError();
-    const passwords = [
-      parsed.password,
-      decodeURIComponent(parsed.password),
-      parsed.searchParams.get('password'),
-    ];
-    return {
-      dialect: 'postgresql',
-      label: `postgresql://${parsed.host}${parsed.pathname}`,
-      url,
-      passwords: passwords.filter((password): password is string => Boolean(password)),
-    };
-  } catch {
-    throw new UserError(
-      'The PostgreSQL URL is not valid. Percent-encode characters such as / ? # % in its password.',
-    );
   }
 }

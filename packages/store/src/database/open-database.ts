@@ -41,7 +41,7 @@ export async function openDatabase(url: string): Promise<Database> {
 async function connect(location: DatabaseLocation): Promise<Driver> {
   if (location.dialect === 'postgresql') {
     const { postgresDriver } = await import('./postgres-driver');
-    const { connectPostgres } = await import('./postgres-pool');
+    const { connectPostgres } = await import('./postgres-route');
     const connection = await connectPostgres(location.url);
     try {
       await migratePostgres(connection);

@@ -2,6 +2,8 @@ import { Socket } from 'node:net';
 import { SECOND } from '@tideline/core';
 import pg from 'pg';
 import { CONNECTION_SILENCE_MS } from './driver';
+import { PostgresClient } from './postgres-client';
+import { findRoute } from './postgres-route';
 
 const CLOSE_WITHIN_MS = SECOND;
 
@@ -11,27 +13,55 @@ export interface PostgresPool {
   close(end: () => Promise<void>): Promise<void>;
 }
 
-function connectionOptions(url: string): pg.ClientConfig {
-  return {
-    connectionString: url,
-    fallback_application_name: 'tideline',
-    connectionTimeoutMillis: 10 * SECOND,
-    keepAlive: true,
-  };
-}
+type Acquired = Parameters<pg.Pool['connect']>[0];
 
-/** A broken connection also fails its next query, which is where it is reported. */
-function ignoreIdleError(): void {}
+/** Keeps to one route until it fails. Looking anew finds the server that took over, and reads renewed certificates. */
+class RoutedPool extends pg.Pool {
+  private routed: Promise<void> | null = null;
 
-export async function connectPostgres(url: string): Promise<pg.Client> {
-  const client = new pg.Client(connectionOptions(url)).on('error', ignoreIdleError);
-  await client.connect();
-  return client;
+  constructor(
+    private readonly url: string,
+    private readonly stream: () => Socket,
+  ) {
+    super({ Client: PostgresClient, max: 8, stream });
+  }
+
+  override connect(): Promise<pg.PoolClient>;
+  override connect(callback: Acquired): void;
+  override connect(callback?: Acquired): Promise<pg.PoolClient> {
+    const acquiring = this.acquire();
+    if (callback) {
+      acquiring.then(
+        (client) => callback(undefined, client, client.release),
+        (error: Error) => callback(error, undefined, () => {}),
+      );
+    }
+    return acquiring;
+  }
+
+  private async acquire(): Promise<pg.PoolClient> {
+    this.routed ??= this.route();
+    const { routed } = this;
+    try {
+      await routed;
+      return await super.connect();
+    } catch (error) {
+      if (this.routed === routed) this.routed = null;
+      // No second try here: the leases must hear of every outage.
+      throw error;
+    }
+  }
+
+  private async route(): Promise<void> {
+    const { client, route } = await findRoute(this.url, this.stream);
+    Object.assign(this.options, route);
+    void client.end();
+  }
 }
 
 /** With TLS this is not the socket that the client was given, but the one around it. */
-function socketOf(client: pg.PoolClient): Socket {
-  return (client as unknown as pg.Client).connection.stream as Socket;
+export function socketOf(client: pg.ClientBase): Socket {
+  return (client as pg.Client).connection.stream as Socket;
 }
 
 /**
@@ -40,15 +70,16 @@ function socketOf(client: pg.PoolClient): Socket {
  */
 export function openPool(url: string, silenceMs = CONNECTION_SILENCE_MS): PostgresPool {
   const sockets = new Set<Socket>();
-  const stream = (): Socket => {
+  let isCut = false;
+  const pool = new RoutedPool(url, () => {
+    if (isCut) throw new Error('it has been closed');
     const socket = new Socket().once('close', () => sockets.delete(socket));
     sockets.add(socket);
     return socket;
-  };
-  const pool = new pg.Pool({ ...connectionOptions(url), max: 8, stream });
-  pool.on('error', ignoreIdleError);
+  });
+  // The pool drops an idle connection that breaks.
+  pool.on('error', () => {});
   pool.on('connect', (client) => {
-    client.on('error', ignoreIdleError);
     const socket = socketOf(client);
     socket.on('timeout', () => socket.destroy(new Error('the server does not answer')));
   });
@@ -57,6 +88,7 @@ export function openPool(url: string, silenceMs = CONNECTION_SILENCE_MS): Postgr
 
   async function close(end: () => Promise<void>): Promise<void> {
     const cut = (): void => {
+      isCut = true;
       for (const socket of sockets) socket.destroy();
     };
     const timer = setTimeout(cut, CLOSE_WITHIN_MS);

@@ -69,6 +69,11 @@ export class SqliteConnection {
     return whenUnlocked(writesAlone ? () => this.withWriteLock(step) : step);
   }
 
+  /** For more rows than fit in memory. */
+  iterate(sql: string): Iterable<unknown[]> {
+    return this.compile(sql).statement.iterate([]) as Iterable<unknown[]>;
+  }
+
   /** SQLite has already rolled back after some failures, such as a full disk. */
   rollBack(): void {
     if (this.inTransaction) this.database.exec('ROLLBACK');

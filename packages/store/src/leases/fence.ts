@@ -8,25 +8,29 @@ export async function markFence(tx: Sql, clusterId: number): Promise<void> {
   await tx.execute(`SELECT pg_advisory_xact_lock_shared(${LOCK_CLASS}, ?::int)`, [clusterId]);
 }
 
-interface Session {
-  pid: number;
-  /** It has begun or ended a statement lately. */
-  working: boolean | null;
-}
+/** The cluster's fenced sessions. One is `working` if it has begun or ended a statement lately. */
+const FENCED = `SELECT l.pid, abs(extract(epoch FROM clock_timestamp() - a.state_change)) * 1000 < ? AS "working"
+  FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
+  WHERE l.locktype = 'advisory' AND l.classid = ${LOCK_CLASS} AND l.objid::bigint = ? AND l.objsubid = 2
+    AND a.datname = current_database()`;
 
-async function fencedSessions(sql: Sql, clusterId: number, silenceMs: number): Promise<Session[]> {
-  if (sql.dialect !== 'postgresql') return [];
-  return sql.query<Session>(
-    `SELECT l.pid, abs(extract(epoch FROM clock_timestamp() - a.state_change)) * 1000 < ? AS "working"
-     FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
-     WHERE l.locktype = 'advisory' AND l.classid = ${LOCK_CLASS} AND l.objid::bigint = ? AND l.objsubid = 2
-       AND a.datname = current_database()`,
+/**
+ * Finds and ends sessions in one statement. Behind a pooler, a session that was found earlier may by now serve
+ * someone else. Gives whether any is working.
+ */
+async function endFenced(
+  sql: Sql,
+  clusterId: number,
+  silenceMs: number,
+  condition: string,
+): Promise<boolean> {
+  if (sql.dialect !== 'postgresql') return false;
+  const sessions = await sql.query<{ working: boolean | null }>(
+    `WITH fenced AS (${FENCED})
+     SELECT "working", CASE WHEN ${condition} THEN pg_terminate_backend(pid) END AS "ended" FROM fenced`,
     [silenceMs, clusterId],
   );
-}
-
-async function end(sql: Sql, sessions: readonly Session[]): Promise<void> {
-  for (const { pid } of sessions) await sql.execute('SELECT pg_terminate_backend(?::int)', [pid]);
+  return sessions.some(({ working }) => working);
 }
 
 /**
@@ -34,17 +38,10 @@ async function end(sql: Sql, sessions: readonly Session[]): Promise<void> {
  * frozen. False if one is only slow: it has sent a statement within `silenceMs`.
  */
 export async function clearFence(sql: Sql, clusterId: number, silenceMs: number): Promise<boolean> {
-  const sessions = await fencedSessions(sql, clusterId, silenceMs);
-  if (sessions.some(({ working }) => working)) return false;
-  await end(sql, sessions);
-  return true;
+  return !(await endFenced(sql, clusterId, silenceMs, 'NOT EXISTS (SELECT FROM fenced WHERE "working")'));
 }
 
 /** Ends the holder's own sessions whose connections it gave up. The server may never have heard, and keeps their locks. */
 export async function endAbandonedSessions(sql: Sql, clusterId: number, silenceMs: number): Promise<void> {
-  const sessions = await fencedSessions(sql, clusterId, silenceMs);
-  await end(
-    sql,
-    sessions.filter(({ working }) => working === false),
-  );
+  await endFenced(sql, clusterId, silenceMs, 'NOT "working"');
 }

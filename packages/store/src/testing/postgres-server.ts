@@ -1,14 +1,40 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chownSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { connectPostgres } from '../database/postgres-pool';
+import { connectPostgres } from '../database/postgres-route';
+
+/** Paths of PEM files. */
+export interface ServerTls {
+  certificate: string;
+  key: string;
+  /** It signs the server's certificate, and those of clients. */
+  authority: string;
+}
+
+export interface PostgresOptions {
+  tls?: ServerTls;
+  /** Lines of pg_hba.conf, ahead of those that let every user in by password. */
+  rules?: string[];
+}
 
 export interface PostgresServer {
+  port: number;
+  /** It holds the server's socket. */
+  folder: string;
   /** Makes an empty database and returns its URL. */
   createDatabase(): Promise<string>;
   /** Stops the server as a crash would, keeping its data and port for `resume`. */
@@ -27,10 +53,11 @@ export function postgresProgram(name: string): string {
   const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS) : [];
   const folders = [
     ...(process.env.PATH ?? '').split(delimiter),
+    '/usr/sbin',
     ...versions.sort((a, b) => Number(b) - Number(a)).map((version) => join(DEBIAN_VERSIONS, version, 'bin')),
   ];
   const found = folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
-  if (!found) throw new Error(`PostgreSQL's ${name} was not found. Install it: apt-get install postgresql`);
+  if (!found) throw new Error(`${name} was not found. Install it: apt-get install postgresql pgbouncer`);
   return found;
 }
 
@@ -41,7 +68,7 @@ function unprivilegedUser(): { uid: number; gid: number } | undefined {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
@@ -54,11 +81,11 @@ async function runStatement(url: string, sql: string): Promise<void> {
   await client.query(sql).finally(() => client.end());
 }
 
-function isRunning(child: ChildProcess): boolean {
+export function isRunning(child: ChildProcess): boolean {
   return child.exitCode === null && child.signalCode === null;
 }
 
-async function untilReady(child: ChildProcess, url: string): Promise<void> {
+export async function untilReady(child: ChildProcess, url: string): Promise<void> {
   const deadline = performance.now() + 60_000;
   for (;;) {
     try {
@@ -70,21 +97,43 @@ async function untilReady(child: ChildProcess, url: string): Promise<void> {
   }
 }
 
-/** A real server of its own on loopback, in a temporary folder. */
-export async function startPostgres(): Promise<PostgresServer> {
+/** A temporary folder, and the options that run a server's programs in it. */
+export function serverHome(tls?: ServerTls): {
+  folder: string;
+  options: { cwd: string; uid?: number; gid?: number };
+  write(name: string, content: string | Buffer): void;
+} {
   const user = unprivilegedUser();
   // TMPDIR may be closed to the other user.
   const folder = mkdtempSync(join(user ? '/tmp' : tmpdir(), 'tideline-postgres-'));
   if (user) chownSync(folder, user.uid, user.gid);
-  const options = { ...user, cwd: folder };
-  writeFileSync(join(folder, 'password'), POSTGRES_TEST_PASSWORD, { mode: 0o644 });
+  function write(name: string, content: string | Buffer): void {
+    writeFileSync(join(folder, name), content, { mode: 0o600 });
+    if (user) chownSync(join(folder, name), user.uid, user.gid);
+  }
+  for (const [name, path] of Object.entries(tls ?? {})) write(name, readFileSync(path));
+  return { folder, options: { ...user, cwd: folder }, write };
+}
+
+/** A real server of its own on loopback, in a temporary folder. */
+export async function startPostgres({ tls, rules = [] }: PostgresOptions = {}): Promise<PostgresServer> {
+  const { folder, options, write } = serverHome(tls);
+  write('password', POSTGRES_TEST_PASSWORD);
   const init = '-D data -U tideline --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync';
   execFileSync(postgresProgram('initdb'), init.split(' '), { ...options, stdio: 'pipe' });
+  write('data/pg_hba.conf', [...rules, readFileSync(join(folder, 'data/pg_hba.conf'))].join('\n'));
 
   const port = await freePort();
   const urlOf = (name: string): string =>
     `postgresql://tideline:${POSTGRES_TEST_PASSWORD}@127.0.0.1:${port}/${name}`;
-  const flags = `-D data -p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off`.split(' ');
+  const secured = [
+    'ssl=on',
+    'ssl_cert_file=../certificate',
+    'ssl_key_file=../key',
+    'ssl_ca_file=../authority',
+  ];
+  const settings = [`unix_socket_directories=${folder}`, 'fsync=off', ...(tls ? secured : [])];
+  const flags = [...`-D data -p ${port} -h 127.0.0.1`.split(' '), ...settings.flatMap((one) => ['-c', one])];
   let child: ChildProcess | undefined;
   let databases = 0;
   const quit = (): void => void child?.kill('SIGQUIT');
@@ -104,6 +153,8 @@ export async function startPostgres(): Promise<PostgresServer> {
 
   await resume();
   return {
+    port,
+    folder,
     async createDatabase(): Promise<string> {
       const name = `test_${++databases}`;
       await runStatement(urlOf('postgres'), `CREATE DATABASE ${name}`);

@@ -9,6 +9,7 @@ const NEEDS = {
   chromium: () =>
     Boolean(process.env.CHROMIUM_PATH) || ['chromium', 'chromium-browser', 'google-chrome'].some(isOnPath),
   postgresql: () => existsSync('/usr/lib/postgresql') || isOnPath('initdb'),
+  pgbouncer: () => existsSync('/usr/sbin/pgbouncer') || isOnPath('pgbouncer'),
   prometheus: () => isOnPath('prometheus') && isOnPath('promtool'),
   'prometheus-alertmanager': () => ['prometheus-alertmanager', 'alertmanager'].some(isOnPath),
   openssl: () => isOnPath('openssl'),
