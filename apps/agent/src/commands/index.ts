@@ -14,6 +14,7 @@ import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addForgetCommand } from './forget';
 import { addHoldCommand } from './hold';
+import { addMoveCommand } from './move';
 import { addPositionCommand } from './position';
 import { addProbeCommand } from './probe';
 import { addRaisesCommand } from './raises';
@@ -58,5 +59,6 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addConfigCommand,
   addAuthCommand,
   addBackupCommand,
+  addMoveCommand,
   addForgetCommand,
 ];

@@ -1,16 +1,17 @@
-import { insertRows } from '@tideline/store';
 import { startPostgres } from '@tideline/store/testing';
-import { onTestFinished, test } from 'vitest';
-import { expectReadsWhole, FIXTURES, openFixture, openForTest, tablesOf } from './reads-whole';
+import { runTideline } from '@tideline/tooling';
+import { expect, onTestFinished, test } from 'vitest';
+import { copyOfFixture, expectReadsWhole, FIXTURES, openForTest } from './reads-whole';
 
-test.each(FIXTURES)('the rows stored in %s are read back whole from PostgreSQL', async (fixture) => {
+test.each(FIXTURES)('what %s stored is moved to PostgreSQL, and read back whole', async (fixture) => {
   const server = await startPostgres();
   onTestFinished(() => server.stop());
-  const [sqlite, postgres] = [await openFixture(fixture), await openForTest(await server.createDatabase())];
-  for (const table of await tablesOf(sqlite)) {
-    // Prisma knows which of SQLite's integers are booleans.
-    const rows = await sqlite.db.prisma[table.replace(/^./, (first) => first.toLowerCase())].findMany();
-    await insertRows(postgres.db, table, rows);
-  }
-  await expectReadsWhole(postgres, fixture);
+  const url = await server.createDatabase();
+  const moved = await runTideline(['move', '--database', copyOfFixture(fixture)], {
+    env: { TIDELINE_MOVE_TO: url },
+  });
+  expect(moved).toMatchObject({ code: 0, stderr: '' });
+  expect(moved.stdout).toMatch(/\d+% {2}Series: \d+ copied and checked\n.*^100% .*^Moved [\d,]+ rows/ms);
+  expect(moved.stdout).not.toContain(new URL(url).password);
+  await expectReadsWhole(await openForTest(url), fixture);
 });

@@ -19,10 +19,15 @@ export async function openForTest(url: string): Promise<Store> {
   return store;
 }
 
-export function openFixture(fixture: string): Promise<Store> {
+/** Gives its URL. */
+export function copyOfFixture(fixture: string): string {
   const path = join(temporaryFolder(), 'tideline.db');
   copyFileSync(join(FOLDER, `${fixture}.db`), path);
-  return openForTest(`file:${path}`);
+  return `file:${path}`;
+}
+
+export function openFixture(fixture: string): Promise<Store> {
+  return openForTest(copyOfFixture(fixture));
 }
 
 export async function tablesOf(sqlite: Store): Promise<string[]> {

@@ -18,13 +18,14 @@ interface Connection {
 
 /** The lock that `prisma migrate` takes, and below, its table: either tool can follow the other. */
 const PRISMA_ADVISORY_LOCK = 72707369;
+export const LEDGER = '_prisma_migrations';
 
 /** Another process may be copying a large database before it migrates it. */
 const MIGRATION_WAIT_MS = 600_000;
 
 function ledgerTable(dialect: Dialect): string {
   const time = dialect === 'sqlite' ? 'DATETIME' : 'TIMESTAMPTZ';
-  return `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
+  return `CREATE TABLE IF NOT EXISTS "${LEDGER}" (
     "id" VARCHAR(36) PRIMARY KEY NOT NULL, "checksum" VARCHAR(64) NOT NULL, "finished_at" ${time},
     "migration_name" VARCHAR(255) NOT NULL, "logs" TEXT, "rolled_back_at" ${time},
     "started_at" ${time} NOT NULL DEFAULT CURRENT_TIMESTAMP, "applied_steps_count" INTEGER NOT NULL DEFAULT 0)`;
@@ -37,12 +38,12 @@ function checksum(migration: Migration): string {
 async function pendingMigrations(connection: Connection, known: readonly Migration[]): Promise<Migration[]> {
   const ledger = await connection.rows(
     connection.dialect === 'sqlite'
-      ? `SELECT 1 FROM sqlite_master WHERE name = '_prisma_migrations'`
-      : `SELECT 1 FROM pg_tables WHERE tablename = '_prisma_migrations' AND schemaname = current_schema()`,
+      ? `SELECT 1 FROM sqlite_master WHERE name = '${LEDGER}'`
+      : `SELECT 1 FROM pg_tables WHERE tablename = '${LEDGER}' AND schemaname = current_schema()`,
   );
   if (ledger.length === 0) return [...known];
   const applied = await connection.rows(
-    'SELECT "migration_name", "checksum", "finished_at" FROM "_prisma_migrations" WHERE "rolled_back_at" IS NULL',
+    `SELECT "migration_name", "checksum", "finished_at" FROM "${LEDGER}" WHERE "rolled_back_at" IS NULL`,
   );
   for (const [name, sum, finishedAt] of applied) {
     const migration = known.find((candidate) => candidate.name === name);
@@ -59,22 +60,46 @@ async function apply(connection: Connection, migrations: readonly Migration[]): 
   for (const migration of migrations) {
     await connection.script(migration.sql);
     await connection.script(
-      `INSERT INTO "_prisma_migrations" ("id", "checksum", "migration_name", "finished_at", "applied_steps_count")
+      `INSERT INTO "${LEDGER}" ("id", "checksum", "migration_name", "finished_at", "applied_steps_count")
        VALUES ('${randomUUID()}', '${checksum(migration)}', '${migration.name}', CURRENT_TIMESTAMP, 1)`,
     );
   }
 }
 
-/** All pending migrations or none. Ending the connection rolls back a failure. */
-export async function migratePostgres(client: pg.Client, known = MIGRATIONS.postgresql): Promise<void> {
-  const connection: Connection = {
+function onPostgres(client: pg.Client): Connection {
+  return {
     dialect: 'postgresql',
     script: (sql) => client.query(sql),
     rows: async (text) => (await client.query({ text, rowMode: 'array' })).rows,
   };
-  if ((await pendingMigrations(connection, known)).length === 0) return;
-  await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_ADVISORY_LOCK})`);
+}
+
+function onSqlite(sqlite: SqliteConnection): Connection {
+  return {
+    dialect: 'sqlite',
+    script: (sql) => sqlite.script(sql),
+    rows: async (sql) => (await sqlite.run(sql)).rows,
+  };
+}
+
+/** As part of the caller's transaction. The lock ends with that, so it holds through a pooler too. */
+export async function migratePostgresWithin(client: pg.Client, known = MIGRATIONS.postgresql): Promise<void> {
+  const connection = onPostgres(client);
+  await client.query(`SELECT pg_advisory_xact_lock(${PRISMA_ADVISORY_LOCK})`);
   await apply(connection, await pendingMigrations(connection, known));
+}
+
+/** As part of the caller's transaction, which began with foreign keys off. */
+export async function migrateSqliteWithin(sqlite: SqliteConnection): Promise<void> {
+  const connection = onSqlite(sqlite);
+  await apply(connection, await pendingMigrations(connection, MIGRATIONS.sqlite));
+}
+
+/** All pending migrations or none. Ending the connection rolls back a failure. */
+export async function migratePostgres(client: pg.Client, known = MIGRATIONS.postgresql): Promise<void> {
+  if ((await pendingMigrations(onPostgres(client), known)).length === 0) return;
+  await client.query('BEGIN');
+  await migratePostgresWithin(client, known);
   await client.query('COMMIT');
 }
 
@@ -84,11 +109,7 @@ export async function migrateSqlite(
   path: string,
   known = MIGRATIONS.sqlite,
 ): Promise<void> {
-  const connection: Connection = {
-    dialect: 'sqlite',
-    script: (sql) => sqlite.script(sql),
-    rows: async (sql) => (await sqlite.run(sql)).rows,
-  };
+  const connection = onSqlite(sqlite);
   if ((await pendingMigrations(connection, known)).length === 0) return;
   // Prisma alters a table by copying and dropping it, which would cascade. The pragma is void in a transaction.
   await sqlite.script('PRAGMA foreign_keys = OFF');
