@@ -12,11 +12,8 @@ FROM node:24-trixie-slim
 # PostgreSQL's own repository.
 ARG POSTGRESQL_VERSION=17
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends ca-certificates \
- && if [ "$POSTGRESQL_VERSION" != 17 ]; then \
-      apt-get install --yes --no-install-recommends postgresql-common \
-      && /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y; \
-    fi \
+ && apt-get install --yes --no-install-recommends ca-certificates postgresql-client-common \
+ && if [ "$POSTGRESQL_VERSION" != 17 ]; then /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y; fi \
  && apt-get install --yes --no-install-recommends "postgresql-client-$POSTGRESQL_VERSION" \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/tideline /opt/tideline

@@ -1,8 +1,5 @@
-import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
+import { canGetProgram, condaProgram } from './conda-program';
 import { freePort } from './free-port';
-import { cacheRoot } from './jvm/maven';
 import { Sandbox } from './jvm/sandbox';
 import { waitFor } from './wait-for';
 
@@ -13,42 +10,12 @@ export interface LabS3 {
   stop(): Promise<void>;
 }
 
-function onPath(name: string): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return folders.map((folder) => join(folder, name)).find((file) => existsSync(file));
-}
-
 export function canStartS3(): boolean {
-  return Boolean(onPath('minio') ?? onPath('micromamba'));
-}
-
-/** Debian has no MinIO, so conda-forge's is fetched. It appears whole or not at all. */
-async function minioProgram(): Promise<string> {
-  const program = onPath('minio') ?? join(cacheRoot(), 'minio');
-  if (existsSync(program)) return program;
-  const sandbox = new Sandbox(cacheRoot());
-  try {
-    const prefix = join(sandbox.directory, 'environment');
-    await sandbox
-      .start('micromamba', [
-        'create',
-        '--yes',
-        '--prefix',
-        prefix,
-        '--channel',
-        'conda-forge',
-        'minio-server',
-      ])
-      .succeeded('Fetching MinIO with micromamba');
-    await rename(join(prefix, 'bin', 'minio'), program);
-    return program;
-  } finally {
-    await sandbox.close();
-  }
+  return canGetProgram('minio');
 }
 
 export async function startS3(): Promise<LabS3> {
-  const program = await minioProgram();
+  const program = await condaProgram('minio');
   const credentials = { accessKeyId: 'tideline-lab', secretAccessKey: 'tideline-lab-secret' };
   const address = `127.0.0.1:${await freePort()}`;
   const sandbox = new Sandbox();

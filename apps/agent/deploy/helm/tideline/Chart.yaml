@@ -1,4 +1,3 @@
-# Untested: this chart passes `helm lint` and `helm template`, but has not been installed on a cluster.
 apiVersion: v2
 name: tideline
 description: A retention monitor for Apache Kafka

@@ -23,6 +23,8 @@ envSecret: ""
 postgresql:
   urlSecret: ""
   urlKey: url
+  # For one upgrade from SQLite: stops Tideline, and copies its history there in a Job. Then turn it off.
+  moveHistory: false
 
 # For SQLite, which needs a block device rather than NFS.
 persistence:
@@ -34,12 +36,31 @@ service:
   type: ClusterIP
   port: 9480
 
-# Its host becomes the address of links in messages, unless config.publicUrl is set.
+# Its host becomes the address of links in messages, unless config.publicUrl is set. Name the controller's addresses in
+# config.auth.trustedProxies, or everyone shares one limit on failed sign-ins.
 ingress:
   host: ""
   className: ""
   tlsSecret: ""
   annotations: {}
+
+# These two need the Prometheus Operator. `labels` are what your Prometheus selects them by, such as release: NAME.
+serviceMonitor:
+  enabled: false
+  # The Secret that holds a token, such as `openssl rand -hex 32` makes. Prometheus sends it, and Tideline takes
+  # it as a viewer's.
+  tokenSecret: ""
+  tokenKey: token
+  interval: 30s
+  # Adds the metrics of each partition.
+  partitions: false
+  labels: {}
+prometheusRule:
+  # The rules that notice when Tideline is down or blind.
+  enabled: false
+  # Adds those that repeat Tideline's own alerts. Leave them out if it has a channel, or you are told twice.
+  retention: false
+  labels: {}
 
 # For certificates and client.properties files.
 extraVolumes: []

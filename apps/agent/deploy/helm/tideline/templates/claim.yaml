@@ -1,4 +1,5 @@
-{{- if not (or .Values.postgresql.urlSecret .Values.persistence.existingClaim) }}
+{{- $onSqlite := or (empty .Values.postgresql.urlSecret) .Values.postgresql.moveHistory }}
+{{- if and $onSqlite (empty .Values.persistence.existingClaim) }}
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

@@ -3,7 +3,10 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   {{- include "tideline.metadata" . | nindent 2 }}
-  annotations: {{ toJson .Values.ingress.annotations }}
+  {{- with .Values.ingress.annotations }}
+  annotations:
+    {{- include "tideline.textMap" . }}
+  {{- end }}
 spec:
   {{- with .Values.ingress.className }}
   ingressClassName: {{ . }}
