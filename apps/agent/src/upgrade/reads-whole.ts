@@ -45,6 +45,9 @@ function parseWithout(dropped: string[], json: string): object {
       const { labels, ...rule } = value.rule;
       return { ...value, rule, labels };
     }
+    // A listed topic's growth is now worked out from its history.
+    if (typeof value?.readers === 'number' && 'growthBytesPerSecond' in value)
+      delete value.growthBytesPerSecond;
     return value?.$offset ? BigInt(value.$offset) : value;
   });
 }
