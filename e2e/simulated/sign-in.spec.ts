@@ -15,7 +15,12 @@ const test = strictTest.extend<object, { guarded: string }>({
       const publicUrl = `http://127.0.0.1:${port}`;
       const provider = await startIdentityProvider(`${publicUrl}/auth/oidc/callback`);
       const oidc = { ...provider.settings, operators: { groups: ['platform'] } };
-      const config = { publicUrl, auth: { users: [USER], oidc } };
+      const teams = ['web', 'payments'].map((name) => ({ name, groups: [`${name}-*`] }));
+      const config = {
+        publicUrl,
+        teams,
+        auth: { users: [USER, { ...USER, name: 'sam', teams: ['web'] }], oidc },
+      };
       await running(startTideline(['web'], { port, config }), ({ url }) => use(url));
       provider.stop();
     },
@@ -25,10 +30,10 @@ const test = strictTest.extend<object, { guarded: string }>({
 });
 
 // The provider's own page asks for a font from outside.
-test.use({ expectedErrors: /status of 40[14]|ERR_NAME_NOT_RESOLVED/ });
+test.use({ expectedErrors: /status of 40[134]|ERR_NAME_NOT_RESOLVED/ });
 
-async function signIn(page: Page, password = USER.password): Promise<void> {
-  await page.getByLabel('Name').fill(USER.name);
+async function signIn(page: Page, password = USER.password, name = USER.name): Promise<void> {
+  await page.getByLabel('Name').fill(name);
   await page.getByLabel('Password').fill(password);
   await page.getByRole('button', { name: 'Sign in' }).click();
 }
@@ -64,4 +69,28 @@ test('a single sign-on that is cancelled, or takes too long, keeps the link', as
   }
   await signIn(page);
   await expect(page).toHaveURL(PLACE);
+});
+
+test("a team's operator silences within the team, and is refused past it", async ({ page }) => {
+  await page.goto(PLACE);
+  await signIn(page, USER.password, 'sam');
+  await page.getByRole('button', { name: 'New silence' }).click();
+  const dialog = page.getByRole('dialog');
+  const within = dialog.getByLabel('Only the readers of');
+  await expect(within).toHaveValue('web');
+  await within.selectOption('');
+  // Nothing matches without an agent, which the form asks about once.
+  async function submitTwice(): Promise<void> {
+    await decide(page, 'Silence', { 'Group pattern': '*', Reason: 'Upgrade' });
+    await expect(dialog.getByRole('alert')).toContainText('Submit again');
+    await decide(page, 'Silence', {});
+  }
+  await submitTwice();
+  await expect(dialog.getByRole('alert')).toContainText('ou may act only for web');
+  await within.selectOption('web');
+  await submitTwice();
+  await expect(panel(page, 'Silences')).toContainText('team web');
+  await panel(page, 'Silences').getByRole('button', { name: 'End now' }).click();
+  await decide(page, 'End the silence', {});
+  await expect(panel(page, 'Silences')).toContainText('Nothing is silenced');
 });

@@ -7,11 +7,12 @@ import { formatRows } from './harness/table';
 import { benchHistory } from './history/benchmark';
 import { benchKills } from './kills/benchmark';
 import { benchMemory } from './memory/benchmark';
-import { benchPages, benchReview } from './pages/benchmark';
+import { benchPages, benchReview, benchTeamPages } from './pages/benchmark';
 import { benchReports } from './pages/reports/benchmark';
 import { benchPoll } from './poll/benchmark';
 import { benchScale } from './scale/benchmark';
 import { benchSpark } from './spark/benchmark';
+import { benchTeams } from './teams/benchmark';
 
 interface Stage {
   name: string;
@@ -33,6 +34,8 @@ const STAGES: Stage[] = [
     ],
   },
   { name: 'review', benchmark: benchReview },
+  { name: 'teams', benchmark: benchTeams },
+  { name: 'team-pages', benchmark: benchTeamPages },
   { name: 'reports', benchmark: benchReports },
   { name: 'memory', benchmark: benchMemory },
 ];

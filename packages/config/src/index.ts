@@ -4,6 +4,7 @@ export * from './access/known-hosts';
 export * from './access/policy';
 export { FAILURE_WINDOW_MS, FAILURES_PER_ADDRESS, rateLimited } from './access/token-limit';
 export * from './address';
+export { teamWarnings } from './alerting/team-warnings';
 export * from './current';
 export * from './fields';
 export { configJsonSchema } from './file/schema';

@@ -10,10 +10,11 @@ import { Leases } from './leases/leases';
 import { Maintainer } from './maintenance/maintainer';
 import { bytesOnDisk } from './maintenance/size-cap';
 import { pushPositions, removePushed } from './pushed/changes';
+import { polledCluster } from './pushed/check-push';
 import { listPushed } from './pushed/positions';
 import { loadOpenRaises } from './raises/agent-side';
 import { askRelease, markPermanent, requestHold } from './raises/decisions';
-import { listHolds, listRaises, readHold } from './raises/lists';
+import { listHolds, listRaises, readHold, readRaise } from './raises/lists';
 import { CHART_READS } from './read/charts';
 import { listSubscriptions, listTopics } from './read/current-lists';
 import { readClusters, readGroup, readReport, readSubscription, readTopic } from './read/current-state';
@@ -59,6 +60,7 @@ const HISTORY_READS = {
 /** A lookup by an id that does not exist gives null. A decision that the present state forbids is a `ConflictError`. */
 const RAISE_OPERATIONS = {
   list: listRaises,
+  raise: readRaise,
   holds: listHolds,
   hold: readHold,
   markPermanent,
@@ -67,7 +69,12 @@ const RAISE_OPERATIONS = {
   loadOpen: loadOpenRaises,
 };
 
-const PUSHED_OPERATIONS = { list: listPushed, push: pushPositions, remove: removePushed };
+const PUSHED_OPERATIONS = {
+  cluster: polledCluster,
+  list: listPushed,
+  push: pushPositions,
+  remove: removePushed,
+};
 
 /** What an agent needs when it takes a cluster. */
 const AGENT_READS = { loadMemory, loadOpenLosses, lastPoll: readLastPoll };

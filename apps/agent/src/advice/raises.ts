@@ -1,6 +1,6 @@
 import type { Operation } from '@tideline/api';
 import { presentRaise } from '@tideline/api';
-import type { Raise } from '@tideline/core';
+import type { Raise, TeamChoice } from '@tideline/core';
 import { describeChange, formatBytes, formatInstant, printable, shortList, UserError } from '@tideline/core';
 import type { Store } from '@tideline/store';
 import { allPages } from '@tideline/store';
@@ -11,6 +11,7 @@ import { commandText, paragraphs } from './format-advice';
 export interface ListOptions {
   cluster?: string;
   topic?: string;
+  team?: TeamChoice | undefined;
   all?: boolean;
   json?: boolean;
 }
@@ -26,12 +27,8 @@ const COLUMNS: Column<Raise>[] = [
   { title: 'RAISED', cell: ({ original, raised }) => describeChange(original, raised) },
 ];
 
-export function filterOf({ cluster, topic, all }: ListOptions): {
-  cluster?: string;
-  topic?: string;
-  ended?: boolean;
-} {
-  return { cluster, topic, ended: all ? undefined : false };
+export function filterOf({ cluster, topic, team, all }: ListOptions): ListOptions & { ended?: boolean } {
+  return { cluster, topic, team, ended: all ? undefined : false };
 }
 
 export async function printRaises(store: Store, options: ListOptions): Promise<void> {

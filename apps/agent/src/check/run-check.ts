@@ -3,7 +3,9 @@ import { type Config, selectClusters } from '@tideline/config';
 import {
   type ClusterAssessment,
   type ClusterSettings,
+  chooseTeam,
   emptyClusterMemory,
+  narrowToTeam,
   type Problem,
   PUSHED_SOURCE,
   pollCluster,
@@ -18,6 +20,7 @@ import { exitCodeOf, overallStatus } from './verdict';
 
 export interface CheckOptions {
   cluster?: string;
+  team?: string;
   json?: boolean;
 }
 
@@ -74,7 +77,16 @@ export async function readOnce(
 /** Returns the exit code. */
 export async function runCheck(config: Config, options: CheckOptions): Promise<number> {
   const clusters = selectClusters(config.clusters, options.cluster);
-  const polls = await Promise.all(clusters.map((cluster) => readWithPushed(cluster, config)));
+  const team = chooseTeam(config.teams, options.team);
+  const whole = await Promise.all(clusters.map((cluster) => readWithPushed(cluster, config)));
+  // The topics of other teams stay, as a team's readers may read them.
+  const polls = whole.map((poll) => ({
+    ...poll,
+    assessment: {
+      ...narrowToTeam(team, poll.assessment),
+      ...(!options.json && { topics: poll.assessment.topics }),
+    },
+  }));
   const assessments = polls.map(({ assessment }) => assessment);
   if (options.json) printJson(presentReport(polls, config.teams));
   else if (assessments.some(({ error }) => error === null)) print(formatCheck(assessments));

@@ -1,11 +1,11 @@
-import { configJsonSchema } from '@tideline/config';
-import { type AlertingConfig, fallbackChannelsOf, UserError } from '@tideline/core';
+import { type Config, configJsonSchema, teamWarnings } from '@tideline/config';
+import { fallbackChannelsOf, printable, UserError } from '@tideline/core';
 import type { Command } from 'commander';
 import { configOf, withSettings } from '../cli/settings';
 import { print, printJson } from '../cli/terminal';
 
-function describeFallback(alerting: AlertingConfig): string {
-  const names = fallbackChannelsOf(alerting).map(({ name }) => name);
+function describeFallback({ alerting, teams }: Config): string {
+  const names = fallbackChannelsOf({ ...alerting, teams }).map(({ name }) => name);
   if (names.length > 0) return `to ${names.join(', ')}`;
   return `nowhere: ${alerting.channels.length > 0 ? 'fallbackChannels is empty' : 'there is no channel'}`;
 }
@@ -17,12 +17,15 @@ export function addConfigCommand(program: Command): void {
     .command('check')
     .description('check a config file and the secrets and client files that it names');
   withSettings(check, ['config', 'webhook']).action(async () => {
-    const { file, clusters, alerting } = configOf(check);
+    const checked = configOf(check);
+    const { file, clusters, teams } = checked;
     if (file === null) throw new UserError('name the file to check with --config FILE');
     const { checkLogins } = await import('@tideline/kafka');
     for (const cluster of clusters) await checkLogins(cluster);
     print(`${file} is valid. Clusters: ${clusters.map(({ name }) => name).join(', ') || 'none'}.`);
-    print(`A page that no route takes goes ${describeFallback(alerting)}.`);
+    print(`A page that no route takes goes ${describeFallback(checked)}.`);
+    if (teams.length > 0) print(`Teams: ${teams.map(({ name }) => name).join(', ')}.`);
+    for (const warning of teamWarnings(checked)) print(`Warning: ${printable(warning)}`);
   });
 
   config

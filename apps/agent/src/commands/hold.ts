@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { durationArgument } from '../advice/arguments';
 import type { HoldOptions } from '../advice/holds';
 import type { ListOptions } from '../advice/raises';
-import { authorOf, inStore, storeCommand, withAuthor } from '../alerting/commands/options';
+import { authorOf, inStore, listInStore, storeCommand, withAuthor } from '../alerting/commands/options';
 import { configOf, DATABASE_FLAGS, withSettings } from '../cli/settings';
 import { withStore } from '../cli/with-store';
 import { listCommand } from './raises';
@@ -31,7 +31,7 @@ export function addHoldCommand(program: Command): void {
   const list = listCommand(hold, 'list the holds that stand', false);
   list.action(async (options: ListOptions) => {
     const { printHolds } = await import('../advice/holds');
-    await inStore(list, (store) => printHolds(store, options));
+    await listInStore(list, (store, team) => printHolds(store, { ...options, team }));
   });
 
   const release = withAuthor(storeCommand(hold, 'release', 'put the limits back, if every reader is safe'))

@@ -1,5 +1,12 @@
 import { type Command, Option } from 'commander';
-import { authorOf, inStore, storeCommand, withAuthor } from '../alerting/commands/options';
+import {
+  authorOf,
+  inStore,
+  listInStore,
+  storeCommand,
+  withAuthor,
+  withTeam,
+} from '../alerting/commands/options';
 import { configOf } from '../cli/settings';
 import type { SetOptions } from '../pushed/set-positions';
 import type { ListOptions, RemoveOptions } from '../pushed/stored-positions';
@@ -30,14 +37,14 @@ export function addPositionCommand(program: Command): void {
     await setPositions(options, () => configOf(set));
   });
 
-  const list = storeCommand(position, 'list', 'list the pushed positions')
+  const list = withTeam(storeCommand(position, 'list', 'list the pushed positions'))
     .option('--reader <NAME>', 'only this reader')
     .option('--topic <NAME>', 'only this topic')
     .option('--cluster <NAME>', 'only this cluster')
     .option('--json', 'print JSON');
   list.action(async (options: ListOptions) => {
     const { printPositions } = await import('../pushed/stored-positions');
-    await inStore(list, (store) => printPositions(store, options));
+    await listInStore(list, (store, team) => printPositions(store, { ...options, team }));
   });
 
   const remove = withAuthor(storeCommand(position, 'remove', "delete a reader's positions, and retire it"))

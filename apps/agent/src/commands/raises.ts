@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
 import type { ListOptions } from '../advice/raises';
-import { authorOf, inStore, storeCommand, withAuthor } from '../alerting/commands/options';
+import {
+  authorOf,
+  inStore,
+  listInStore,
+  storeCommand,
+  withAuthor,
+  withTeam,
+} from '../alerting/commands/options';
 import { DATABASE_FLAGS, withSettings } from '../cli/settings';
 
 export function listCommand(parent: Command, description: string, isDefault: boolean): Command {
@@ -11,7 +18,7 @@ export function listCommand(parent: Command, description: string, isDefault: boo
     .option('--topic <NAME>', 'only this topic')
     .option('--all', 'include those that have ended')
     .option('--json', 'print JSON');
-  return withSettings(list, DATABASE_FLAGS);
+  return withSettings(withTeam(list), DATABASE_FLAGS);
 }
 
 export function addRaisesCommand(program: Command): void {
@@ -22,7 +29,7 @@ export function addRaisesCommand(program: Command): void {
   const list = listCommand(raises, 'list the raises that stand; the default', true);
   list.action(async (options: ListOptions) => {
     const { printRaises } = await import('../advice/raises');
-    await inStore(list, (store) => printRaises(store, options));
+    await listInStore(list, (store, team) => printRaises(store, { ...options, team }));
   });
 
   const keep = withAuthor(storeCommand(raises, 'keep', 'mark a raise as permanent')).argument(

@@ -6,11 +6,15 @@ export function addWebCommand(program: Command): void {
   const web = program
     .command('web')
     .description("serve the dashboard and the API from an agent's database")
-    .addOption(new Option('--for-demo', "await none of the config's clusters").hideHelp());
+    .addOption(
+      new Option('--for-demo', "await none of the config's clusters, and know the demo's teams").hideHelp(),
+    );
   // It takes the agent's flags too, so that one set of arguments serves both.
   withSettings(web, ALL_FLAGS).action(async ({ forDemo = false }: { forDemo?: boolean }) => {
     limitMemory();
     const { runWeb } = await import('../serve/run-web');
-    await runWeb(() => ({ ...configOf(web), ...(forDemo && { clusters: [] }) }));
+    if (!forDemo) return runWeb(() => configOf(web));
+    const { withDemoTeams } = await import('../demo/with-demo-teams');
+    await runWeb(() => ({ ...withDemoTeams(configOf(web)), clusters: [] }));
   });
 }

@@ -12,6 +12,7 @@ import { closeServer, listen } from '../serve/http-server';
 import { SupervisedProcess } from '../serve/supervised-process';
 import type { Scenario } from './scenario';
 import { type SimulatedOptions, simulatedScenario } from './simulated-scenario';
+import { withDemoTeams } from './with-demo-teams';
 
 export interface DemoOptions extends SimulatedOptions {
   simulated?: boolean;
@@ -36,7 +37,12 @@ async function assertEmpty(store: Store): Promise<void> {
 
 function withScenario(config: Config, { settings }: Scenario, flags: FlagValues): Config {
   const intervalMs = flags.interval === undefined ? settings.intervalMs : config.intervalMs;
-  return withLocalLinks({ ...config, ...settings, intervalMs, rules: [...config.rules, ...settings.rules] });
+  return withLocalLinks({
+    ...withDemoTeams(config),
+    ...settings,
+    intervalMs,
+    rules: [...config.rules, ...settings.rules],
+  });
 }
 
 async function play(

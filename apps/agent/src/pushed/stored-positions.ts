@@ -1,9 +1,9 @@
 import { presentPushedPosition } from '@tideline/api';
-import { formatCount, formatInstant, shortName } from '@tideline/core';
+import { formatCount, formatInstant, shortName, type TeamChoice } from '@tideline/core';
 import type { PushedFilter, PushedPosition, Store } from '@tideline/store';
 import { type Column, formatTable, print, printJson } from '../cli/terminal';
 
-export type ListOptions = PushedFilter & { json?: boolean };
+export type ListOptions = PushedFilter & { team?: TeamChoice | undefined; json?: boolean };
 export type RemoveOptions = PushedFilter & { reader: string; author?: string };
 
 const COLUMNS: Column<PushedPosition>[] = [

@@ -23,9 +23,13 @@ function pollAt(sampledAt: number) {
 }
 
 /** An agent whose latest poll, in memory and in the database, the test sets. */
-async function serveAgent(at: { memory: number; database: number }, auth = config.auth) {
+async function serveAgent(
+  at: { memory: number; database: number },
+  auth = config.auth,
+  teams = config.teams,
+) {
   const agent = {
-    config: { ...config, auth },
+    config: { ...config, auth, teams },
     latestPolls: () => [{ assessment: pollAt(at.memory), pollMs: 1 }],
   };
   const current = {
@@ -55,6 +59,17 @@ describe("a lone agent's metrics", () => {
     expect(await both()).toEqual([2, 1]);
     at.database = 2000;
     expect(await both()).toEqual([2, 2]);
+  });
+
+  it('name the owner, and can be narrowed to a team', async () => {
+    const teams = [
+      { name: 'payments', groups: ['bill*'], topics: [], clusters: ['*'], channels: [], labels: {} },
+    ];
+    const { url } = await serveAgent({ memory: 1000, database: 1000 }, config.auth, teams);
+    const scrape = async (team: string) => (await fetch(`${url}?team=${team}`)).text();
+    expect(await scrape('payments')).toContain('group="billing",team="payments"} 2');
+    expect(await scrape('unowned')).not.toContain('billing');
+    expect(await scrape('wbe')).toContain('there is no team');
   });
 
   it.each(['', '?partitions=true'])("give each group's state and members at /metrics%s", async (query) => {

@@ -4,6 +4,7 @@ import { ERROR_STATUS, type ErrorCode, type PolledCluster } from '@tideline/api'
 import { METRICS_CONTENT_TYPE, renderMetrics } from '@tideline/api/metrics';
 import { inChunks, PollCache } from '@tideline/api/serving';
 import { nearestClient, refuseMetrics } from '@tideline/config';
+import { chooseTeam, describeUnknownTeam, narrowToTeam, UNOWNED } from '@tideline/core';
 import type { Store } from '@tideline/store';
 import type { Agent } from '../poll/agent';
 
@@ -47,6 +48,11 @@ async function metrics(
     return { ...failure(refusal.code, refusal.message), headers: refusal.headers };
   if (refusal) return failure(refusal.code, refusal.message);
   const partitions = query.get('partitions') === 'true';
+  const { teams } = config;
+  const name = query.get('team') ?? undefined;
+  if (name !== undefined && name !== UNOWNED && !teams.some((team) => team.name === name))
+    return failure('bad-request', describeUnknownTeam(teams, name));
+  const team = chooseTeam(teams, name);
   const polls = agent.latestPolls();
   // Partitions come from the database, which a poll may reach late.
   const sources = [
@@ -54,9 +60,15 @@ async function metrics(
     ...(partitions ? await store.current.clusters() : []),
   ];
   const inputs = sources.map(({ cluster, sampledAt }) => [cluster, sampledAt]);
-  const body = await (partitions ? fromDatabase : fromMemory).get('metrics', inputs, async () => [
-    ...inChunks(renderMetrics(partitions ? await withPartitions(polls, store) : polls, { partitions })),
-  ]);
+  const body = await (partitions ? fromDatabase : fromMemory).get(
+    `metrics ${name ?? ''}`,
+    [inputs, teams],
+    async () => {
+      const whole = partitions ? await withPartitions(polls, store) : polls;
+      const own = whole.map((poll) => ({ ...poll, assessment: narrowToTeam(team, poll.assessment) }));
+      return [...inChunks(renderMetrics(own, { partitions, teams }))];
+    },
+  );
   return { status: 200, body, headers: { 'content-type': METRICS_CONTENT_TYPE } };
 }
 

@@ -18,9 +18,10 @@ export async function newAgentProcess(): Promise<AgentProcess> {
 export async function startSimulatedAgent(
   databaseFile: string,
   simulation: Simulation,
+  configFile?: string,
 ): Promise<AgentProcess> {
   const agent = await newAgentProcess();
-  await agent.call('open', databaseFile);
+  await agent.call('open', databaseFile, configFile);
   await agent.call('simulate', simulation);
   return agent;
 }

@@ -55,8 +55,8 @@ async function timePoll(): Promise<[TimedPoll, ClusterAssessment]> {
 }
 
 const commands = {
-  async open(databaseFile: string): Promise<void> {
-    agent = await openAgent(`file:${databaseFile}`);
+  async open(databaseFile: string, configFile?: string): Promise<void> {
+    agent = await openAgent(`file:${databaseFile}`, configFile);
   },
 
   async watch(settings: ClusterSettings): Promise<void> {

@@ -2,6 +2,7 @@ import { count, type Findings, type Run } from '../harness/benchmark';
 import { chartRequests, measurePages, type PagesResult, type Timing } from './measure';
 import { FULL_PLAN, reviewPlan, SMALL_PLAN } from './plan';
 import { reviewRequests } from './review-requests';
+import { teamRequests } from './team-requests';
 
 const TARGET_MS = 200;
 
@@ -19,6 +20,12 @@ export async function benchReview(run: Run): Promise<Findings> {
   const plan = reviewPlan(run.small ? SMALL_PLAN : FULL_PLAN);
   const work = `The review and the weekly report at ${count(plan.topics * plan.groups)} subscriptions, 95%`;
   return findingsOf(work, plan.rounds, await measurePages(plan, reviewRequests, run));
+}
+
+export async function benchTeamPages(run: Run): Promise<Findings> {
+  const plan = { ...reviewPlan(run.small ? SMALL_PLAN : FULL_PLAN), days: SMALL_PLAN.days };
+  const work = `The slowest page with a team chosen, at ${count(plan.topics * plan.groups)} subscriptions, 95%`;
+  return findingsOf(work, plan.rounds, await measurePages(plan, teamRequests, run));
 }
 
 function findingsOf(work: string, rounds: number, { timings, polls }: PagesResult): Findings {

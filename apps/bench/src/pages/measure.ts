@@ -6,9 +6,9 @@ import type { Run } from '../harness/benchmark';
 import { bundle } from '../harness/bundle';
 import { median, percentile } from '../harness/statistics';
 import { Worker } from '../harness/worker';
+import { FORTY_TEAMS } from '../teams/forty-teams';
 import { CHARTED, type PagesPlan } from './plan';
 import type { PollerCommands } from './poller-worker';
-import { TEAMS_CONFIG } from './review-requests';
 
 export interface Timing {
   request: string;
@@ -103,7 +103,7 @@ export async function measurePages(
     await poller.call('poll');
     progress('Timing requests');
     const config = join(folder, 'tideline.yaml');
-    writeFileSync(config, JSON.stringify(TEAMS_CONFIG));
+    writeFileSync(config, JSON.stringify({ teams: FORTY_TEAMS }));
     const web = await startTideline(['web', '--database', `file:${file}`, '--config', config]);
     const timings = await Promise.race([
       timeRequests(web.url, requestsFor, plan.rounds),

@@ -1,13 +1,4 @@
-const TEAMS = 40;
-const CHOSEN = 'team-17';
-
-/** Each team owns the names that end in its two digits, and the rest are unowned. */
-export const TEAMS_CONFIG = {
-  teams: Array.from({ length: TEAMS }, (_, index) => {
-    const digits = String(index).padStart(2, '0');
-    return { name: `team-${digits}`, groups: [`load-group-*${digits}`], topics: [`load-topic-*${digits}`] };
-  }),
-};
+import { CHOSEN_TEAM } from '../teams/forty-teams';
 
 const BY_TEAM = [
   ['review, outages', '/review/outages?limit=10'],
@@ -23,7 +14,7 @@ export function reviewRequests(): [string, string][] {
     ['review, volumes', '/api/v1/review/clusters'],
     ...BY_TEAM.flatMap(([name, path]): [string, string][] => [
       [`${name}`, `/api/v1${path}`],
-      [`${name}, one team`, `/api/v1${path}&team=${CHOSEN}`],
+      [`${name}, one team`, `/api/v1${path}&team=${CHOSEN_TEAM}`],
     ]),
   ];
 }

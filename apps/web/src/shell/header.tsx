@@ -63,7 +63,8 @@ function Account(): ReactNode {
   return (
     <>
       <span className="max-w-40 truncate text-muted text-xs max-xl:hidden">
-        {session.user.name} ({session.user.role})
+        {session.user.name} ({session.user.role}
+        {session.user.teams && ` for ${session.user.teams.join(', ')}`})
       </span>
       <IconButton icon={LogOut} label="Sign out" onClick={() => run(signOut)} />
       {failure && (

@@ -1,4 +1,5 @@
 import type { CsvValue } from '@tideline/api/csv';
+import { nameHolds } from '@tideline/core';
 import type { ReactNode } from 'react';
 
 export interface Column<Row> {
@@ -41,10 +42,6 @@ export function searchRows<Row>(columns: readonly Column<Row>[], rows: Row[], se
   const wanted = search.toLowerCase();
   const searched = columns.filter((column) => !column.numeric);
   return rows.filter((row) =>
-    searched.some((column) =>
-      String(column.value?.(row) ?? '')
-        .toLowerCase()
-        .includes(wanted),
-    ),
+    searched.some((column) => nameHolds(String(column.value?.(row) ?? '').toLowerCase(), wanted)),
   );
 }

@@ -98,7 +98,7 @@ export const decisionEndpoints = {
   listSilences: {
     path: '/silences',
     summary: 'Silences that are active or scheduled, or those that have ended',
-    query: z.strictObject({ ended: by.flag.default(false), ...by.paging }),
+    query: z.strictObject({ ended: by.flag.default(false), team: by.team, ...by.paging }),
     ...listOf('silences', listedSilence, { nextCursor }),
   },
   addSilence: {
@@ -131,7 +131,7 @@ export const decisionEndpoints = {
   listRetirements: {
     path: '/retirements',
     summary: 'Subscriptions that were abandoned on purpose',
-    query: z.strictObject(by.paging),
+    query: z.strictObject({ team: by.team, ...by.paging }),
     ...listOf('retirements', retirement, counted),
   },
   addRetirement: {
@@ -159,7 +159,7 @@ export const decisionEndpoints = {
   listChannels: {
     path: '/channels',
     summary: 'Notification channels and their health',
-    query: z.strictObject(by.paging),
+    query: z.strictObject({ team: by.team, ...by.paging }),
     ...listOf('channels', channel, counted),
   },
   testChannel: {
@@ -175,6 +175,7 @@ export const decisionEndpoints = {
     summary: 'The delivery log, newest first',
     query: z.strictObject({
       channel: by.name.optional(),
+      team: by.team,
       state: z.enum(DELIVERY_STATES).optional(),
       failing: by.flag.optional().describe('Failed for good, or being retried'),
       ...by.paging,

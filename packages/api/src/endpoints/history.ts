@@ -54,7 +54,7 @@ export const historyEndpoints = {
   listEvents: {
     path: '/events',
     summary: 'Config changes and other events, newest first',
-    query: z.strictObject({ ...by.namesFilter, ...by.rangeFilter, ...by.paging }),
+    query: z.strictObject({ ...by.namesFilter, team: by.team, ...by.rangeFilter, ...by.paging }),
     ...listOf('events', clusterEvent, { nextCursor }),
   },
   getTrends: {

@@ -72,6 +72,7 @@ export const positionEndpoints = {
     query: z.strictObject({
       cluster: by.name.optional(),
       reader: by.name.optional(),
+      team: by.team,
       topic: by.name.optional(),
       ...by.paging,
     }),

@@ -9,6 +9,7 @@ const { author } = by;
 const filter = z.strictObject({
   cluster: by.name.optional(),
   topic: by.name.optional(),
+  team: by.team,
   ended: by.flag.optional().describe('Both kinds by default'),
   ...by.paging,
 });

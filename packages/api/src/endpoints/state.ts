@@ -166,6 +166,7 @@ export const stateEndpoints = {
     method: 'GET',
     path: '/status',
     summary: "Tideline's own health: coverage, database and channels",
+    query: z.object({ team: by.team.describe('Only its channels') }),
     response: systemStatus,
   },
   listPolls: {

@@ -29,7 +29,7 @@ export function assertAccessIsSafe(config: Config): void {
 
 function tokenHolder(auth: AuthSettings, given: string): Principal | null {
   const token = auth.tokens.find(({ tokenHash }) => isSameSecret(tokenHash, hashToken(given)));
-  return token ? { name: `token:${token.name}`, role: token.role } : null;
+  return token ? { name: `token:${token.name}`, role: token.role, teams: token.teams } : null;
 }
 
 /** Counts a wrong token against the client's address. Where that is past its limit, there is no holder. */

@@ -7,6 +7,7 @@ import {
   type Rule,
   type Team,
   UNOWNED,
+  unknownTeamIn,
 } from '@tideline/core';
 import { z } from 'zod';
 import {
@@ -130,24 +131,22 @@ export function checkTeams(
 ): void {
   const fault = (path: Path, message: string): void => context.addIssue({ code: 'custom', path, message });
   const names = teams.map(({ name }) => name);
-  const checkMatch = ({ match }: Rule | Route, known: readonly string[], path: Path): void => {
-    for (const pattern of [match.team ?? []].flat()) {
-      if (!known.some((name) => matchesPattern(pattern, name)))
-        fault(path, describeUnknownTeam(teams, pattern));
-    }
-  };
   for (const [index, rule] of rules.entries()) {
-    checkMatch(rule, names, ['rules', index, 'match', 'team']);
+    // A rule is chosen by the owner, never by another rule's label.
+    const unknown = [rule.match.team ?? []]
+      .flat()
+      .find((one) => one !== UNOWNED && !names.some((name) => matchesPattern(one, name)));
+    if (unknown !== undefined) fault(['rules', index, 'match', 'team'], describeUnknownTeam(teams, unknown));
     if (names.includes(rule.labels.team ?? ''))
       fault(
         ['rules', index, 'labels', 'team'],
         `"${rule.labels.team}" is a team, and gives this label to its own groups; list them there, and remove the label`,
       );
   }
-  // Without teams, `team` is a label like any other.
-  const labelled = [...names, ...rules.flatMap(({ labels }) => labels.team ?? [])];
-  if (teams.length > 0)
-    for (const [index, route] of routes.entries()) checkMatch(route, labelled, ['routes', index]);
+  for (const [index, { match }] of routes.entries()) {
+    const unknown = unknownTeamIn(match, { teams, rules });
+    if (unknown !== undefined) fault(['routes', index], describeUnknownTeam(teams, unknown));
+  }
 
   const taken = new Set(channels.map(({ name }) => name));
   for (const [index, team] of teams.entries()) {

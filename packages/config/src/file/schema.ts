@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkTeamLimits } from '../access/team-limit';
 import { listenAddress } from '../address';
 import { alertingSections, channelsOf, checkAlerting } from '../alerting';
 import { type ReadContext, secret } from '../fields';
@@ -31,8 +32,13 @@ export const fileSchema = (where: ReadContext) =>
       reports: reportsSection,
       auth: authSection(where),
     })
-    .superRefine(checkAlerting)
-    .superRefine((file, context) => checkReports({ ...file, channels: channelsOf(file) }, context));
+    .superRefine((file, context) => {
+      // A section with a fault of its own is still as it was written.
+      if (context.issues.length > 0) return;
+      checkAlerting(file, context);
+      checkTeamLimits(file, context);
+      checkReports({ ...file, channels: channelsOf(file) }, context);
+    });
 
 export type ConfigFile = z.infer<ReturnType<typeof fileSchema>>;
 

@@ -9,6 +9,7 @@ import {
   type PasswordProof,
   TOKEN_HASH,
 } from '../access/credentials';
+import { teamLimit } from '../access/team-limit';
 import { commaList, duration, type ReadContext, refuse, refuseRepeatedNames, secret } from '../fields';
 import { type OidcSettings, oidc } from './oidc';
 
@@ -19,6 +20,8 @@ export const TOKEN_ROLES = [...ROLES, 'pusher'] as const;
 export interface Principal {
   name: string;
   role: (typeof TOKEN_ROLES)[number];
+  /** It may change only what these own. It may still read everything. */
+  teams?: string[] | undefined;
 }
 
 export interface AuthSettings {
@@ -31,7 +34,11 @@ export interface AuthSettings {
   trustedProxies: string[];
 }
 
-const principal = { name: z.string().min(1).max(200), role: z.enum(ROLES).default('viewer') };
+const principal = {
+  name: z.string().min(1).max(200),
+  role: z.enum(ROLES).default('viewer'),
+  teams: teamLimit.optional(),
+};
 
 function atLeast(length: number): z.ZodType<string, string> {
   return z.string().refine((text) => text.length >= length, `must be at least ${length} characters long`);

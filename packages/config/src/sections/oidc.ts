@@ -1,5 +1,6 @@
 import { isLoopback } from '@tideline/core';
 import { z } from 'zod';
+import { teamLimit } from '../access/team-limit';
 import { httpUrl, oneOrMany, type ReadContext, secret, wordList } from '../fields';
 
 /** Whoever matches any of these. */
@@ -17,17 +18,23 @@ export interface OidcSettings {
   scopes: string[];
   groupsClaim: string;
   operators: Audience;
+  /** The groups that are operators for some teams only. */
+  teamOperators?: { name: string; teams: string[] }[];
   viewers: Audience;
 }
 
-const audience = z
-  .strictObject({
-    // A directory's name for a group has commas in it.
-    groups: oneOrMany(z.string(), 0).default([]),
-    emails: wordList(z.string()).default([]).describe('Patterns such as *@example.com'),
-    anyone: z.boolean().default(false).describe('Anyone whom the provider signs in'),
-  })
-  .prefault({});
+const viewers = z.strictObject({
+  // A directory's name for a group has commas in it.
+  groups: oneOrMany(z.string(), 0).default([]),
+  emails: wordList(z.string()).default([]).describe('Patterns such as *@example.com'),
+  anyone: z.boolean().default(false).describe('Anyone whom the provider signs in'),
+});
+
+const operatorGroup = z.union([z.string(), z.strictObject({ name: z.string(), teams: teamLimit })], {
+  error: "must be a group's name, or { name: GROUP, teams: [TEAM] }",
+});
+
+const operators = viewers.extend({ groups: oneOrMany(operatorGroup, 0).default([]) });
 
 function isSecure(url: string): boolean {
   if (!URL.canParse(url)) return false;
@@ -43,8 +50,8 @@ export function oidc(where: ReadContext): z.ZodType<OidcSettings> {
       clientSecret: secret(where).optional(),
       scopes: wordList(z.string()).default(['openid', 'profile', 'email']),
       groupsClaim: z.string().default('groups'),
-      operators: audience,
-      viewers: audience,
+      operators: operators.prefault({}),
+      viewers: viewers.prefault({}),
     })
     .refine(
       ({ operators, viewers }) =>
@@ -52,5 +59,10 @@ export function oidc(where: ReadContext): z.ZodType<OidcSettings> {
           ({ groups, emails, anyone }) => anyone || groups.length + emails.length > 0,
         ),
       'lets nobody in; name groups or emails under operators or viewers',
-    );
+    )
+    .transform(({ operators: { groups, ...others }, ...rest }) => {
+      const teamOperators = groups.filter((group) => typeof group !== 'string');
+      const operators = { groups: groups.filter((group) => typeof group === 'string'), ...others };
+      return { ...rest, operators, ...(teamOperators.length > 0 && { teamOperators }) };
+    });
 }

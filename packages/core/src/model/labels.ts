@@ -16,10 +16,17 @@ export interface Labelled {
   labels?: Labels | undefined;
 }
 
+/** Stands for what no team owns, wherever a team can be named. No team has this name. */
+export const UNOWNED = 'unowned';
+
 export function matchesAny(patterns: Patterns, name: string): boolean {
   return typeof patterns === 'string'
     ? matchesPattern(patterns, name)
     : patterns.some((pattern) => matchesPattern(pattern, name));
+}
+
+function namesUnowned(patterns: Patterns): boolean {
+  return typeof patterns === 'string' ? patterns === UNOWNED : patterns.includes(UNOWNED);
 }
 
 /** A subject that lacks a label, as a volume lacks `topic`, matches no pattern for it. */
@@ -28,7 +35,10 @@ export function matches(matcher: Matcher, subject: Labelled): boolean {
     const patterns = matcher[name];
     const value =
       name === 'cluster' || name === 'topic' || name === 'group' ? subject[name] : subject.labels?.[name];
-    if (patterns !== undefined && !(typeof value === 'string' && matchesAny(patterns, value))) return false;
+    if (patterns === undefined) continue;
+    const fits =
+      typeof value === 'string' ? matchesAny(patterns, value) : name === 'team' && namesUnowned(patterns);
+    if (!fits) return false;
   }
   return true;
 }

@@ -1,6 +1,11 @@
-import { containsPattern, patternsOverlap } from '../text/pattern';
-import { type Matcher, matchesAny, type Patterns } from './labels';
-import { type Claim, claimsOn, type Team } from './team';
+import { containsPattern, matchesPattern, patternsOverlap } from '../text/pattern';
+import { type Matcher, matchesAny, type Patterns, UNOWNED } from './labels';
+import type { Hold, Raise } from './raise';
+import type { Rule } from './settings';
+import { type Claim, claimsOf, isOfTeam, ownerOf, type Team, type TeamChoice } from './team';
+
+/** The teams that a change touches. Null stands for what no team owns. */
+export type Reach = (string | null)[];
 
 function listOf(patterns: Patterns | undefined): string[] {
   return [patterns ?? '*'].flat();
@@ -10,33 +15,87 @@ function shareCluster(some: readonly string[], others: readonly string[]): boole
   return some.some((one) => others.some((other) => patternsOverlap(one, other)));
 }
 
-/** Who can own a name of this pattern, today or later. Null stands for nobody. */
-function possibleOwners(claims: readonly Claim[], name: string, cluster: string): (string | null)[] {
-  const owners: string[] = [];
-  for (const { team, pattern } of claims) {
-    if (!patternsOverlap(pattern, name) || !shareCluster(team.clusters, [cluster])) continue;
-    owners.push(team.name);
-    const takesAll =
-      containsPattern(pattern, name) && team.clusters.some((own) => containsPattern(own, cluster));
-    if (takesAll) return owners;
-  }
-  return [...owners, null];
+/** Who owns the readers of these patterns, judged by the patterns alone, so also those that are still to come. */
+function possibleOwners(
+  teams: readonly Team[],
+  groups: readonly string[],
+  clusters: readonly string[],
+): Reach {
+  const present = new Set(teams.filter((team) => shareCluster(team.clusters, clusters)));
+  const everywhere = new Set(
+    teams.filter((team) =>
+      clusters.every((cluster) => team.clusters.some((own) => containsPattern(own, cluster))),
+    ),
+  );
+  return groups.flatMap((group) => {
+    const claims = claimsOf(teams).groups.filter(
+      ({ team, pattern }) => present.has(team) && patternsOverlap(pattern, group),
+    );
+    const last = claims.findIndex(
+      ({ team, pattern }) => everywhere.has(team) && containsPattern(pattern, group),
+    );
+    const names = claims.map(({ team }) => team.name);
+    return last < 0 ? [...names, null] : names.slice(0, last + 1);
+  });
 }
 
-/** The teams whose readers a match can cover, among those that exist and those that may come. Null stands for unowned ones. */
-export function reachOf(teams: readonly Team[], match: Matcher): (string | null)[] {
-  const claims = claimsOn(teams, 'groups');
-  const owners = listOf(match.group).flatMap((group) =>
-    listOf(match.cluster).flatMap((cluster) => possibleOwners(claims, group, cluster)),
-  );
-  const { team } = match;
+/** Of a silence, a retirement or an acknowledgement by pattern. */
+export function reachOf(teams: readonly Team[], { group, cluster, team }: Matcher): Reach {
+  const owners = possibleOwners(teams, listOf(group), listOf(cluster));
   if (team === undefined) return [...new Set(owners)];
-  // A rule may label unowned readers with a name that is no team's.
   const named = teams.map(({ name }) => name).filter((name) => matchesAny(team, name));
-  const isPlain = listOf(team).every((one) => named.includes(one));
   // Without a group it covers the messages about a team's topics too.
-  const reached = match.group === undefined ? named : named.filter((name) => owners.includes(name));
-  return isPlain ? reached : [...reached, null];
+  const reached = group === undefined ? named : named.filter((name) => owners.includes(name));
+  // A rule may label unowned readers with a name that is no team's, which a wildcard would match.
+  return listOf(team).every((one) => named.includes(one)) ? reached : [...reached, null];
+}
+
+/** A hold is for a reader, and changes a topic. */
+export function reachOfHold(
+  teams: readonly Team[],
+  { cluster, group, topic }: Pick<Hold, 'cluster' | 'group' | 'topic'>,
+): Reach {
+  return [ownerOf(teams, { cluster, group }), ownerOf(teams, { cluster, topic })];
+}
+
+/** A channel that several teams share is each one's own. */
+export function reachOfChannel(teams: readonly Team[], channel: string, own: readonly string[]): Reach {
+  const owners = teams.filter(({ channels }) => channels.includes(channel)).map(({ name }) => name);
+  if (owners.length === 0) return [null];
+  return owners.some((name) => own.includes(name)) ? [] : owners;
+}
+
+/** Null where it stays within the teams that someone is limited to. */
+export function whyOutOfReach(own: readonly string[], reach: Reach): string | null {
+  const others = [...new Set(reach)].filter((name) => name === null || !own.includes(name));
+  if (others.length === 0) return null;
+  const teams = others.filter((name) => name !== null);
+  const named = teams.length > 3 ? [`${teams.length} other teams`] : teams.map((name) => `team ${name}`);
+  const beyond = [...named, ...(others.includes(null) ? ['what no team owns'] : [])].join(' and ');
+  return `you may act only for ${own.join(', ')}, and this reaches ${beyond}`;
+}
+
+export function mayCoverTeam(choice: TeamChoice | undefined, { match }: { match: Matcher }): boolean {
+  return !choice || reachOf(choice.teams, match).includes(choice.name);
+}
+
+/** A raise concerns the topic's team, and the teams whose readers need it. */
+export function isRaiseOfTeam(choice: TeamChoice | undefined, raise: Raise | Hold): boolean {
+  const { cluster, topic } = raise;
+  const groups = 'neededBy' in raise ? raise.neededBy : [raise.group, ...raise.heldFor];
+  return isOfTeam(choice, { cluster, topic }) || groups.some((group) => isOfTeam(choice, { cluster, group }));
+}
+
+/** A match's pattern for `team` that can match nothing. Without teams, `team` is a label like any other. */
+export function unknownTeamIn(
+  match: Matcher,
+  { teams, rules }: { teams: readonly Team[]; rules: readonly Rule[] },
+): string | undefined {
+  if (teams.length === 0) return undefined;
+  const known = [...teams.map(({ name }) => name), ...rules.flatMap(({ labels }) => labels.team ?? [])];
+  return [match.team ?? []]
+    .flat()
+    .find((pattern) => pattern !== UNOWNED && !known.some((name) => matchesPattern(pattern, name)));
 }
 
 export interface Overlap {
@@ -48,7 +107,7 @@ export interface Overlap {
 /** The pairs of patterns by which two teams lay claim to one name. */
 export function overlappingClaims(teams: readonly Team[]): Overlap[] {
   return (['groups', 'topics'] as const).flatMap((what) =>
-    claimsOn(teams, what).flatMap((winner, rank, claims) =>
+    claimsOf(teams)[what].flatMap((winner, rank, claims) =>
       claims
         .slice(rank + 1)
         .filter(

@@ -1,7 +1,7 @@
 import { memoize, oncePer } from '../math/memoize';
 import { exactnessOf, matchesPattern } from '../text/pattern';
 import { UserError } from '../user-error';
-import { type Labelled, type Labels, matchesAny } from './labels';
+import { type Labelled, type Labels, matchesAny, UNOWNED } from './labels';
 
 export interface Team {
   name: string;
@@ -15,9 +15,6 @@ export interface Team {
   labels: Labels;
 }
 
-/** Stands for what no team owns, wherever a team can be chosen. No team has this name. */
-export const UNOWNED = 'unowned';
-
 export const NO_TEAMS: readonly Team[] = [];
 
 export interface Claim {
@@ -26,11 +23,16 @@ export interface Claim {
 }
 
 /** The strongest first: the most exact pattern, and among equals the earlier team's. */
-export function claimsOn(teams: readonly Team[], what: 'groups' | 'topics'): Claim[] {
+function claimsOn(teams: readonly Team[], what: 'groups' | 'topics'): Claim[] {
   return teams
     .flatMap((team) => team[what].map((pattern) => ({ team, pattern, exactness: exactnessOf(pattern) })))
     .sort((a, b) => b.exactness - a.exactness);
 }
+
+export const claimsOf = oncePer((teams: readonly Team[]) => ({
+  groups: claimsOn(teams, 'groups'),
+  topics: claimsOn(teams, 'topics'),
+}));
 
 const MOST_NAMES = 200_000;
 
@@ -47,8 +49,8 @@ function finderOf(claims: readonly Claim[]): (cluster: string, name: string) => 
 }
 
 const findersOf = oncePer((teams: readonly Team[]) => ({
-  ofGroup: finderOf(claimsOn(teams, 'groups')),
-  ofTopic: finderOf(claimsOn(teams, 'topics')),
+  ofGroup: finderOf(claimsOf(teams).groups),
+  ofTopic: finderOf(claimsOf(teams).topics),
 }));
 
 function teamOf(teams: readonly Team[], { cluster, group, topic }: Labelled): Team | null {
@@ -97,10 +99,17 @@ export function describeUnknownTeam(teams: readonly Pick<Team, 'name'>[], name: 
   const known =
     teams.length > 0
       ? `the teams are: ${teams.map((team) => team.name).join(', ')}`
-      : 'the config has no teams';
+      : 'the config has none, or none was given';
   return `there is no team ${JSON.stringify(name)}; ${known}`;
 }
 
 export function isOfTeam(choice: TeamChoice | undefined, subject: Labelled): boolean {
   return choice === undefined || ownerOf(choice.teams, subject) === choice.name;
+}
+
+/** What no team owns goes to the channels that no team has. */
+export function isChannelOfTeam(choice: TeamChoice | undefined, channel: string): boolean {
+  if (!choice) return true;
+  const owners = choice.teams.filter(({ channels }) => channels.includes(channel));
+  return choice.name === null ? owners.length === 0 : owners.some(({ name }) => name === choice.name);
 }

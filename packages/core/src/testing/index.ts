@@ -3,4 +3,5 @@ export { ListedCluster, NOW } from './listed-cluster';
 export { runScenario } from './run-scenario';
 export { SCENARIOS } from './scenarios';
 export { SimulatedWatch } from './simulated-watch';
+export { aTeam } from './teams';
 export { Watch } from './watch';

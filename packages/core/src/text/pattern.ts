@@ -112,3 +112,8 @@ export function passesFilter(filter: NameFilter, name: string): boolean {
     (filter.include.length === 0 || filter.include.some(matchesName)) && !filter.exclude.some(matchesName)
   );
 }
+
+/** For a search, with both in lower case: a word is any part of a name, unless a `*` makes it a pattern. */
+export function nameHolds(name: string, word: string): boolean {
+  return word.includes('*') ? matchesPattern(word, name) : name.includes(word);
+}

@@ -24,10 +24,10 @@ const RULES: Rule[] = [
     name: 'payments',
     match: { topic: 'payments' },
     critical: { durationMs: 6 * HOUR, share: 0.25 },
-    labels: { team: 'payments' },
+    labels: { tier: 'gold' },
     runbookUrl: 'https://runbooks.example/kafka/payments',
   },
-  { ...DEFAULT_RULE, name: 'data-platform', match: { cluster: 'analytics' }, labels: { team: 'data' } },
+  { ...DEFAULT_RULE, name: 'data-platform', match: { cluster: 'analytics' } },
 ];
 
 export interface DemoCluster {

@@ -7,6 +7,7 @@ export interface Session {
   tokenHash: string;
   name: string;
   role: string;
+  teams?: string[] | undefined;
   method: string;
   seal: string;
   expiresAt: number;
@@ -26,12 +27,21 @@ export class AccessStore {
 
   async addSession(session: Session, now: number): Promise<void> {
     await this.db.prisma.session.deleteMany({ where: { expiresAt: { lte: now } } });
-    await this.db.prisma.session.create({ data: { ...session, name: toStoredText(session.name) } });
+    await this.db.prisma.session.create({
+      data: { ...session, name: toStoredText(session.name), teams: session.teams?.join() },
+    });
   }
 
   async session(tokenHash: string, now: number): Promise<Session | null> {
     const row = await this.db.prisma.session.findFirst({ where: { tokenHash, expiresAt: { gt: now } } });
-    return row && { ...row, name: fromStoredText(row.name), expiresAt: Number(row.expiresAt) };
+    return (
+      row && {
+        ...row,
+        name: fromStoredText(row.name),
+        teams: row.teams?.split(','),
+        expiresAt: Number(row.expiresAt),
+      }
+    );
   }
 
   async removeSession(tokenHash: string): Promise<void> {

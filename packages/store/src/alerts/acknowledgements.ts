@@ -6,7 +6,10 @@ import {
   groupBy,
   type Matcher,
   matches,
+  NO_TEAMS,
+  ownedLabels,
   type Severity,
+  type Team,
   UserError,
 } from '@tideline/core';
 import { insertRows } from '../database/bulk';
@@ -26,6 +29,8 @@ interface MatchingAcknowledgement extends Words {
   /** Null takes every kind. */
   kind: AlertKind | null;
   severity?: Severity | undefined;
+  /** An alert's stored `team` label is its owner at the last poll, which may be long ago. */
+  teams?: readonly Team[];
 }
 
 function earlierOf(given: readonly Acknowledgement[]): (alert: Seen) => Acknowledgement[] {
@@ -57,17 +62,21 @@ async function record(
 
 /** Covers the alerts that are firing now, as they are now. Gives how many had not been acknowledged before. */
 export function acknowledgeMatching(db: Database, request: MatchingAcknowledgement): Promise<number> {
-  const { match, kind, severity, at } = request;
+  const { match, kind, severity, at, teams = NO_TEAMS } = request;
   return db.transaction(async (tx) => {
     if (kind === null && Object.values(match).every((pattern) => pattern === undefined))
       throw new UserError(
-        "Name a cluster, topic, group or kind; to acknowledge everything, use cluster '*'.",
+        "Name a cluster, topic, group, team or kind; to acknowledge everything, use cluster '*'.",
       );
     if (Object.values(match).includes('')) throw new UserError('An empty pattern matches nothing.');
     const { acknowledgements } = await loadDecisions(tx, at);
     const earlier = earlierOf(acknowledgements);
     const alerts = (await loadAlerts(tx, { state: 'firing' }))
-      .filter((alert) => (kind === null || alert.kind === kind) && matches(match, alert))
+      .filter(
+        (alert) =>
+          (kind === null || alert.kind === kind) &&
+          matches(match, { ...alert, labels: ownedLabels(teams, alert) }),
+      )
       .filter((alert) => severity === undefined || alert.severity === severity)
       .filter((alert) => !alert.acknowledgement && earlier(alert).length === 0);
     return record(tx, alerts, [], request);

@@ -172,6 +172,15 @@ export async function listAlerts(sql: Sql, query: AlertQuery): Promise<Page<Aler
   return { items: await withDecisions(sql, items), nextCursor };
 }
 
+/** Of those that exist. */
+export async function readAlertNames(sql: Sql, ids: readonly string[]): Promise<Labelled[]> {
+  const rows = await sql.prisma.alert.findMany({
+    where: { id: { in: ids.map(toStoredText) } },
+    select: NAMES,
+  });
+  return rows.map(namesOf);
+}
+
 /** Of each firing alert, what tells its owner and its rank. */
 export async function listFiringNames(sql: Sql): Promise<(Labelled & Pick<Alert, 'kind' | 'severity'>)[]> {
   const rows = await sql.prisma.alert.findMany({

@@ -1,9 +1,10 @@
 import {
   type ChannelSummary,
-  type ChannelType,
   type Delivery,
   type DeliveryState,
+  isChannelOfTeam,
   type NotificationReason,
+  type TeamChoice,
   testNotification,
 } from '@tideline/core';
 import { insertRows } from '../database/bulk';
@@ -18,6 +19,7 @@ import { notificationRow } from './save-batch';
 export interface DeliveryQuery extends PageRequest {
   channel?: string | undefined;
   state?: DeliveryState | undefined;
+  team?: TeamChoice | undefined;
   /** Only those that failed for good or are being retried. */
   failing?: boolean | undefined;
 }
@@ -51,11 +53,23 @@ function toDelivery(row: Omit<NotificationRow, 'data'>): Delivery {
   };
 }
 
+function channelsOfTeam(choice: TeamChoice | undefined): { in?: string[]; notIn?: string[] } {
+  const ofTeams = choice?.teams.flatMap(({ channels }) => channels);
+  return choice?.name === null
+    ? { notIn: ofTeams }
+    : { in: ofTeams?.filter((name) => isChannelOfTeam(choice, name)) };
+}
+
 /** Newest first. */
 export async function listDeliveries(sql: Sql, query: DeliveryQuery): Promise<Page<Delivery>> {
   const { after, orderBy, take } = newestFirst('createdAt', query);
   const { channel, state, failing } = query;
-  const where = { channel: channel && toStoredText(channel), state, AND: failing ? FAILING : [], OR: after };
+  const where = {
+    channel: { equals: channel && toStoredText(channel), ...channelsOfTeam(query.team) },
+    state,
+    AND: failing ? FAILING : [],
+    OR: after,
+  };
   const rows = await sql.prisma.notification.findMany({ where, omit: WITHOUT_BODY, orderBy, take });
   return toPage(rows, query.limit, 'createdAt', toDelivery);
 }
@@ -79,31 +93,23 @@ export async function deliveriesOfAlert(sql: Sql, alertId: string): Promise<Deli
   return rows.map(toDelivery);
 }
 
+/** One statement, as every page asks for it, and forty teams have eighty channels. */
 export async function listChannels(sql: Sql): Promise<ChannelHealth[]> {
-  const channels = await sql.prisma.channel.findMany({ orderBy: { name: 'asc' } });
-  return Promise.all(
-    channels.map(async ({ name: channel, type, pager }) => {
-      const latest = {
-        orderBy: { lastAttemptAt: 'desc' },
-        select: { lastAttemptAt: true, error: true },
-      } as const;
-      const { notification } = sql.prisma;
-      const delivered = await notification.findFirst({ where: { channel, state: 'delivered' }, ...latest });
-      const since = { gte: delivered?.lastAttemptAt ?? 0n };
-      const failed = await notification.findFirst({
-        where: { channel, ...FAILING, lastAttemptAt: since },
-        ...latest,
-      });
-      return {
-        name: channel,
-        type: type as ChannelType,
-        pager,
-        pending: await notification.count({ where: { channel, state: 'pending' } }),
-        lastDeliveredAt: optionalTime(delivered?.lastAttemptAt ?? null),
-        error: failed?.error ? fromStoredText(failed.error) : null,
-      };
-    }),
+  const own = 'FROM "Notification" n WHERE n."channel" = c."name"';
+  const rows = await sql.query<ChannelHealth>(
+    `SELECT c.*, (SELECT count(*) ${own} AND n."state" = 'pending') AS "pending",
+       (SELECT n."error" ${own} AND n."state" IN ('pending', 'failed') AND n."error" IS NOT NULL
+          AND n."lastAttemptAt" >= coalesce(c."lastDeliveredAt", 0) ORDER BY n."lastAttemptAt" DESC LIMIT 1) AS "error"
+     FROM (SELECT c."name", c."type", c."pager",
+         (SELECT max(n."lastAttemptAt") ${own} AND n."state" = 'delivered') AS "lastDeliveredAt" FROM "Channel" c) c
+     ORDER BY c."name"`,
   );
+  return rows.map((row) => ({
+    ...row,
+    pager: Boolean(row.pager),
+    lastDeliveredAt: row.lastDeliveredAt === null ? null : Number(row.lastDeliveredAt),
+    error: row.error ? fromStoredText(row.error) : null,
+  }));
 }
 
 export interface TestRequest {

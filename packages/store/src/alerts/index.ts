@@ -1,13 +1,13 @@
 import { type Bound, bound } from '../database/bound';
 import type { Database } from '../database/database';
 import { acknowledge, acknowledgeMatching, acknowledgeSeen } from './acknowledgements';
-import { countAlerts, listAlerts, listFiringNames, readAlertRecord } from './alert-reads';
+import { countAlerts, listAlerts, listFiringNames, readAlertNames, readAlertRecord } from './alert-reads';
 import { acknowledgementsOf, countBreaks, loadDecisions, loadOpenAlerts } from './alert-state';
 import { listChannels, listDeliveries, readDelivery, requestTest } from './delivery-log';
 import { loadLatestMessages } from './latest-messages';
 import { OutboxStore } from './outbox';
 import { listRetirements, retire, unretire } from './retirements';
-import { addSilence, expireSilence, listSilences, silencesDuring } from './silences';
+import { addSilence, expireSilence, listSilences, readSilence, silencesDuring } from './silences';
 
 export type { AlertFilter, AlertRecord } from './alert-reads';
 export { readCoverage } from './coverage';
@@ -23,11 +23,13 @@ const OPERATIONS = {
   get: readAlertRecord,
   counts: countAlerts,
   firingNames: listFiringNames,
+  namesOf: readAlertNames,
   acknowledge,
   acknowledgeMatching,
   acknowledgeSeen,
   acknowledgementsOf,
   silences: listSilences,
+  silence: readSilence,
   silencesDuring,
   countBreaks,
   addSilence,

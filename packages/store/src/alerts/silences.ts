@@ -4,10 +4,13 @@ import {
   ConflictError,
   DAY,
   formatInstant,
+  mayCoverTeam,
   SECOND,
   type Silence,
+  type TeamChoice,
   UserError,
 } from '@tideline/core';
+import { pageOfThose } from '../all-pages';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import type { Silence as SilenceRow } from '../generated/sqlite/client';
@@ -23,6 +26,8 @@ export interface SilenceQuery extends PageRequest {
   /** False lists those in force or still to come; left out, all. */
   ended?: boolean | undefined;
   now: number;
+  /** Those that can cover one of its readers. */
+  team?: TeamChoice | undefined;
 }
 
 const LONGEST_SILENCE_MS = 366 * DAY;
@@ -46,7 +51,7 @@ function toSilence(row: SilenceRow): Silence {
 function checkSilence({ match, kind, reason, startsAt, endsAt, createdAt }: NewSilence): void {
   if (kind === null && Object.values(match).every((pattern) => pattern === undefined)) {
     throw new UserError(
-      "A silence needs a cluster, topic, group or kind; to silence everything, use cluster '*'.",
+      "A silence needs a cluster, topic, group, team or kind; to silence everything, use cluster '*'.",
     );
   }
   if (Object.values(match).includes('')) throw new UserError('An empty pattern matches nothing.');
@@ -110,15 +115,25 @@ export async function expireSilence(
     where: { ...where, ...notEnded(at) },
     data: { expiredAt: storedTime(at), expiredBy: toStoredText(author) },
   });
-  const row = await sql.prisma.silence.findUnique({ where });
-  return row && toSilence(row);
+  return readSilence(sql, id);
 }
 
 function notEnded(now: number): { expiredAt: null; endsAt: { gt: bigint } } {
   return { expiredAt: null, endsAt: { gt: storedTime(now) } };
 }
 
-export async function listSilences(sql: Sql, query: SilenceQuery): Promise<Page<Silence>> {
+export async function readSilence(sql: Sql, id: string): Promise<Silence | null> {
+  const row = await sql.prisma.silence.findUnique({ where: { id: toStoredText(id) } });
+  return row && toSilence(row);
+}
+
+export async function listSilences(sql: Sql, { team, ...query }: SilenceQuery): Promise<Page<Silence>> {
+  if (team)
+    return pageOfThose(
+      (silence) => mayCoverTeam(team, silence),
+      query,
+      (page) => listSilences(sql, { ...query, ...page }),
+    );
   const { after, orderBy, take } = newestFirst('createdAt', query);
   const state = query.ended ? { NOT: notEnded(query.now) } : notEnded(query.now);
   const where = { OR: after, ...(query.ended !== undefined && state) };

@@ -287,7 +287,7 @@ function describeDecisions(open: () => Promise<Store>): void {
   test('a silence or a retirement that makes no sense is refused', async () => {
     const { alerts } = await open();
     await expect(alerts.addSilence(aSilence({ match: {} }))).rejects.toThrow(
-      'needs a cluster, topic, group or kind',
+      'needs a cluster, topic, group, team or kind',
     );
     await expect(alerts.addSilence(aSilence({ reason: ' ' }))).rejects.toThrow('needs a reason');
     await expect(alerts.addSilence(aSilence({ startsAt: 1, endsAt: 2 }))).rejects.toThrow('already be over');

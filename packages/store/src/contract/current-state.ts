@@ -36,6 +36,28 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
       expect(await list({ tier: '*' })).toMatchObject({ total: 0, items: [] });
     });
 
+    test('subscriptions are narrowed by team and by pattern, also those that come later', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const teams = [
+        { name: 'web', groups: ['web-*'], topics: [], clusters: ['*'], channels: [], labels: {} },
+      ];
+      const groupsOf = async (query: Omit<SubscriptionQuery, 'limit'>) =>
+        (await harness.store.current.subscriptions({ limit: 9, sort: 'group', ...query })).items.map(
+          ({ group }) => group,
+        );
+      const team = { teams, name: 'web' };
+      await harness.save(T0, { subscriptions: [aSubscription('billing', 'orders')] });
+      expect(await groupsOf({ team })).toEqual([]);
+      await harness.save(T0 + MINUTE, {
+        subscriptions: ['billing', 'web-\0'].map((group) => aSubscription(group, 'orders')),
+      });
+      expect(await groupsOf({ team })).toEqual(['web-\0']);
+      expect(await groupsOf({ team: { teams, name: null } })).toEqual(['billing']);
+      expect(await groupsOf({ search: 'B*g' })).toEqual(['billing']);
+      expect(await harness.store.losses.count({ team })).toBe(0);
+      expect(await harness.store.alerts.counts({ team })).toEqual([]);
+    });
+
     test('gives back the latest assessment exactly, to another process too', async () => {
       const harness = await Harness.open(await newDatabase());
       const subscriptions = [

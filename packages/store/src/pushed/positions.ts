@@ -1,4 +1,4 @@
-import type { Position } from '@tideline/core';
+import { isOfTeam, type Position, type TeamChoice } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText, toStoredText } from '../database/text';
 import { Filter } from '../read/filter';
@@ -43,9 +43,14 @@ export function pushedFilter({ cluster, reader, topic }: PushedFilter): Filter {
     .add('"topic" = ?', topic && toStoredText(topic));
 }
 
-export async function listPushed(sql: Sql, query: PushedFilter): Promise<PushedPosition[]> {
+export async function listPushed(
+  sql: Sql,
+  query: PushedFilter & { team?: TeamChoice | undefined },
+): Promise<PushedPosition[]> {
   const filter = pushedFilter(query);
-  return (await sql.query<PushedRow>(selectPushed(filter.sql), filter.values)).map(toPushedPosition);
+  return (await sql.query<PushedRow>(selectPushed(filter.sql), filter.values))
+    .map(toPushedPosition)
+    .filter(({ cluster, reader }) => isOfTeam(query.team, { cluster, group: reader }));
 }
 
 export async function deletePushed(sql: Sql, query: PushedFilter & { cluster: string }): Promise<void> {

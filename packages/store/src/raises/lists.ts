@@ -1,5 +1,5 @@
-import type { Hold, Raise } from '@tideline/core';
-import { keptSummary } from '@tideline/core';
+import { type Hold, isRaiseOfTeam, keptSummary, type Raise, type TeamChoice } from '@tideline/core';
+import { pageOfThose } from '../all-pages';
 import type { Sql } from '../database/database';
 import { toStoredText } from '../database/text';
 import { readClusters } from '../read/current-state';
@@ -10,6 +10,7 @@ import type { ClusterState } from '../types/current';
 import { toHold, toRaise } from './rows';
 
 export interface RaiseQuery extends PageRequest {
+  team?: TeamChoice | undefined;
   cluster?: string | undefined;
   topic?: string | undefined;
   /** Left out, it takes both kinds. */
@@ -24,6 +25,17 @@ function queryOf(
   const [cluster, topic] = [query.cluster, query.topic].map((name) => name && toStoredText(name));
   const state = query.ended ? { NOT: isOpen } : isOpen;
   return { where: { cluster, topic, OR: after, ...(query.ended !== undefined && state) }, orderBy, take };
+}
+
+function ofTeam<Item extends Raise | Hold>(
+  { team, ...query }: RaiseQuery,
+  list: (query: RaiseQuery) => Promise<Page<Item>>,
+): Promise<Page<Item>> {
+  return pageOfThose(
+    (item) => isRaiseOfTeam(team, item),
+    query,
+    (page) => list({ ...query, ...page }),
+  );
 }
 
 /** What can still be said of a raise. A reader that nobody has looked at lately is not safe. */
@@ -42,6 +54,7 @@ function asOf(raise: Raise, clusters: readonly ClusterState[], now: number): Rai
 
 /** Newest first. */
 export async function listRaises(sql: Sql, query: RaiseQuery, now: number): Promise<Page<Raise>> {
+  if (query.team) return ofTeam(query, (whole) => listRaises(sql, whole, now));
   const rows = await sql.prisma.raise.findMany(queryOf(query, { endedAt: null, permanentBy: null }));
   const clusters = rows.length > 0 ? await readClusters(sql) : [];
   return toPage(rows, query.limit, 'openedAt', (row) => asOf(toRaise(row), clusters, now));
@@ -54,6 +67,7 @@ export async function readRaise(sql: Sql, id: string, now: number): Promise<Rais
 
 /** Newest first. */
 export async function listHolds(sql: Sql, query: RaiseQuery): Promise<Page<Hold>> {
+  if (query.team) return ofTeam(query, (whole) => listHolds(sql, whole));
   return toPage(
     await sql.prisma.hold.findMany(queryOf(query, { endedAt: null })),
     query.limit,

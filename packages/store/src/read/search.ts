@@ -1,4 +1,4 @@
-import { matchesPattern } from '@tideline/core';
+import { nameHolds } from '@tideline/core';
 import { readEach } from '../records/record';
 
 const MOST_WORDS = 32;
@@ -15,9 +15,7 @@ export function isPattern(word: string): boolean {
 /** Each word must occur in one of the names, in any letter case. One with a `*` must match a whole name. */
 export function namesHold(words: readonly string[], names: readonly (string | null | undefined)[]): boolean {
   const lower = names.flatMap((name) => name?.toLowerCase() ?? []);
-  return words.every((word) =>
-    lower.some((name) => (isPattern(word) ? matchesPattern(word, name) : name.includes(word))),
-  );
+  return words.every((word) => lower.some((name) => nameHolds(name, word)));
 }
 
 /** For a condition that has no column: reads on, each time from after the last row, until `wanted` rows pass. */

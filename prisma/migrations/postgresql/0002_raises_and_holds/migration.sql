@@ -90,3 +90,6 @@ CREATE TABLE "ReportSchedule" (
 
     CONSTRAINT "ReportSchedule_pkey" PRIMARY KEY ("key")
 );
+
+-- AlterTable
+ALTER TABLE "Session" ADD COLUMN "teams" TEXT;

@@ -120,3 +120,6 @@ CREATE TABLE "ReportSchedule" (
     "key" TEXT NOT NULL PRIMARY KEY,
     "knownSince" BIGINT NOT NULL
 );
+
+-- AlterTable
+ALTER TABLE "Session" ADD COLUMN "teams" TEXT;

@@ -1,3 +1,4 @@
+import type { Config } from '@tideline/config';
 import {
   ALERT_KINDS,
   type Alert,
@@ -10,18 +11,19 @@ import {
 } from '@tideline/core';
 import type { Store } from '@tideline/store';
 import { type Command, Option } from 'commander';
-import { configOf } from '../../cli/settings';
 import { type Column, formatTable, print, printJson } from '../../cli/terminal';
 import {
   authorOf,
   everyItem,
   inStore,
   instantCell,
+  listInStore,
   matcherOf,
   type NameOptions,
   storeCommand,
   withAuthor,
   withMatcher,
+  withTeam,
 } from './options';
 
 interface AckOptions extends NameOptions {
@@ -48,17 +50,19 @@ const COLUMNS: Column<Alert>[] = [
 export function addAlertsCommand(program: Command): void {
   const alerts = program.command('alerts').description('list open alerts, or acknowledge them');
 
-  const list = storeCommand(alerts, 'list', 'list open alerts, worst first').option('--json', 'print JSON');
-  list.action(async ({ json }: { json?: boolean }) => {
-    const open = await inStore(list, (store) =>
-      everyItem((page) => store.alerts.list({ state: 'open', ...page })),
-    );
-    open.sort(compareAlerts);
-    const { presentAlert } = await import('@tideline/api');
-    const { teams } = configOf(list);
-    if (json) printJson({ alerts: open.map((alert) => presentAlert(alert, teams)) });
-    else print(open.length > 0 ? formatTable(COLUMNS, open) : 'No alert is open.');
-  });
+  const list = withTeam(storeCommand(alerts, 'list', 'list open alerts, worst first')).option(
+    '--json',
+    'print JSON',
+  );
+  list.action(({ json }: { json?: boolean }) =>
+    listInStore(list, async (store, team, { teams }) => {
+      const open = await everyItem((page) => store.alerts.list({ state: 'open', team, ...page }));
+      open.sort(compareAlerts);
+      if (!json) return print(open.length > 0 ? formatTable(COLUMNS, open) : 'No alert is open.');
+      const { presentAlert } = await import('@tideline/api');
+      printJson({ alerts: open.map((alert) => presentAlert(alert, teams)) });
+    }),
+  );
 
   const ack = withAuthor(
     withMatcher(storeCommand(alerts, 'ack', 'stop the repeats of alerts until they get worse')),
@@ -67,16 +71,23 @@ export function addAlertsCommand(program: Command): void {
     .addOption(new Option('--kind <KIND>', 'only this kind of alert').choices(ALERT_KINDS))
     .option('--note <TEXT>', 'for the timeline', '');
   ack.action((ids: string[], options: AckOptions) =>
-    inStore(ack, (store) => acknowledge(store, ids, options)),
+    inStore(ack, (store, config) => acknowledge(store, config, ids, options)),
   );
 }
 
-async function acknowledge(store: Store, ids: readonly string[], options: AckOptions): Promise<void> {
+async function acknowledge(
+  store: Store,
+  config: Config,
+  ids: readonly string[],
+  options: AckOptions,
+): Promise<void> {
   const decision = { author: authorOf(options), note: options.note, at: Date.now() };
-  const pattern = { match: matcherOf(options), kind: options.kind ?? null };
+  const pattern = { match: matcherOf(options, config), teams: config.teams, kind: options.kind ?? null };
   const hasPattern = pattern.kind !== null || Object.keys(pattern.match).length > 0;
   if (hasPattern === ids.length > 0)
-    throw new UserError('name the alerts either by their ids, or with --cluster, --group, --topic or --kind');
+    throw new UserError(
+      'name the alerts either by their ids, or with --cluster, --group, --topic, --team or --kind',
+    );
   if (hasPattern) {
     const count = await store.alerts.acknowledgeMatching({ ...pattern, ...decision });
     print(count > 0 ? `Alerts acknowledged: ${count}.` : 'No unacknowledged alert that matches is firing.');

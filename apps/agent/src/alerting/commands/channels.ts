@@ -3,6 +3,7 @@ import {
   type Channel,
   type Delivery,
   formatInstant,
+  isChannelOfTeam,
   printable,
   testNotification,
   UserError,
@@ -11,7 +12,7 @@ import type { ChannelHealth } from '@tideline/store';
 import type { Command } from 'commander';
 import { configOf, withSettings } from '../../cli/settings';
 import { type Column, formatTable, print } from '../../cli/terminal';
-import { authorOf, inStore, instantCell, storeCommand } from './options';
+import { authorOf, instantCell, listInStore, storeCommand, withTeam } from './options';
 
 const LOG_LINES = 50;
 
@@ -49,16 +50,20 @@ export function addChannelsCommand(program: Command): void {
     if (failed.length > 0) throw new UserError(`the test did not reach ${failed.join(', ')}`);
   });
 
-  const list = storeCommand(channels, 'list', "list the agent's channels and their health");
+  const list = withTeam(storeCommand(channels, 'list', "list the agent's channels and their health"));
   list.action(async () => {
-    const found = await inStore(list, (store) => store.alerts.channels());
+    const found = await listInStore(list, async (store, team) =>
+      (await store.alerts.channels()).filter(({ name }) => isChannelOfTeam(team, name)),
+    );
     print(found.length > 0 ? formatTable(CHANNEL_COLUMNS, found) : 'The agent has no channels.');
   });
 
-  const log = storeCommand(channels, 'log', `list the latest ${LOG_LINES} messages`);
+  const log = withTeam(storeCommand(channels, 'log', `list the latest ${LOG_LINES} messages`));
   log.option('--failing', 'only those that failed or are being retried');
   log.action(async ({ failing }: { failing?: boolean }) => {
-    const { items } = await inStore(log, (store) => store.alerts.deliveries({ failing, limit: LOG_LINES }));
+    const { items } = await listInStore(log, (store, team) =>
+      store.alerts.deliveries({ failing, team, limit: LOG_LINES }),
+    );
     print(items.length > 0 ? formatTable(LOG_COLUMNS, items) : 'No messages.');
   });
 }

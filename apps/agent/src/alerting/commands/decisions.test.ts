@@ -50,3 +50,34 @@ test('a silence says what it matches, and a retirement leaves its author and rea
   await rig.poll();
   expect(await rig.alerts()).toMatchObject([{ resolution: 'retired', ending: 'Retired by ada: Replaced' }]);
 });
+
+test('--team narrows a list, and confines a decision', async () => {
+  const rig = await Rig.start({
+    teams: [
+      { name: 'web', groups: ['web-*'] },
+      { name: 'data', groups: ['etl'] },
+    ],
+  });
+  const file = rig.config.file ?? '';
+  const run = (...words: string[]) =>
+    runCommand(...words, '--config', file, '--database', `file:${join(dirname(file), 'test.db')}`);
+  for (const group of ['web-1', 'stray']) await rig.stall(group);
+  const listed = async (team: string) =>
+    JSON.parse(await run('alerts', 'list', '--team', team, '--json')).alerts;
+  expect(await listed('web')).toMatchObject([{ group: 'web-1', team: 'web' }]);
+  expect(await listed('unowned')).toMatchObject([{ group: 'stray', team: null }]);
+  await expect(listed('wbe')).rejects.toThrow('there is no team "wbe"');
+
+  expect(await run('silence', 'add', '--team', 'web', '--for', '1h', '--reason', 'move')).toContain(
+    'matches 1 subscription',
+  );
+  expect(await run('silence', 'list', '--team', 'web')).toContain('team=web');
+  expect(await run('silence', 'list', '--team', 'data')).toContain('No silences');
+  expect(await run('alerts', 'ack', '--team', 'unowned')).toContain('acknowledged: 1');
+  expect(await run('retire', 'add', '--team', 'web', '--group', '*', '--reason', 'gone')).toContain(
+    'matches 1 subscription',
+  );
+  await rig.poll();
+  expect([await listed('web'), await listed('unowned')]).toMatchObject([[], [{ group: 'stray' }]]);
+  expect(await runCommand('config', 'check', '--config', file)).toContain('Warning: team web has no channel');
+});

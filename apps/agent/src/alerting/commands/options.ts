@@ -1,5 +1,14 @@
 import { userInfo } from 'node:os';
-import { formatInstant, type Matcher } from '@tideline/core';
+import type { Config } from '@tideline/config';
+import {
+  chooseTeam,
+  describeUnknownTeam,
+  formatInstant,
+  type Matcher,
+  type TeamChoice,
+  UserError,
+  unknownTeamIn,
+} from '@tideline/core';
 import type { Page, PageRequest, Store } from '@tideline/store';
 import type { Command } from 'commander';
 import { configOf, DATABASE_FLAGS, withSettings } from '../../cli/settings';
@@ -10,22 +19,43 @@ export function storeCommand(parent: Command, name: string, description: string)
   return withSettings(parent.command(name).description(description), DATABASE_FLAGS);
 }
 
-export function inStore<Result>(command: Command, work: (store: Store) => Promise<Result>): Promise<Result> {
-  return withStore(configOf(command), work);
+export function withTeam(command: Command): Command {
+  return command.option('--team <NAME>', "only this team's, or with `unowned` what no team owns");
+}
+
+export function inStore<Result>(
+  command: Command,
+  work: (store: Store, config: Config) => Promise<Result>,
+): Promise<Result> {
+  const config = configOf(command);
+  return withStore(config, (store) => work(store, config));
+}
+
+/** For a command that has `withTeam`. */
+export function listInStore<Result>(
+  command: Command,
+  list: (store: Store, team: TeamChoice | undefined, config: Config) => Promise<Result>,
+): Promise<Result> {
+  return inStore(command, (store, config) =>
+    list(store, chooseTeam(config.teams, command.opts().team), config),
+  );
 }
 
 export function withMatcher(command: Command): Command {
   return command
     .option('--cluster <PATTERN>', 'the clusters that it applies to; * is any run of characters')
     .option('--group <PATTERN>', 'the groups that it applies to')
-    .option('--topic <PATTERN>', 'the topics that it applies to');
+    .option('--topic <PATTERN>', 'the topics that it applies to')
+    .option('--team <PATTERN>', 'the teams whose readers it applies to, or `unowned`');
 }
 
-export type NameOptions = Partial<Record<'cluster' | 'group' | 'topic', string>>;
+export type NameOptions = Partial<Record<'cluster' | 'group' | 'topic' | 'team', string>>;
 
-export function matcherOf({ cluster, group, topic }: NameOptions): Matcher {
+export function matcherOf({ cluster, group, topic, team }: NameOptions, config: Config): Matcher {
+  const unknown = unknownTeamIn({ team }, config);
+  if (unknown !== undefined) throw new UserError(describeUnknownTeam(config.teams, unknown));
   return Object.fromEntries(
-    Object.entries({ cluster, group, topic }).filter(([, pattern]) => pattern !== undefined),
+    Object.entries({ cluster, group, topic, team }).filter(([, pattern]) => pattern !== undefined),
   );
 }
 

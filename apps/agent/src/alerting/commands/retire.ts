@@ -1,15 +1,25 @@
-import { formatCount, formatInstant, matches, printable, type Retirement, UserError } from '@tideline/core';
+import {
+  formatCount,
+  formatInstant,
+  matches,
+  mayCoverTeam,
+  printable,
+  type Retirement,
+  UserError,
+} from '@tideline/core';
 import type { Command } from 'commander';
 import { type Column, formatTable, print } from '../../cli/terminal';
 import {
   authorOf,
   describeMatcher,
   inStore,
+  listInStore,
   matcherOf,
   type NameOptions,
   storeCommand,
   withAuthor,
   withMatcher,
+  withTeam,
 } from './options';
 
 const COLUMNS: Column<Retirement>[] = [
@@ -29,25 +39,26 @@ export function addRetireCommand(program: Command): void {
   add.requiredOption('--reason <TEXT>', 'why');
   add.action(async (options: NameOptions & { author?: string; reason: string }) => {
     const request = {
-      match: matcherOf(options),
       author: authorOf(options),
       reason: options.reason,
       createdAt: Date.now(),
     };
-    await inStore(add, async (store) => {
-      const { id, match } = await store.alerts.retire(request);
+    await inStore(add, async (store, config) => {
+      const { id, match } = await store.alerts.retire({ ...request, match: matcherOf(options, config) });
       const reports = await store.current.report(undefined, { partitions: false });
       const matched = reports.flatMap(({ cluster, subscriptions }) =>
-        subscriptions.filter(({ group, topic }) => matches(match, { cluster, group, topic })),
+        subscriptions.filter(({ group, topic, labels }) => matches(match, { cluster, group, topic, labels })),
       );
       const count = formatCount(matched.length, 'subscription');
       print(`Retirement ${id} matches ${count}, from the next poll. One comes back if its commit moves.`);
     });
   });
 
-  const list = storeCommand(retire, 'list', 'list retirements');
+  const list = withTeam(storeCommand(retire, 'list', 'list retirements'));
   list.action(async () => {
-    const found = await inStore(list, (store) => store.alerts.retirements());
+    const found = await listInStore(list, async (store, team) =>
+      (await store.alerts.retirements()).filter((one) => mayCoverTeam(team, one)),
+    );
     print(found.length > 0 ? formatTable(COLUMNS, found) : 'No retirements.');
   });
 

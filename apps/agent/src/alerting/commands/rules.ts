@@ -13,7 +13,7 @@ import { configOf } from '../../cli/settings';
 import { type Column, formatTable, print, printJson } from '../../cli/terminal';
 import { withStore } from '../../cli/with-store';
 import type { HistoryReplay } from '../replay-history';
-import { instantCell, storeCommand } from './options';
+import { instantCell, storeCommand, withTeam } from './options';
 
 interface TestOptions {
   from: string;
@@ -42,7 +42,9 @@ const COLUMNS: Column<Row>[] = [
 
 export function addRulesCommand(program: Command): void {
   const rules = program.command('rules').description('try alert rules on stored history');
-  const test = storeCommand(rules, 'test', 'list the alerts that a config would have sent; nothing is sent')
+  const test = withTeam(
+    storeCommand(rules, 'test', 'list the alerts that a config would have sent; nothing is sent'),
+  )
     .option('--from <TIME>', 'the start of the history to replay', 'now-7d')
     .option('--to <TIME>', 'its end', 'now')
     .option('--cluster <NAME>', 'only this cluster')

@@ -3,6 +3,7 @@ import {
   type AlertKind,
   formatCount,
   formatInstant,
+  type Matcher,
   printable,
   type Silence,
   silenceState,
@@ -17,11 +18,13 @@ import {
   describeMatcher,
   everyItem,
   inStore,
+  listInStore,
   matcherOf,
   type NameOptions,
   storeCommand,
   withAuthor,
   withMatcher,
+  withTeam,
 } from './options';
 
 interface AddOptions extends NameOptions {
@@ -63,16 +66,18 @@ export function addSilenceCommand(program: Command): void {
       new Option('--mute-losses', 'never break the silence, even when data is lost').conflicts('plannedWork'),
     )
     .requiredOption('--reason <TEXT>', 'why');
-  add.action((options: AddOptions) => inStore(add, (store) => addSilence(store, options)));
+  add.action((options: AddOptions) =>
+    inStore(add, (store, config) => addSilence(store, matcherOf(options, config), options)),
+  );
 
-  const list = storeCommand(silence, 'list', 'list silences').option(
+  const list = withTeam(storeCommand(silence, 'list', 'list silences')).option(
     '--all',
     'include those that have ended',
   );
   list.action(async ({ all }: { all?: boolean }) => {
     const query = { now: Date.now(), ended: all ? undefined : false };
-    const found = await inStore(list, (store) =>
-      everyItem((page) => store.alerts.silences({ ...query, ...page })),
+    const found = await listInStore(list, (store, team) =>
+      everyItem((page) => store.alerts.silences({ ...query, team, ...page })),
     );
     print(found.length > 0 ? formatTable(COLUMNS, found) : 'No silences.');
   });
@@ -98,11 +103,11 @@ async function periodOf(options: AddOptions, now: number): Promise<{ startsAt: n
   return { startsAt, endsAt: parseMoment('--until', options.until, now, startsAt) };
 }
 
-async function addSilence(store: Store, options: AddOptions): Promise<void> {
+async function addSilence(store: Store, match: Matcher, options: AddOptions): Promise<void> {
   const now = Date.now();
   const silence = await store.alerts.addSilence({
     ...(await periodOf(options, now)),
-    match: matcherOf(options),
+    match,
     kind: options.kind ?? null,
     plannedWork: !options.muteLosses,
     author: authorOf(options),

@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { Page } from '../../shell/page-frame';
+import { useTeamFilter } from '../../shell/team-filter';
 import { SearchBox, usePageSearch } from '../../table/search-box';
 import { lastRange } from '../../time/range';
 import { useRange } from '../../time/use-range';
@@ -51,7 +52,13 @@ function AlertLists(): ReactNode {
   const [{ kind, severity }, set] = useQueryStates(PARSERS);
   const search = usePageSearch();
   const q = search.search || undefined;
-  const filter = { q, cluster: useClusterFilter(), kind: kind ?? undefined, severity: severity ?? undefined };
+  const filter = {
+    q,
+    cluster: useClusterFilter(),
+    team: useTeamFilter(),
+    kind: kind ?? undefined,
+    severity: severity ?? undefined,
+  };
   const actions = (
     <>
       <SearchBox label="Search by name" state={search} />

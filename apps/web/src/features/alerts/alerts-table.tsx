@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { PageLink } from '../../shell/links';
+import { TeamIfMixed } from '../../shell/team-name';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
@@ -30,6 +31,7 @@ function Identity({ alert }: { alert: ApiAlert }): ReactNode {
             </span>
             {alert.cause && <span>{CAUSE_KIND_LABELS[alert.cause.kind]}</span>}
             {alert.state === 'firing' && !alert.pages && <span>no page</span>}
+            <TeamIfMixed team={alert.team} />
             <ClusterIfSeveral cluster={alert.cluster} />
           </>
         }

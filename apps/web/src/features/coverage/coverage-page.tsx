@@ -10,6 +10,8 @@ import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { TopicLink } from '../../shell/links';
 import { Page } from '../../shell/page-frame';
+import { useTeamFilter } from '../../shell/team-filter';
+import { TeamIfMixed } from '../../shell/team-name';
 import { IfRead, UnreadClusters } from '../../shell/unread-clusters';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
@@ -23,6 +25,7 @@ import { Stack } from '../../ui/stack';
 import { show } from '../../ui/values';
 import { configuredRetention } from '../topic/retention';
 import { AddReader } from './add-reader';
+import { Unowned } from './unowned';
 
 const PAGE_SIZE = 20;
 
@@ -37,6 +40,7 @@ function Identity({ row }: { row: ApiUncoveredTopic }): ReactNode {
       {row.notChecked.length > 0 && (
         <span className="wrap-anywhere">Not checked: {printable(row.notChecked.join('; '))}</span>
       )}
+      <TeamIfMixed team={row.team} />
       <ClusterIfSeveral cluster={row.cluster} />
     </>
   );
@@ -85,7 +89,7 @@ export function CoveragePage(): ReactNode {
         title="Topics with no known reader"
         note="They hold records, and Tideline guards nobody on them. A topic that has a known reader may have unknown ones too."
         path="/topics/uncovered"
-        query={{ cluster, q: state.search || undefined }}
+        query={{ cluster, team: useTeamFilter(), q: state.search || undefined }}
         rows={(data) => data.topics}
         columns={COLUMNS}
         rowKey={(row) => `${row.cluster} ${row.topic}`}
@@ -102,6 +106,7 @@ export function CoveragePage(): ReactNode {
           )
         }
       />
+      <Unowned cluster={cluster} />
       <AddReader />
     </Page>
   );

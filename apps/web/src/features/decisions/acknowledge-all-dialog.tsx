@@ -12,7 +12,7 @@ import { AlertSubject, kindLabel, SeverityBadge, worstFirst } from '../alerts/la
 import { DecisionDialog } from './decision-dialog';
 import { DecisionForm } from './decision-form';
 import { listHint, matcherFrom, PatternFields, type Patterns } from './match';
-import { OperatorButton } from './operator-button';
+import { OperatorButton, useOwnTeams } from './operator-button';
 
 const MOST_SHOWN = 100;
 /** The most that the API gives, or takes, at once. */
@@ -75,7 +75,10 @@ function AcknowledgeAllForm({ filter, onDone }: { filter: Filter; onDone(): void
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
   const [worse, setWorse] = useState<ReadonlySet<string>>(new Set());
   const match = matcherFrom(undefined, typed);
-  const listed = (snapshot.data ?? []).filter((alert) => matches(match, alert));
+  const own = useOwnTeams();
+  const listed = (snapshot.data ?? [])
+    .filter(({ team }) => !own || own.includes(team ?? ''))
+    .filter((alert) => matches(match, { ...alert, labels: alert.team === null ? {} : { team: alert.team } }));
   const chosen = listed.filter(({ id }) => !leftOut.has(id));
   const isFiltered = Object.values(filter).some(Boolean);
 

@@ -50,7 +50,11 @@ export function AcknowledgeDialog({ alert }: { alert: ApiAlert }): ReactNode {
   if (alert.state !== 'firing' || alert.acknowledgement) return null;
   return (
     <DecisionDialog
-      trigger={<OperatorButton icon={Check}>Acknowledge</OperatorButton>}
+      trigger={
+        <OperatorButton icon={Check} reach={() => [alert.team]}>
+          Acknowledge
+        </OperatorButton>
+      }
       title="Acknowledge the alert"
       description="Reminders stop until the alert gets worse."
     >

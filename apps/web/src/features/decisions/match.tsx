@@ -1,8 +1,10 @@
-import { literalPattern, type Matcher } from '@tideline/core';
-import type { ReactNode } from 'react';
+import { literalPattern, type Matcher, type Reach, reachOf, type Team } from '@tideline/core';
+import { type ReactNode, useState } from 'react';
 import { sentenceCase } from '../../format/names';
 import { Name } from '../../shell/names';
+import { TeamSelect, useTeamChoices, useTeamFilter } from '../../shell/team-filter';
 import { Field } from '../../ui/field';
+import { useOwnTeams } from './operator-button';
 
 const PARTS = ['group', 'topic', 'cluster'] as const;
 const MATCHED = ['team', ...PARTS] as const;
@@ -36,11 +38,21 @@ export type Patterns = Partial<Record<(typeof MATCHED)[number], string>>;
 
 /** The target's names, which a text field could not always hold, or else the patterns that were typed. */
 export function matcherFrom(target: Target | undefined, typed: Patterns): Patterns {
-  const patterns = PARTS.map((part) => [
-    part,
-    target ? literalPattern(target[part] ?? '') : typed[part]?.trim(),
-  ]);
+  const patterns = target
+    ? PARTS.map((part) => [part, literalPattern(target[part] ?? '')])
+    : MATCHED.map((part) => [part, typed[part]?.trim()]);
   return Object.fromEntries(patterns.filter(([, pattern]) => pattern));
+}
+
+export function reachOfTarget(target: Target | undefined): ((teams: readonly Team[]) => Reach) | undefined {
+  return target && ((teams) => reachOf(teams, matcherFrom(target, {})));
+}
+
+/** A form starts within the team that is chosen, or else within the person's own. */
+export function usePatterns(): [Patterns, (typed: Patterns) => void] {
+  const chosen = useTeamFilter();
+  const own = useOwnTeams();
+  return useState<Patterns>({ team: own && !own.includes(chosen ?? '') ? own[0] : chosen });
 }
 
 interface PatternFieldsProps {
@@ -49,6 +61,8 @@ interface PatternFieldsProps {
 }
 
 export function PatternFields({ typed, onChange }: PatternFieldsProps): ReactNode {
+  const all = useTeamChoices();
+  const names = useOwnTeams() ?? all;
   return (
     <div className="grid gap-3 sm:grid-cols-3">
       {PARTS.map((part) => (
@@ -62,6 +76,18 @@ export function PatternFields({ typed, onChange }: PatternFieldsProps): ReactNod
         />
       ))}
       <p className="-mt-2 text-muted text-xs sm:col-span-3">* matches any run of characters, and ? one.</p>
+      {names.length > 0 && (
+        <div className="flex items-center gap-2 sm:col-span-3">
+          <span className="text-muted">Only the readers of</span>
+          <TeamSelect
+            label="Only the readers of"
+            value={typed.team}
+            names={names}
+            none="Any team"
+            onChange={(team) => onChange({ ...typed, team })}
+          />
+        </div>
+      )}
     </div>
   );
 }

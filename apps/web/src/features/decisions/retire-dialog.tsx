@@ -1,15 +1,15 @@
 import { Archive } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { post } from '../../client/request';
 import { Field } from '../../ui/field';
 import { CoveragePreview, useCoverage } from './coverage';
 import { DecisionDialog } from './decision-dialog';
 import { DecisionForm } from './decision-form';
-import { matcherFrom, PatternFields, type Patterns, type Target } from './match';
+import { matcherFrom, PatternFields, reachOfTarget, type Target, usePatterns } from './match';
 import { OperatorButton } from './operator-button';
 
 function RetireForm({ target, onDone }: { target: Target | undefined; onDone(): void }): ReactNode {
-  const [typed, setTyped] = useState<Patterns>({});
+  const [typed, setTyped] = usePatterns();
   const coverage = useCoverage(matcherFrom(target, typed));
   return (
     <DecisionForm
@@ -31,7 +31,11 @@ function RetireForm({ target, onDone }: { target: Target | undefined; onDone(): 
 export function RetireDialog({ target }: { target?: Target }): ReactNode {
   return (
     <DecisionDialog
-      trigger={<OperatorButton icon={Archive}>{target ? 'Retire' : 'Retire by pattern'}</OperatorButton>}
+      trigger={
+        <OperatorButton icon={Archive} reach={reachOfTarget(target)}>
+          {target ? 'Retire' : 'Retire by pattern'}
+        </OperatorButton>
+      }
       title="Retire subscriptions"
       description="For readers that were abandoned on purpose. Their alerts end at the next poll. One returns if its commit moves, and you can undo this under Alerts."
     >

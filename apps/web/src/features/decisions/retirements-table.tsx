@@ -1,6 +1,7 @@
 import type { ApiRetirement } from '@tideline/api';
 import { Archive } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useTeamFilter } from '../../shell/team-filter';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
@@ -40,7 +41,7 @@ export function RetirementsTable(): ReactNode {
     <LogTable
       title="Retirements"
       path="/retirements"
-      query={{ limit: 10 }}
+      query={{ team: useTeamFilter(), limit: 10 }}
       rows={(data) => data.retirements}
       columns={COLUMNS}
       rowKey={(retirement) => retirement.id}

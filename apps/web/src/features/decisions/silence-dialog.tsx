@@ -13,7 +13,7 @@ import { BreakWarning } from './break-warning';
 import { CoveragePreview, useCoverage } from './coverage';
 import { DecisionDialog } from './decision-dialog';
 import { DecisionForm } from './decision-form';
-import { matcherFrom, PatternFields, type Patterns, type Target } from './match';
+import { matcherFrom, PatternFields, reachOfTarget, type Target, usePatterns } from './match';
 import { OperatorButton } from './operator-button';
 
 const KINDS = [{ value: '' as const, label: 'Every kind of alert' }, ...KIND_OPTIONS];
@@ -58,7 +58,7 @@ function promiseOf(kind: AlertKind | null, plannedWork: boolean): string {
 
 function SilenceForm({ target, kind: firstKind, onDone }: SilenceProps & { onDone(): void }): ReactNode {
   const zone = useZone();
-  const [typed, setTyped] = useState<Patterns>({});
+  const [typed, setTyped] = usePatterns();
   const [lasts, setLasts] = useState('2h');
   const [starts, setStarts] = useState('');
   const [kind, setKind] = useState(firstKind ?? null);
@@ -129,7 +129,11 @@ function SilenceForm({ target, kind: firstKind, onDone }: SilenceProps & { onDon
 export function SilenceDialog(props: SilenceProps): ReactNode {
   return (
     <DecisionDialog
-      trigger={<OperatorButton icon={BellOff}>{props.target ? 'Silence' : 'New silence'}</OperatorButton>}
+      trigger={
+        <OperatorButton icon={BellOff} reach={reachOfTarget(props.target)}>
+          {props.target ? 'Silence' : 'New silence'}
+        </OperatorButton>
+      }
       title="Silence alerts"
       description="No messages go out for alerts that match. Tideline keeps assessing them, and the pages still show them."
     >

@@ -4,6 +4,7 @@ import { BellOff } from 'lucide-react';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { sentenceCase } from '../../format/names';
+import { useTeamFilter } from '../../shell/team-filter';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
@@ -64,7 +65,7 @@ const PARSERS = { 'silences.ended': parseAsBoolean.withDefault(false), 'silences
 
 export function SilencesTable(): ReactNode {
   const [{ 'silences.ended': ended }, set] = useQueryStates(PARSERS);
-  const query = { ended: `${ended}`, limit: 10 } as const;
+  const query = { ended: `${ended}`, team: useTeamFilter(), limit: 10 } as const;
 
   const showEnded = (checked: boolean): unknown =>
     set({ 'silences.ended': checked, 'silences.cursor': null });

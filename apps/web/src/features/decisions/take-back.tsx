@@ -1,5 +1,5 @@
 import type { ApiRetirement, ApiSilence } from '@tideline/api';
-import { printable } from '@tideline/core';
+import { printable, reachOf } from '@tideline/core';
 import { Undo2 } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { RequestFailure, remove } from '../../client/request';
@@ -34,7 +34,7 @@ function TakeBackForm({ decision, ...form }: TakeBackFormProps): ReactNode {
 export function EndSilenceButton({ silence }: { silence: ApiSilence }): ReactNode {
   return (
     <DecisionDialog
-      trigger={<OperatorButton>End now</OperatorButton>}
+      trigger={<OperatorButton reach={(teams) => reachOf(teams, silence.match)}>End now</OperatorButton>}
       title="End the whole silence?"
       description="It ends for all that it covers. Alerts that it holds back are sent at the next poll."
     >
@@ -62,7 +62,11 @@ async function undoRetirement(id: string, author: string | undefined): Promise<v
 export function UndoRetirementButton({ retirement }: { retirement: ApiRetirement }): ReactNode {
   return (
     <DecisionDialog
-      trigger={<OperatorButton icon={Undo2}>Undo</OperatorButton>}
+      trigger={
+        <OperatorButton icon={Undo2} reach={(teams) => reachOf(teams, retirement.match)}>
+          Undo
+        </OperatorButton>
+      }
       title="Undo the whole retirement?"
       description="All that it covers can alert again from the next poll."
     >

@@ -11,6 +11,7 @@ import { FreshnessNotice } from '../../shell/freshness-notice';
 import { Name } from '../../shell/names';
 import { Crumb, Page } from '../../shell/page-frame';
 import { Subject } from '../../shell/subject';
+import { TeamCrumb } from '../../shell/team-name';
 import { Figure, FiguresPanel } from '../../ui/facts';
 import { Placeholder } from '../../ui/placeholder';
 import { show } from '../../ui/values';
@@ -43,9 +44,12 @@ function Group({ names }: { names: { cluster: string; group: string } }): ReactN
         </>
       }
       trail={
-        <Crumb label="Cluster">
-          <ClusterName cluster={names.cluster} />
-        </Crumb>
+        <>
+          <Crumb label="Cluster">
+            <ClusterName cluster={names.cluster} />
+          </Crumb>
+          <TeamCrumb of={names} />
+        </>
       }
       actions={actions}
     >

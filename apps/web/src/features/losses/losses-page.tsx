@@ -9,6 +9,8 @@ import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { PageLink } from '../../shell/links';
 import { SubscriptionName } from '../../shell/names';
 import { Page } from '../../shell/page-frame';
+import { useTeamFilter } from '../../shell/team-filter';
+import { TeamIfMixed } from '../../shell/team-name';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { NO_MATCH } from '../../table/local-table';
@@ -27,6 +29,7 @@ function Identity({ loss }: { loss: ApiLossIncident }): ReactNode {
       <span>{sentenceCase(loss.certainty)}</span>
       {loss.atFirstSight && <span>Before first sight</span>}
       {loss.markersOnly && <span>Perhaps only markers</span>}
+      <TeamIfMixed team={loss.team} />
       <ClusterIfSeveral cluster={loss.cluster} />
     </>
   );
@@ -57,7 +60,7 @@ interface LossesTableProps {
 
 function LossesTable({ state, empty, ...panel }: LossesTableProps): ReactNode {
   const q = usePageSearch().search || undefined;
-  const query = { q, cluster: useClusterFilter(), state, limit: 20 };
+  const query = { q, cluster: useClusterFilter(), team: useTeamFilter(), state, limit: 20 };
   return (
     <LogTable
       {...panel}
@@ -76,6 +79,7 @@ export function LossesPage(): ReactNode {
   const id = useSearchParams().get('id');
   const search = usePageSearch();
   const cluster = useClusterFilter();
+  const team = useTeamFilter();
   if (id) return <LossPage key={id} id={id} />;
   return (
     <Page
@@ -84,7 +88,9 @@ export function LossesPage(): ReactNode {
         <>
           <SearchBox label="Search by name" state={search} />
           <ClusterFilter />
-          <AcknowledgeAllDialog filter={{ cluster, q: search.search || undefined, kind: 'data-lost' }} />
+          <AcknowledgeAllDialog
+            filter={{ cluster, team, q: search.search || undefined, kind: 'data-lost' }}
+          />
         </>
       }
     >

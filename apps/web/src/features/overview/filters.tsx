@@ -3,6 +3,7 @@ import { parseAsArrayOf, parseAsBoolean, parseAsString, parseAsStringLiteral, us
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { useClusterFilter } from '../../shell/cluster-filter';
+import { useTeamFilter } from '../../shell/team-filter';
 import { Select, Toggle } from '../../ui/choices';
 import { ACTIVITY_LABELS } from '../../ui/status';
 
@@ -29,6 +30,7 @@ export function useFilterQuery(): Query<'/subscriptions'> {
   const [{ status, activity, internal, q }] = useQueryStates(PARSERS);
   return {
     cluster: useClusterFilter(),
+    team: useTeamFilter(),
     q: q || undefined,
     status: status.join(',') || undefined,
     activity: activity ?? undefined,

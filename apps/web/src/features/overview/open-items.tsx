@@ -5,6 +5,7 @@ import { type Resource, useApi } from '../../client/use-api';
 import { useClusterFilter } from '../../shell/cluster-filter';
 import { PageLink } from '../../shell/links';
 import { SubscriptionName } from '../../shell/names';
+import { useTeamFilter } from '../../shell/team-filter';
 import { Ago, Time } from '../../time/time';
 import { Panel } from '../../ui/panel';
 import { Stack } from '../../ui/stack';
@@ -57,10 +58,10 @@ function ShortList<Data, Item extends { id: string }>({
 }
 
 export function OpenItems(): ReactNode {
-  const query = { cluster: useClusterFilter(), limit: MOST_SHOWN + 1 };
+  const query = { cluster: useClusterFilter(), team: useTeamFilter(), limit: MOST_SHOWN + 1 };
   const alerts = useApi('/alerts', { ...query, state: 'firing', sort: 'urgency' });
   const losses = useApi('/loss-incidents', { ...query, state: 'open' });
-  const silences = useApi('/silences', { limit: query.limit });
+  const silences = useApi('/silences', { team: query.team, limit: query.limit });
   return (
     <div className="grid content-start items-start gap-4 md:grid-cols-3 xl:grid-cols-1">
       <ShortList title="Open alerts" path="/alerts" resource={alerts} items={(data) => data.alerts}>

@@ -7,6 +7,7 @@ import { Loaded } from '../../client/loaded';
 import { useApi } from '../../client/use-api';
 import { ClusterFilter, useClusterFilter } from '../../shell/cluster-filter';
 import { Page } from '../../shell/page-frame';
+import { useTeamFilter } from '../../shell/team-filter';
 import { useWallMode } from '../../shell/use-wall-mode';
 import { Button } from '../../ui/button';
 import { Placeholder } from '../../ui/placeholder';
@@ -85,7 +86,7 @@ function Lists({ overview }: { overview: ApiOverview }): ReactNode {
 
 export function OverviewPage(): ReactNode {
   const cluster = useClusterFilter();
-  const resource = useApi('/overview', { cluster });
+  const resource = useApi('/overview', { cluster, team: useTeamFilter() });
   const [wall, setWall] = useWallMode();
   if (wall) return <Wall resource={resource} onLeave={() => setWall(false)} />;
 

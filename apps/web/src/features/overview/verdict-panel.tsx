@@ -3,6 +3,7 @@ import { STATUSES } from '@tideline/core';
 import type { ReactNode } from 'react';
 import { formatWhole } from '../../format/numbers';
 import { useOutdated } from '../../shell/app-state';
+import { useTeamFilter } from '../../shell/team-filter';
 import { classes } from '../../ui/classes';
 import { STATUS_LOOKS } from '../../ui/status';
 import { TONES } from '../../ui/tone';
@@ -66,7 +67,7 @@ function StatusCounts({ overview, filters, outdated }: VerdictProps & { outdated
 
 export function VerdictPanel({ overview, filters = true }: VerdictProps): ReactNode {
   const outdated = useOutdated();
-  const { tone, headline, detail } = verdictOf(overview, outdated);
+  const { tone, headline, detail } = verdictOf(overview, outdated, useTeamFilter());
   return (
     <section
       aria-label="Verdict"

@@ -1,6 +1,6 @@
 import type { ApiOverview } from '@tideline/api';
 import type { Status } from '@tideline/core';
-import { formatCount, notCheckedClause, printable } from '@tideline/core';
+import { formatCount, notCheckedClause, printable, UNOWNED } from '@tideline/core';
 import { formatWhole } from '../../format/numbers';
 import type { Tone } from '../../ui/tone';
 
@@ -63,7 +63,12 @@ function attention(overview: ApiOverview): Verdict {
   };
 }
 
-export function verdictOf(overview: ApiOverview, outdated: boolean): Verdict {
+function noReaders(team: string | undefined): string {
+  if (team === undefined) return 'No group has committed an offset yet';
+  return team === UNOWNED ? 'Every reader has a team' : `Team ${team} has no reader that Tideline knows`;
+}
+
+export function verdictOf(overview: ApiOverview, outdated: boolean, team?: string): Verdict {
   if (outdated) {
     return {
       tone: 'unknown',
@@ -85,7 +90,7 @@ export function verdictOf(overview: ApiOverview, outdated: boolean): Verdict {
     .flatMap(Object.values)
     .reduce((sum: number, count: number) => sum + count, 0);
   const detail = `${formatCount(watched, 'subscription')} on ${formatCount(overview.clusters.length, 'cluster')}, and none is about to lose data`;
-  const finding = watched > 0 ? detail : 'No group has committed an offset yet';
+  const finding = watched > 0 ? detail : noReaders(team);
   return {
     tone: 'ok',
     headline: overview.notChecked.length > 0 ? 'All clear, as far as checked' : 'All clear',

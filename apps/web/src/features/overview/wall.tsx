@@ -1,5 +1,5 @@
 import type { ApiOverview } from '@tideline/api';
-import { formatCount } from '@tideline/core';
+import { formatCount, UNOWNED } from '@tideline/core';
 import { Minimize } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Loaded } from '../../client/loaded';
@@ -9,6 +9,7 @@ import { useClusterFilter } from '../../shell/cluster-filter';
 import { Logo } from '../../shell/logo';
 import { Name } from '../../shell/names';
 import { RefreshControl } from '../../shell/refresh-control';
+import { useTeamFilter } from '../../shell/team-filter';
 import { Table } from '../../table/table';
 import { Button } from '../../ui/button';
 import { Placeholder } from '../../ui/placeholder';
@@ -24,6 +25,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
   const subscriptions = useApi('/subscriptions', {
     // The wall has no controls that would show a search or a filter, so it speaks for all that the verdict does.
     cluster: useClusterFilter(),
+    team: useTeamFilter(),
     retired: 'false',
     noDeadline: 'false',
     limit: ROWS,
@@ -62,6 +64,7 @@ function Summary({ overview }: { overview: ApiOverview }): ReactNode {
 /** The overview for a screen across the room: the type grows with the screen, and nothing needs a hand. */
 export function Wall({ resource, onLeave }: { resource: Resource<ApiOverview>; onLeave(): void }): ReactNode {
   const cluster = useClusterFilter();
+  const team = useTeamFilter();
   useEffect(() => {
     const leaveOnEscape = (event: KeyboardEvent): void => {
       if (event.key === 'Escape') onLeave();
@@ -75,6 +78,9 @@ export function Wall({ resource, onLeave }: { resource: Resource<ApiOverview>; o
       <div className="flex flex-wrap items-center gap-2">
         <h1 className="mr-auto flex items-center gap-3">
           <Logo />
+          {team !== undefined && (
+            <span>{team === UNOWNED ? 'Only what no team owns' : `Only team ${team}`}</span>
+          )}
           {cluster !== undefined && (
             <span>
               Only cluster <Name>{cluster}</Name>

@@ -1,5 +1,5 @@
 import type { ApiHold, ApiRaise, ApiRemedy } from '@tideline/api';
-import { formatCount, HOUR, SECOND } from '@tideline/core';
+import { formatCount, HOUR, ownerOf, reachOfHold, SECOND } from '@tideline/core';
 import { LifeBuoy, Pin, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { post, remove } from '../../client/request';
@@ -25,7 +25,12 @@ export function BuyTimeDialog({ names, remedy }: { names: SubscriptionNames; rem
   return (
     <DecisionDialog
       trigger={
-        <OperatorButton variant="primary" icon={LifeBuoy} className="self-start">
+        <OperatorButton
+          variant="primary"
+          icon={LifeBuoy}
+          reach={(teams) => reachOfHold(teams, names)}
+          className="self-start"
+        >
           {label}
         </OperatorButton>
       }
@@ -45,15 +50,16 @@ export function BuyTimeDialog({ names, remedy }: { names: SubscriptionNames; rem
   );
 }
 
-export function ReleaseButton({
-  hold: { id, state, waitsFor, releaseAskedBy },
-}: {
-  hold: ApiHold;
-}): ReactNode {
+export function ReleaseButton({ hold }: { hold: ApiHold }): ReactNode {
+  const { id, state, waitsFor, releaseAskedBy } = hold;
   if (state !== 'active' || waitsFor !== null) return null;
   if (releaseAskedBy !== null) return <Badge>Being released</Badge>;
   return (
-    <ActionButton icon={Undo2} action={() => remove('/holds/{id}', { id, author: rememberedAuthor() })}>
+    <ActionButton
+      reach={(teams) => reachOfHold(teams, hold)}
+      icon={Undo2}
+      action={() => remove('/holds/{id}', { id, author: rememberedAuthor() })}
+    >
       Release
     </ActionButton>
   );
@@ -62,7 +68,11 @@ export function ReleaseButton({
 export function PermanentDialog({ raise }: { raise: ApiRaise }): ReactNode {
   return (
     <DecisionDialog
-      trigger={<OperatorButton icon={Pin}>Make permanent</OperatorButton>}
+      trigger={
+        <OperatorButton icon={Pin} reach={(teams) => [ownerOf(teams, raise)]}>
+          Make permanent
+        </OperatorButton>
+      }
       title="Keep this raise for good"
       description={`Tideline stops following the raise on ${raise.topic}, and ends any hold there. The limits stay as they are.`}
     >

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useClusterFilter } from '../../shell/cluster-filter';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { TopicLink } from '../../shell/links';
+import { useTeamFilter } from '../../shell/team-filter';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
@@ -85,7 +86,12 @@ export function RaisesTable(): ReactNode {
       title="Raises"
       note="Limits that went up for a reader at risk, by hand or by a hold."
       path="/raises"
-      query={{ cluster: useClusterFilter(), ended: past ? undefined : 'false', limit: 10 }}
+      query={{
+        cluster: useClusterFilter(),
+        team: useTeamFilter(),
+        ended: past ? undefined : 'false',
+        limit: 10,
+      }}
       rows={(data) => data.raises}
       columns={COLUMNS}
       rowKey={(raise) => raise.id}

@@ -3,7 +3,7 @@ import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useClusterFilter } from '../../shell/cluster-filter';
 import { PageLink } from '../../shell/links';
-import { teamLabel, useTeamFilter, useTeamNames } from '../../shell/team-filter';
+import { teamLabel, useTeamFilter, useTeams } from '../../shell/team-filter';
 import { Select } from '../../ui/choices';
 
 export const PAGE_SIZE = 10;
@@ -31,7 +31,7 @@ export function OutageChoice(): ReactNode {
 
 /** Leads to the team's own review. */
 export function TeamCell({ team }: { team: string | null }): ReactNode {
-  const [hasTeams, cluster, outage] = [useTeamNames().length > 0, useClusterFilter(), useOutage()];
+  const [hasTeams, cluster, outage] = [useTeams().length > 0, useClusterFilter(), useOutage()];
   if (!hasTeams) return 'All';
   return (
     <PageLink

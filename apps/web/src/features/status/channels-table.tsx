@@ -1,8 +1,10 @@
 import type { ApiChannel } from '@tideline/api';
+import { reachOfChannel, UNOWNED } from '@tideline/core';
 import { BellOff, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { post } from '../../client/request';
 import { useApi } from '../../client/use-api';
+import { useTeamFilter } from '../../shell/team-filter';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LocalTable } from '../../table/local-table';
@@ -28,7 +30,7 @@ function TestSend({ channel }: { channel: string }): ReactNode {
   return (
     <span className="inline-flex flex-wrap items-center justify-end gap-2">
       {id && <TestOutcome key={id} id={id} />}
-      <ActionButton icon={Send} action={send}>
+      <ActionButton icon={Send} action={send} reach={(teams, own) => reachOfChannel(teams, channel, own)}>
         Send a test
       </ActionButton>
     </span>
@@ -66,6 +68,7 @@ const COLUMNS: Column<ApiChannel>[] = [
 ];
 
 export function ChannelsTable({ channels }: { channels: ApiChannel[] }): ReactNode {
+  const team = useTeamFilter();
   return (
     <LocalTable
       name="channels"
@@ -74,9 +77,17 @@ export function ChannelsTable({ channels }: { channels: ApiChannel[] }): ReactNo
       rows={channels}
       rowKey={(channel) => channel.name}
       empty={
-        <Placeholder icon={BellOff} tone="warning" title="Alerts go nowhere but this dashboard">
-          Start Tideline with <code>--webhook URL</code>, or add channels to its config file.
-        </Placeholder>
+        team ? (
+          <Placeholder
+            icon={BellOff}
+            tone="warning"
+            title={team === UNOWNED ? 'There is no shared channel' : `Team ${team} has no channel of its own`}
+          />
+        ) : (
+          <Placeholder icon={BellOff} tone="warning" title="Alerts go nowhere but this dashboard">
+            Start Tideline with <code>--webhook URL</code>, or add channels to its config file.
+          </Placeholder>
+        )
       }
     />
   );

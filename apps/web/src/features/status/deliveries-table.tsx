@@ -4,6 +4,7 @@ import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { sentenceCase } from '../../format/names';
+import { useTeamFilter } from '../../shell/team-filter';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LogTable } from '../../table/log-table';
@@ -68,7 +69,11 @@ const PARSERS = { failing: parseAsBoolean.withDefault(false), cursor: parseAsStr
 
 export function DeliveriesTable(): ReactNode {
   const [{ failing }, set] = useQueryStates(PARSERS);
-  const query: Query<'/deliveries'> = { failing: failing ? 'true' : undefined, limit: 10 };
+  const query: Query<'/deliveries'> = {
+    failing: failing ? 'true' : undefined,
+    team: useTeamFilter(),
+    limit: 10,
+  };
   return (
     <LogTable
       title="Delivery log"

@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { Loaded } from '../../client/loaded';
 import { useApi } from '../../client/use-api';
 import { Page } from '../../shell/page-frame';
+import { useTeamFilter } from '../../shell/team-filter';
 import { lastRange } from '../../time/range';
 import { Figure, FiguresPanel } from '../../ui/facts';
 import { Notice } from '../../ui/notice';
@@ -23,6 +24,7 @@ function Headline({
 }: {
   status: ApiStatus;
 }): ReactNode {
+  const team = useTeamFilter();
   const read = clusters.filter((cluster) => cluster.freshness === 'fresh').length;
   const failing = channels.filter((channel) => channel.error !== null).length;
   return (
@@ -44,7 +46,7 @@ function Headline({
           <a href="/api/v1/openapi.json" className="link">
             OpenAPI
           </a>
-          <a href="/metrics" className="link">
+          <a href={team ? `/metrics?${new URLSearchParams({ team })}` : '/metrics'} className="link">
             Metrics
           </a>
         </span>
@@ -54,7 +56,7 @@ function Headline({
 }
 
 export function StatusPage(): ReactNode {
-  const resource = useApi('/status', {});
+  const resource = useApi('/status', { team: useTeamFilter() });
   return (
     <Page title="Status" range={resource.data?.clusters.length === 0 ? undefined : lastRange('15m')}>
       <Loaded resource={resource} framed>

@@ -4,6 +4,7 @@ import { isKafkaGroup, READER_TYPE_LABELS } from '../../format/reader-types';
 import { useStale } from '../../shell/app-state';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { SubscriptionLink } from '../../shell/links';
+import { TeamIfMixed } from '../../shell/team-name';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { Sentence } from '../../time/sentence';
@@ -47,6 +48,7 @@ function Identity({ row }: { row: Row }): ReactNode {
       {row.retired && <span>Retired</span>}
       {!row.sizeLimitChecked && <span>Size limit not checked</span>}
       {row.sizeLimitObserved && <span>Size limit as observed</span>}
+      <TeamIfMixed team={row.team} />
       <ClusterIfSeveral cluster={row.cluster} />
     </>
   );

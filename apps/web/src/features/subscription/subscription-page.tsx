@@ -13,6 +13,7 @@ import { GroupLink, TopicLink } from '../../shell/links';
 import { SubscriptionName, type SubscriptionNames } from '../../shell/names';
 import { Crumb, Page, type Titles } from '../../shell/page-frame';
 import { Subject } from '../../shell/subject';
+import { TeamCrumb } from '../../shell/team-name';
 import { currentOf, Unassessed } from '../../shell/unassessed';
 import { currentTime } from '../../time/clock';
 import { presetCovering, type RangeText } from '../../time/range';
@@ -45,6 +46,7 @@ function titles(names: SubscriptionNames): Titles {
         <Crumb label="Cluster">
           <ClusterName cluster={names.cluster} />
         </Crumb>
+        <TeamCrumb of={names} />
         <Crumb label="Group">
           <GroupLink {...names} />
         </Crumb>

@@ -14,6 +14,7 @@ import { FreshnessNotice } from '../../shell/freshness-notice';
 import { Name } from '../../shell/names';
 import { Crumb, Page, type Titles } from '../../shell/page-frame';
 import { Subject } from '../../shell/subject';
+import { TeamCrumb } from '../../shell/team-name';
 import { currentOf, Unassessed } from '../../shell/unassessed';
 import { useFittedRange } from '../../time/use-fitted-range';
 import { Badge } from '../../ui/badge';
@@ -48,9 +49,12 @@ function titles({ cluster, topic }: Names): Titles {
       </>
     ),
     trail: (
-      <Crumb label="Cluster">
-        <ClusterName cluster={cluster} />
-      </Crumb>
+      <>
+        <Crumb label="Cluster">
+          <ClusterName cluster={cluster} />
+        </Crumb>
+        <TeamCrumb of={{ cluster, topic }} />
+      </>
     ),
   };
 }

@@ -26,5 +26,9 @@ export function principalOf(claims: Claims, settings: OidcSettings): Principal |
     (email !== null && audience.emails.some((pattern) => matchesPattern(pattern.toLowerCase(), email)));
   const name = String(email ?? claims.preferred_username ?? claims.sub).slice(0, 200);
   if (isAmong(settings.operators)) return { name, role: 'operator' };
+  const teams = (settings.teamOperators ?? []).flatMap((group) =>
+    groups.includes(group.name) ? group.teams : [],
+  );
+  if (teams.length > 0) return { name, role: 'operator', teams: [...new Set(teams)] };
   return isAmong(settings.viewers) ? { name, role: 'viewer' } : null;
 }

@@ -35,5 +35,5 @@ export async function checkPassword(
     throw new ApiError('unauthenticated', 'the name or the password is wrong');
   }
   await store.access.takeBackAttempt(limits.map(({ key }) => key));
-  return { name: user.name, role: user.role };
+  return { name: user.name, role: user.role, teams: user.teams };
 }

@@ -44,6 +44,18 @@ describe("roles from a provider's claims", () => {
     viewers: { groups: [], emails: ['*@Example.com'], anyone: false },
   };
 
+  it("a person has the teams of all their groups, unless one makes them everyone's operator", () => {
+    const teamOperators = [
+      { name: 'shop', teams: ['web'] },
+      { name: 'money', teams: ['payments', 'web'] },
+    ];
+    const among = (...roles: string[]) =>
+      principalOf({ sub: 'a', realm_access: { roles } }, { ...settings, teamOperators });
+    expect(among('shop', 'money')).toEqual({ name: 'a', role: 'operator', teams: ['web', 'payments'] });
+    expect(among('shop', 'on-call')).toEqual({ name: 'a', role: 'operator' });
+    expect(among('other')).toBeNull();
+  });
+
   it.each([
     [{ realm_access: { roles: ['on-call'] } }, { name: 'id-1', role: 'operator' }],
     [

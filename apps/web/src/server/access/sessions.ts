@@ -10,11 +10,11 @@ type SignInMethod = 'password' | 'oidc';
  * is the cookie, which is not stored, so the database holds nothing to guess a password against.
  */
 function sealOf(token: string, auth: AuthSettings, method: string, name: string): string {
-  const { issuer, clientId, groupsClaim, operators, viewers } = auth.oidc ?? {};
+  const { issuer, clientId, groupsClaim, operators, viewers, teamOperators } = auth.oidc ?? {};
   const grounds =
     method === 'password'
       ? auth.users.find((user) => user.name === name)
-      : { issuer, clientId, groupsClaim, operators, viewers };
+      : { issuer, clientId, groupsClaim, operators, viewers, teamOperators };
   return createHmac('sha256', token)
     .update(JSON.stringify([method, grounds]))
     .digest('base64url');
@@ -24,14 +24,14 @@ function sealOf(token: string, auth: AuthSettings, method: string, name: string)
 export async function startSession(
   request: Request,
   { config, store, now }: Context,
-  { name, role }: Principal,
+  { name, role, teams }: Principal,
   method: SignInMethod,
 ): Promise<string> {
   const token = newToken();
   const lifetimeMs = config.auth.sessionLifetimeMs;
   const seal = sealOf(token, config.auth, method, name);
   await store.access.addSession(
-    { tokenHash: hashToken(token), name, role, method, seal, expiresAt: now + lifetimeMs },
+    { tokenHash: hashToken(token), name, role, teams, method, seal, expiresAt: now + lifetimeMs },
     now,
   );
   return writeCookie(request, config, { name: SESSION_COOKIE, value: token, lifetimeMs });
@@ -47,7 +47,7 @@ export async function sessionHolder(
   if (session === null || session.seal !== sealOf(token, config.auth, session.method, session.name))
     return null;
   const role = ROLES.find((known) => known === session.role);
-  return role ? { name: session.name, role } : null;
+  return role ? { name: session.name, role, teams: session.teams } : null;
 }
 
 /** Returns the cookie to set. */

@@ -1,8 +1,11 @@
 import { presentAlert, presentRetirement, presentSilence, toInstant } from '@tideline/api';
+import { mayCoverTeam } from '@tideline/core';
 import { readCoverage } from '@tideline/store';
 import { authorOf, recordChange } from '../access/authorship';
+import { confinedMatch } from '../access/team-limits';
 import { ApiError, found, quoted } from '../http/errors';
 import { pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 export async function acknowledgeAlert(call: CallOf<'acknowledgeAlert'>): Answer<'acknowledgeAlert'> {
@@ -17,7 +20,13 @@ export async function acknowledgeAlert(call: CallOf<'acknowledgeAlert'>): Answer
 export async function acknowledgeAlerts(call: CallOf<'acknowledgeAlerts'>): Answer<'acknowledgeAlerts'> {
   const { store, body, now } = call;
   const author = authorOf(call, body.author);
-  const count = await store.alerts.acknowledgeMatching({ ...body, author, at: now });
+  const count = await store.alerts.acknowledgeMatching({
+    ...body,
+    match: confinedMatch(call, body.match),
+    teams: call.config.teams,
+    author,
+    at: now,
+  });
   if (count > 0)
     await recordChange(
       call,
@@ -38,8 +47,17 @@ export async function acknowledgeSeenAlerts(
   return outcome;
 }
 
-export async function listSilences({ store, query, now }: CallOf<'listSilences'>): Answer<'listSilences'> {
-  const { items, nextCursor } = await store.alerts.silences({ ...query, now });
+export async function listSilences({
+  store,
+  config,
+  query,
+  now,
+}: CallOf<'listSilences'>): Answer<'listSilences'> {
+  const { items, nextCursor } = await store.alerts.silences({
+    ...query,
+    team: chosenTeam({ config, query }),
+    now,
+  });
   const breaks = items.length > 0 && !query.ended ? await store.alerts.countBreaks() : null;
   const silences = items.map((silence) => ({
     ...presentSilence(silence, now),
@@ -53,7 +71,10 @@ export async function addSilence(call: CallOf<'addSilence'>): Answer<'addSilence
   const author = authorOf(call, body.author);
   // A start of `now` was read a moment after the call began, and must not leave the silence scheduled.
   const now = Date.now();
-  const silence = await store.alerts.addSilence({ ...body, author, createdAt: now }, body.requestId);
+  const silence = await store.alerts.addSilence(
+    { ...body, match: confinedMatch(call, body.match), author, createdAt: now },
+    body.requestId,
+  );
   if (silence.createdAt === now) await recordChange(call, author, silence.id);
   return { silence: presentSilence(silence, now) };
 }
@@ -93,9 +114,11 @@ export async function endSilence(call: CallOf<'endSilence'>): Answer<'endSilence
 
 export async function listRetirements({
   store,
+  config,
   query,
 }: CallOf<'listRetirements'>): Answer<'listRetirements'> {
-  const retirements = await store.alerts.retirements();
+  const team = chosenTeam({ config, query });
+  const retirements = (await store.alerts.retirements()).filter((one) => mayCoverTeam(team, one));
   return {
     retirements: pageOf(retirements, query).map(presentRetirement),
     ...pageEnd(query, retirements.length),
@@ -105,7 +128,7 @@ export async function listRetirements({
 export async function addRetirement(call: CallOf<'addRetirement'>): Answer<'addRetirement'> {
   const author = authorOf(call, call.body.author);
   const retirement = await call.store.alerts.retire(
-    { ...call.body, author, createdAt: call.now },
+    { ...call.body, match: confinedMatch(call, call.body.match), author, createdAt: call.now },
     call.body.requestId,
   );
   if (retirement.createdAt === call.now) await recordChange(call, author, retirement.id);

@@ -1,11 +1,14 @@
 import { presentChannel, presentDelivery } from '@tideline/api';
+import { isChannelOfTeam } from '@tideline/core';
 import { authorOf, recordChange } from '../access/authorship';
 import { found, quoted } from '../http/errors';
 import { pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
-export async function listChannels({ store, query }: CallOf<'listChannels'>): Answer<'listChannels'> {
-  const channels = await store.alerts.channels();
+export async function listChannels({ store, config, query }: CallOf<'listChannels'>): Answer<'listChannels'> {
+  const team = chosenTeam({ config, query });
+  const channels = (await store.alerts.channels()).filter(({ name }) => isChannelOfTeam(team, name));
   return { channels: pageOf(channels, query).map(presentChannel), ...pageEnd(query, channels.length) };
 }
 
@@ -18,8 +21,15 @@ export async function testChannel(call: CallOf<'testChannel'>): Answer<'testChan
   return { delivery: presentDelivery(delivery) };
 }
 
-export async function listDeliveries({ store, query }: CallOf<'listDeliveries'>): Answer<'listDeliveries'> {
-  const { items, nextCursor } = await store.alerts.deliveries(query);
+export async function listDeliveries({
+  store,
+  config,
+  query,
+}: CallOf<'listDeliveries'>): Answer<'listDeliveries'> {
+  const { items, nextCursor } = await store.alerts.deliveries({
+    ...query,
+    team: chosenTeam({ config, query }),
+  });
   return { deliveries: items.map(presentDelivery), nextCursor };
 }
 

@@ -6,9 +6,18 @@ import {
   toInstant,
   toSeconds,
 } from '@tideline/api';
-import type { ChartRange, PartitionPoint, TimeRange, TopicPoint } from '@tideline/store';
+import { isOfTeam } from '@tideline/core';
+import {
+  type ChartRange,
+  type PartitionPoint,
+  pageOfThose,
+  type StoredEvent,
+  type TimeRange,
+  type TopicPoint,
+} from '@tideline/store';
 import { checkedRange, presentRange } from '../reads/range';
 import { MAX_MARKS, presentFrame, readMarks, readSubscriptionSeries } from '../reads/series';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 function chartRange(query: TimeRange & { points: number }): ChartRange {
@@ -90,7 +99,14 @@ export async function getVolumeSeries({
   };
 }
 
-export async function listEvents({ store, query }: CallOf<'listEvents'>): Answer<'listEvents'> {
-  const { items, nextCursor } = await store.history.events(query);
+export async function listEvents({ store, config, query }: CallOf<'listEvents'>): Answer<'listEvents'> {
+  const team = chosenTeam({ config, query });
+  const { items, nextCursor } = await (team
+    ? pageOfThose<StoredEvent>(
+        (event) => isOfTeam(team, event),
+        query,
+        (page) => store.history.events({ ...query, ...page }),
+      )
+    : store.history.events(query));
   return { events: items.map((event) => presentEvent(event.cluster, event)), nextCursor };
 }

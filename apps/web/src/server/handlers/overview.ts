@@ -1,5 +1,5 @@
 import { type ApiClusterHealth, type ApiOverview, presentReport, toInstant } from '@tideline/api';
-import { narrowToTeam, silenceState } from '@tideline/core';
+import { isChannelOfTeam, narrowToTeam, silenceState } from '@tideline/core';
 import { allPages } from '@tideline/store';
 import { streamed } from '../http/respond';
 import { awaitedClusters, clustersNamed } from '../reads/clusters';
@@ -39,7 +39,7 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
       store.current.subscriptions({ cluster, team, noDeadline: true, dormant: false, limit: 0 }),
       store.alerts.counts({ cluster, team, state: 'firing' }),
       store.losses.count({ cluster, team, open: true }),
-      allPages((page) => store.alerts.silences({ ended: false, now, ...page })),
+      allPages((page) => store.alerts.silences({ ended: false, now, team, ...page })),
       store.alerts.channels(),
     ]);
   const clusters = states.map((state) => clusterHealth(state, now));
@@ -50,6 +50,9 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
       kind: 'stale' as const,
       message: 'No agent has polled this cluster yet.',
     }));
+  // A shared channel carries a team's alerts too.
+  const isHeard = (channel: string): boolean =>
+    isChannelOfTeam(team, channel) || isChannelOfTeam(team && { ...team, name: null }, channel);
   const overview = {
     now: toInstant(now),
     clusters,
@@ -61,7 +64,9 @@ export async function getOverview(call: CallOf<'getOverview'>): Answer<'getOverv
     openAlerts: alerts.reduce((sum, { count }) => sum + count, 0),
     openLosses,
     activeSilences: silences.filter((silence) => silenceState(silence, now) === 'active').length,
-    failingChannels: channels.filter(({ error }) => error !== null).map(({ name }) => name),
+    failingChannels: channels
+      .filter(({ name, error }) => error !== null && isHeard(name))
+      .map(({ name }) => name),
     blindSpots: [...clusters.flatMap(blindSpotsOf), ...awaited],
   };
   const verdict = verdictOf(overview);

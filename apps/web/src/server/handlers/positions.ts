@@ -1,6 +1,7 @@
 import { presentPush, presentPushedPosition } from '@tideline/api';
 import { authorOf, recordChange } from '../access/authorship';
 import { pageEnd, pageOf } from '../reads/paging';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 /** A push is no decision, and would flood the log of changes. */
@@ -13,8 +14,12 @@ export async function pushPositions({
   return presentPush(body, await store.pushed.push(body, config.clusters, now));
 }
 
-export async function listPositions({ store, query }: CallOf<'listPositions'>): Answer<'listPositions'> {
-  const all = await store.pushed.list(query);
+export async function listPositions({
+  store,
+  config,
+  query,
+}: CallOf<'listPositions'>): Answer<'listPositions'> {
+  const all = await store.pushed.list({ ...query, team: chosenTeam({ config, query }) });
   return { positions: pageOf(all, query).map(presentPushedPosition), ...pageEnd(query, all.length) };
 }
 

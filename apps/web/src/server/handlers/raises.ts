@@ -2,10 +2,14 @@ import { presentHold, presentRaise } from '@tideline/api';
 import { authorOf, recordChange } from '../access/authorship';
 import { found, quoted } from '../http/errors';
 import { findSubscription } from '../reads/lookup';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
-export async function listRaises({ store, query, now }: CallOf<'listRaises'>): Answer<'listRaises'> {
-  const { items, nextCursor } = await store.raises.list(query, now);
+export async function listRaises({ store, config, query, now }: CallOf<'listRaises'>): Answer<'listRaises'> {
+  const { items, nextCursor } = await store.raises.list(
+    { ...query, team: chosenTeam({ config, query }) },
+    now,
+  );
   return { raises: items.map(presentRaise), nextCursor };
 }
 
@@ -17,8 +21,8 @@ export async function keepRaise(call: CallOf<'keepRaise'>): Answer<'keepRaise'> 
   return { raise: presentRaise(raise) };
 }
 
-export async function listHolds({ store, query }: CallOf<'listHolds'>): Answer<'listHolds'> {
-  const { items, nextCursor } = await store.raises.holds(query);
+export async function listHolds({ store, config, query }: CallOf<'listHolds'>): Answer<'listHolds'> {
+  const { items, nextCursor } = await store.raises.holds({ ...query, team: chosenTeam({ config, query }) });
   return { holds: items.map(presentHold), nextCursor };
 }
 

@@ -1,9 +1,11 @@
 import { type ApiClusterStatus, presentChannel, toInstant, toSeconds } from '@tideline/api';
+import { isChannelOfTeam } from '@tideline/core';
 import type { ClusterState, LeaseState } from '@tideline/store';
 import type { Context } from '../context';
 import { awaitedClusters } from '../reads/clusters';
 import { countByStatus } from '../reads/counts';
 import { clusterHealth } from '../reads/freshness';
+import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
 async function clusterStatus(
@@ -34,12 +36,13 @@ export async function getStatus(call: CallOf<'getStatus'>): Answer<'getStatus'> 
     store.size(),
     store.alerts.channels(),
   ]);
+  const team = chosenTeam(call);
   return {
     now: toInstant(now),
     clusters: await Promise.all(states.map((state) => clusterStatus(call, state, leases))),
     awaitedClusters: awaitedClusters(call, states),
     database: { kind: size.dialect, sizeBytes: size.bytes, maxBytes: config.history.maxBytes },
-    channels: channels.map(presentChannel),
+    channels: channels.filter(({ name }) => isChannelOfTeam(team, name)).map(presentChannel),
   };
 }
 

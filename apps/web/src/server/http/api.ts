@@ -1,6 +1,7 @@
 import { accessOf } from '@tideline/api';
 import { assertSameSite } from '../access/guards';
 import { authorize } from '../access/identity';
+import { assertWithinTeams } from '../access/team-limits';
 import { handlers } from '../handlers';
 import type { Call } from '../handlers/handler';
 import { readBody, readQuery } from './input';
@@ -21,6 +22,7 @@ export const answerApi = guardedRoute(async (request, context) => {
 
   const cookies: string[] = [];
   const call = { ...context, request, operation, user, id, query, body, cookies };
+  await assertWithinTeams(call);
   // The schemas that checked the input are the ones from which the handler's types are made.
   const handle = handlers[operation] as AnyHandler;
   if (endpoint.rows && query.format === 'csv') {

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   API_ROOT,
   type ApiBody,
@@ -14,9 +16,11 @@ import { answerApi } from '../http/api';
 import { sharedStore } from '../store';
 
 /** Publishes a config whose SQLite database lasts as long as the test file. */
-export function temporaryConfig(): Config {
+export function temporaryConfig(file?: object): Config {
   const directory = temporaryFolderForFile();
-  const config = loadConfig({ webhook: 'http://127.0.0.1/never-sent' }, { directory, env: {} });
+  if (file) writeFileSync(join(directory, 'tideline.yaml'), JSON.stringify(file));
+  const flags = { webhook: 'http://127.0.0.1/never-sent', ...(file && { config: 'tideline.yaml' }) };
+  const config = loadConfig(flags, { directory, env: {} });
   publishConfig(config);
   afterAll(async () => {
     await (await sharedStore()).close();

@@ -15,14 +15,21 @@ type Routing = Pick<AlertPolicy, 'channels' | 'fallbackChannels' | 'teams'>;
 export function fallbackChannelsOf(routing: Routing): ChannelSummary[] {
   const { channels, fallbackChannels } = routing;
   if (fallbackChannels) return channels.filter(({ name }) => fallbackChannels.includes(name));
-  return lastResorts(routing).slice(0, 1);
+  const { shared, ofTeams } = lastResorts(routing);
+  return [...shared, ...ofTeams].slice(0, 1);
 }
 
-/** A team's channel comes last: it hears of others only when a page would otherwise reach nobody. */
-function lastResorts({ channels, teams = NO_TEAMS }: Routing): ChannelSummary[] {
-  const ofTeams = new Set(teams.flatMap((team) => team.channels));
-  const rank = ({ name, pager }: ChannelSummary): number => (ofTeams.has(name) ? 2 : 0) + (pager ? 0 : 1);
-  return channels.toSorted((a, b) => rank(a) - rank(b));
+/** Pagers first. A team's channel hears of others only when a page would otherwise reach nobody. */
+function lastResorts({
+  channels,
+  teams = NO_TEAMS,
+}: Routing): Record<'shared' | 'ofTeams', ChannelSummary[]> {
+  const owned = new Set(teams.flatMap((team) => team.channels));
+  const sorted = channels.toSorted((a, b) => Number(b.pager) - Number(a.pager));
+  return {
+    shared: sorted.filter(({ name }) => !owned.has(name)),
+    ofTeams: sorted.filter(({ name }) => owned.has(name)),
+  };
 }
 
 /** By channel. A team stands for a route of its own. */
@@ -39,6 +46,8 @@ export class Router {
   private readonly undelivered: Map<string, UndeliveredPage[]>;
   /** The channels for a page that has nowhere else to go, in the order that they are tried. */
   private readonly fallbacks: ChannelSummary[][];
+  /** Only one of these is tried, or an outage of the network would end with every team paged for one reader. */
+  private readonly standIns: ChannelSummary[];
   private readonly routed: { channel: ChannelSummary; routes: Route[] }[];
 
   constructor(
@@ -47,25 +56,30 @@ export class Router {
   ) {
     this.undelivered = groupBy(undelivered, ({ alertId }) => alertId);
     const first = fallbackChannelsOf(policy);
-    const others = lastResorts(policy);
+    const { shared, ofTeams } = lastResorts(policy);
     const naming = routesByChannel(policy);
     this.routed = policy.channels.map((channel) => ({
       channel,
       routes: naming.get(channel.name)?.map(({ route }) => route) ?? [EVERY_ALERT],
     }));
-    this.fallbacks = first.length > 0 ? [first, ...others.map((channel) => [channel])] : [];
+    this.fallbacks = first.length > 0 ? [first, ...shared.map((channel) => [channel])] : [];
+    this.standIns = first.length > 0 ? ofTeams : [];
   }
 
   channelsFor(alert: TrackedAlert): ChannelSummary[] {
     const chosen = this.routedTo(alert);
     const isTaken = chosen.length > 0;
-    for (const next of alert.pages ? this.fallbacks : []) {
-      if (chosen.some(({ name }) => (this.stateOf(alert, name) ?? 'waiting') === 'waiting')) break;
-      chosen.push(...next.filter((channel) => !chosen.includes(channel)));
-    }
+    const isUnheard = (): boolean =>
+      alert.pages && chosen.every(({ name }) => (this.stateOf(alert, name) ?? 'waiting') !== 'waiting');
+    const untried = (channels: ChannelSummary[]): ChannelSummary[] =>
+      channels.filter((channel) => !chosen.includes(channel));
+    for (const next of this.fallbacks) if (isUnheard()) chosen.push(...untried(next));
+    if (isUnheard()) chosen.push(...untried(this.standIns).slice(0, 1));
     // Someone is told of every loss, and a pager hears only of those that page.
     const untold = !isTaken && alert.kind === 'data-lost' && chosen.every(({ pager }) => pager);
-    const messenger = untold ? this.fallbacks.flat().find(({ pager }) => !pager) : undefined;
+    const messenger = untold
+      ? [...this.fallbacks.flat(), ...this.standIns].find(({ pager }) => !pager)
+      : undefined;
     // These come last, or a channel that asked only for stalls would stand in for the page of a deadline.
     const ofMilder = alert.covers.flatMap((kind) => this.routedTo({ ...alert, kind }));
     return [...new Set([...chosen, ...(messenger ? [messenger] : []), ...ofMilder])];
