@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /**
@@ -44,3 +44,4 @@ await build({
   logLevel: 'warning',
 });
 chmodSync('dist/cli.mjs', 0o755);
+copyFileSync('deploy/grafana/dashboard.json', 'dist/grafana-dashboard.json');

@@ -27,5 +27,6 @@ export type { SteadyProducer } from './stage/steady-producer';
 export { type StreamsApp, type StreamsOptions, startStreamsApp } from './stage/streams-app';
 export { joinClassicGroup, joinStreamsGroup } from './stage/unusual-members';
 export { type LabKubernetes, startKubernetes } from './start-kubernetes';
+export { type RunningPrometheus, startPrometheus } from './start-prometheus';
 export { canStartS3, type LabS3, startS3 } from './start-s3';
 export { waitFor } from './wait-for';

@@ -38,6 +38,7 @@ afterAll(async () => {
 
 it('ships the build alone, with no native code of this machine', () => {
   expect(shipped.filter((path) => !/^(dist\/|package\.json$|README\.md$|LICENSE$)/.test(path))).toEqual([]);
+  expect(shipped).toContain('dist/grafana-dashboard.json');
   expect(shipped.filter((path) => path.endsWith('.node'))).toEqual([]);
 });
 

@@ -13,6 +13,7 @@ import { addConfigCommand } from './config';
 import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addForgetCommand } from './forget';
+import { addGrafanaCommand } from './grafana';
 import { addHoldCommand } from './hold';
 import { addMoveCommand } from './move';
 import { addPositionCommand } from './position';
@@ -58,6 +59,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addDoctorCommand,
   addConfigCommand,
   addAuthCommand,
+  addGrafanaCommand,
   addBackupCommand,
   addMoveCommand,
   addForgetCommand,

@@ -1,12 +1,10 @@
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Report } from '@tideline/api';
 import { loadConfig, newToken } from '@tideline/config';
 import { DAY, HOUR, SECOND } from '@tideline/core';
-import { freePort, waitFor } from '@tideline/lab';
+import { type RunningPrometheus, startPrometheus, waitFor } from '@tideline/lab';
 import { SimulatedCluster } from '@tideline/lab/simulated';
 import { openStore } from '@tideline/store';
 import { temporaryFolderForFile } from '@tideline/testing';
@@ -22,8 +20,7 @@ const directory = temporaryFolderForFile();
 const config = loadConfig({}, { directory, env: {} });
 const token = newToken();
 let tideline: RunningTideline;
-let prometheus: ChildProcess;
-let prometheusAddress: string;
+let prometheus: RunningPrometheus;
 
 beforeAll(async () => {
   await recordStory(config, Date.now());
@@ -38,23 +35,11 @@ beforeAll(async () => {
     static_configs: [{ targets: [new URL(tideline.url).host] }],
   };
   const global = { scrape_interval: '2s', evaluation_interval: '1s' };
-  writeFileSync(
-    join(directory, 'prometheus.yml'),
-    JSON.stringify({ global, rule_files: [RULES], scrape_configs: [scrape] }),
-  );
-  prometheusAddress = `127.0.0.1:${await freePort()}`;
-  prometheus = spawn(
-    'prometheus',
-    ['--config.file=prometheus.yml', '--storage.tsdb.path=tsdb', `--web.listen-address=${prometheusAddress}`],
-    {
-      cwd: directory,
-      stdio: 'ignore',
-    },
-  );
+  prometheus = await startPrometheus(directory, { global, rule_files: [RULES], scrape_configs: [scrape] });
 });
 
 afterAll(async () => {
-  if (prometheus?.kill()) await once(prometheus, 'exit');
+  await prometheus?.stop();
   await tideline?.stop();
 });
 
@@ -67,7 +52,7 @@ async function ask(
   at = Date.now(),
 ): Promise<{ metric: Record<string, string>; value: [number, string] }[]> {
   const answer = await fetch(
-    `http://${prometheusAddress}/api/v1/query?${new URLSearchParams({ query, time: String(at / 1000) })}`,
+    `${prometheus.url}/api/v1/query?${new URLSearchParams({ query, time: String(at / 1000) })}`,
   ).catch(() => null);
   return answer?.ok ? (await answer.json()).data.result : [];
 }
