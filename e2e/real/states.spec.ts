@@ -85,6 +85,10 @@ test('a viewer signs in, returns to the link, sees that Kafka is unreachable, an
   await settled(page);
   await expectAccessible(page, 'an unreachable cluster');
 
+  await page.getByRole('link', { name: 'Storage' }).click();
+  await expect(page.getByText('Kafka is unreachable.')).toBeVisible();
+  await expect(panel(page, 'Topics')).toContainText(/Not known.*127\.0\.0\.1/);
+
   await page.getByRole('button', { name: 'Sign out' }).click();
   await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible();
 });

@@ -103,7 +103,48 @@ test('a legend entry isolates its line, Ctrl adds another, and colours stay', as
   await expect(lines).toHaveAttribute('stroke', color);
   await chart.getByRole('button', { name: 'P5' }).click({ modifiers: ['ControlOrMeta'] });
   await expect(lines).toHaveCount(2);
-  await expect(chart.getByText('retention.bytes 40 GiB')).toBeVisible();
+});
+
+test('a size chart draws the limit of its time, and a tooltip gives it exactly', async ({ page }) => {
+  // The demo raised this limit from 24 GiB, 22 days ago.
+  for (const [range, limit] of [
+    ['from=now-25d&to=now-23d', '24 GiB (25,769,803,776 B)'],
+    ['from=now-1d&to=now', '40 GiB (42,949,672,960 B)'],
+  ] as const) {
+    await page.goto(`/topic?cluster=production&topic=clickstream&${range}&refresh=off`);
+    const chart = panel(page, 'Size, by partition');
+    await pointAt(page, chart, 0.6);
+    await expect(chart.getByRole('tooltip')).toContainText(`retention.bytes${limit}`);
+  }
+});
+
+test('Trends has one period, which goes to a topic and back, and a zoom refines it', async ({ page }) => {
+  await page.goto('/trends?period=30d&refresh=off');
+  const picker = page.getByRole('button', { name: /^Time range/ });
+  const figure = (label: string): Locator =>
+    panel(page, 'Summary')
+      .locator('dl > div')
+      .filter({ has: page.getByText(label, { exact: true }) })
+      .locator('dd')
+      .first();
+  await expect(figure('Losses')).toHaveText('1');
+  const row = rows(panel(page, 'Topic growth')).filter({ hasText: 'clickstream' });
+  const growth = await row.getByRole('cell').nth(2).innerText();
+  await row.getByRole('link').click();
+  await expect(panel(page, 'Size, in total')).toBeVisible();
+  await expect(figure('Growth')).toHaveText(growth.split('\n')[0]!);
+
+  await page.getByRole('link', { name: 'Trends' }).click();
+  await expect(figure('Losses')).toHaveText('1');
+  await expect(picker).toContainText('Last 30d');
+  const counts = panel(page, 'Alerts and losses');
+  await expect(counts).toContainText('steps of 6h');
+  await pointAt(page, counts, 0.85);
+  await page.mouse.down();
+  await pointAt(page, counts, 0.89);
+  await page.mouse.up();
+  await expect(counts).toContainText(/steps of \d+m/);
+  await expect(figure('Losses')).toHaveText('0');
 });
 
 test('refresh can be turned off and asked for, and the old chart stays while it loads', async ({ page }) => {

@@ -18,7 +18,7 @@ export { isStale, staleMessage } from './read/staleness';
 export { Checkpoints } from './records/checkpoints';
 export type { ReviewScope } from './review/review-reads';
 export { readWeeklyReport } from './review/weekly-report';
-export { countFromEach } from './trends/totals';
+export { sortIntoSteps } from './trends/steps';
 export * from './types/charts';
 export * from './types/common';
 export * from './types/current';

@@ -26,7 +26,6 @@ import { subscriptionSamples, subscriptionsSeen } from './read/replay';
 import { readVolumeShares } from './read/volume-shares';
 import { ReviewReads } from './review/review-reads';
 import * as sentReports from './review/sent-reports';
-import { readWatchedMs } from './review/watched-time';
 import { TrendReads } from './trends/trend-reads';
 import type { Lease, MemoryRecord } from './types/writes';
 import { PollWriter, readLastPoll } from './write/poll-writer';
@@ -52,7 +51,6 @@ const HISTORY_READS = {
   traffic: readTraffic,
   stopQuestion,
   retentionQuestion,
-  watchedMs: readWatchedMs,
   subscriptionsSeen,
   subscriptionSamples,
 };

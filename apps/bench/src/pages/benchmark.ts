@@ -18,7 +18,7 @@ export async function benchPages(run: Run): Promise<Findings> {
 
 export async function benchReview(run: Run): Promise<Findings> {
   const plan = reviewPlan(run.small ? SMALL_PLAN : FULL_PLAN);
-  const work = `The review and the weekly report at ${count(plan.topics * plan.groups)} subscriptions, 95%`;
+  const work = `The review, the weekly report, Trends and Storage at ${count(plan.topics * plan.groups)} subscriptions, 95%`;
   return findingsOf(work, plan.rounds, await measurePages(plan, reviewRequests, run));
 }
 

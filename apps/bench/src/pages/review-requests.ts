@@ -6,6 +6,11 @@ const BY_TEAM = [
   ['review, topics', '/review/topics?limit=15'],
   ['review, storage', '/review/teams?limit=10'],
   ['weekly report', '/weekly-report?'],
+  ['trends', '/trends?period=7d'],
+  ['trends, groups', '/trends/groups?limit=10'],
+  ['trends, topics', '/trends/topics?limit=10'],
+  ['storage, volumes', '/volumes?'],
+  ['storage, topics', '/topics?limit=20&sort=growth'],
 ];
 
 export function reviewRequests(): [string, string][] {

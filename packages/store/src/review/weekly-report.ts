@@ -22,7 +22,7 @@ async function unwatchedIn(store: Store, { cluster }: ReviewScope, period: TimeR
   const phrases: string[] = [];
   for (const state of await store.current.clusters()) {
     if (cluster !== undefined && state.cluster !== cluster) continue;
-    const gapMs = period.to - period.from - (await store.history.watchedMs(state.cluster, period));
+    const gapMs = period.to - period.from - (await store.trends.watchedMs(state.cluster, period));
     if (gapMs >= LEAST_GAP_MS + state.intervalMs)
       phrases.push(
         `about ${formatDuration(gapMs - (gapMs % HOUR))} in which ${state.cluster} was not watched`,

@@ -52,16 +52,20 @@ export async function readClusterHistories(
   return histories;
 }
 
-/** How much of the range lay within an interval of a poll that succeeded. */
-export function watchedMs({ readings }: ClusterHistory, { from, to }: TimeRange): number {
-  let total = 0;
+/** How much of a period was covered by polls that could read the cluster. */
+export function watchedMs({ readings }: ClusterHistory, period: TimeRange): number {
+  let [total, coveredTo] = [0, period.from];
   for (const { firstAt, lastAt, intervalMs, rollup, failedShare } of readings) {
-    const endAt = lastAt + intervalMs;
-    const polledShare = Math.min(1, ((rollup?.polls ?? 1) * intervalMs) / (endAt - firstAt));
-    total +=
-      Math.max(0, Math.min(endAt, to) - Math.max(firstAt, from)) * polledShare * (1 - failedShare) || 0;
+    // A poll may be as late again as its interval.
+    const from = firstAt - coveredTo <= intervalMs ? coveredTo : firstAt;
+    coveredTo = Math.max(coveredTo, Math.min(period.to, lastAt + intervalMs));
+    const polledShare = Math.min(
+      1,
+      (((rollup?.polls ?? 1) + 1) * intervalMs) / (lastAt + intervalMs - firstAt),
+    );
+    total += Math.max(0, coveredTo - from) * polledShare * (1 - failedShare) || 0;
   }
-  return Math.round(Math.min(total, to - from));
+  return Math.round(total);
 }
 
 /**

@@ -2,11 +2,18 @@ import { DAY, HOUR, STATUSES } from '@tideline/core';
 import { fromStoredText, nameKey } from '../database/text';
 import { keyOf } from '../series/keys';
 import { startOf } from '../series/time';
-import type { GroupKey } from '../types/common';
+import type { GroupKey, TimeRange } from '../types/common';
 import type { GroupTrend } from '../types/trends';
 import type { KeptReads } from './kept-reads';
 import { periodLosses } from './period-losses';
-import { attendedSubscriptions, clusterName, compareKnown, groupsOf, type TrendScope } from './periods';
+import {
+  amongKeys,
+  attendedSubscriptions,
+  clusterName,
+  compareKnown,
+  groupsOf,
+  type TrendScope,
+} from './periods';
 import { readWorst, type Worst, worstOf } from './worst';
 
 /** With the worst figures of the hour in progress. */
@@ -18,14 +25,12 @@ interface SubscriptionRow extends Worst {
   firstAt: number;
 }
 
-/** More names than this are quicker to leave in than to look up. */
-const MOST_NAMES = 1000;
 /** A consumer that resets after a loss is well again by the next poll, so its status need not show the loss. */
 const LOST: Worst = { headroomMs: 0, retentionUsed: null, status: STATUSES.indexOf('lost') };
 
 async function readSubscriptions(scope: TrendScope, among?: readonly GroupKey[]): Promise<SubscriptionRow[]> {
   const filter = (await attendedSubscriptions(scope)).add('s."firstAt" <= ?', scope.to);
-  if (among && among.length <= MOST_NAMES) filter.oneOf('s."groupKey"', among.map(keyOf.group));
+  amongKeys(filter, 's."groupKey"', among?.map(keyOf.group));
   return scope.sql.query(
     `SELECT s."id", s."clusterId", s."groupName", s."topic", s."firstAt", c."hourHeadroomMs" AS "headroomMs",
        c."hourRetentionUsed" AS "retentionUsed", c."hourStatus" AS "status"
@@ -46,7 +51,7 @@ async function seriesWithLoss(scope: TrendScope): Promise<Set<number>> {
 
 /** The finished days of the period, and the rest. */
 async function readSealed(
-  { sql, from, to, polledAt }: TrendScope,
+  { sql, from, to, polledAt, sealing }: TrendScope,
   ids: readonly number[],
   kept: KeptReads<Map<number, Worst>>,
 ): Promise<Map<number, Worst>[]> {
@@ -55,11 +60,16 @@ async function readSealed(
   const last = to >= polledAt ? startOf('day', to) + DAY - 1 : startOf('hour', to) + HOUR - 1;
   // An hour is sealed a little after its end.
   const recentFrom = Math.max(first, startOf('day', polledAt - HOUR));
-  const finished = { from: first, to: Math.min(last, recentFrom - 1) };
-  const rows = (ids.length * (finished.to - first)) / DAY;
+  const series = nameKey(ids.join());
+  const read = (span: TimeRange, version = ''): Promise<Map<number, Worst>> =>
+    kept.read(
+      `${span.from} ${span.to} ${version} ${series}`,
+      (ids.length * (span.to - span.from)) / DAY,
+      () => readWorst(sql, ids, span),
+    );
   return [
-    await kept.read(nameKey(first, finished.to, ids.join()), rows, () => readWorst(sql, ids, finished)),
-    await readWorst(sql, ids, { from: recentFrom, to: last }),
+    await read({ from: first, to: Math.min(last, recentFrom - 1) }),
+    await read({ from: recentFrom, to: last }, sealing),
   ];
 }
 

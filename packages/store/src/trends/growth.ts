@@ -6,7 +6,7 @@ import type { TimeRange } from '../types/common';
 import type { Growth, GrowthQuery, TopicGrowth } from '../types/trends';
 import type { KeptReads } from './kept-reads';
 import { type Peak, readPeaks } from './peaks';
-import { clusterName, seriesInScope, type TrendScope } from './periods';
+import { amongKeys, clusterName, seriesInScope, type TrendScope } from './periods';
 
 /** A day, less the hour by which the last poll before each end of it can differ. */
 const LEAST_SPAN_MS = DAY - HOUR;
@@ -50,6 +50,8 @@ async function readFirstDays({ sql, clusters }: TrendScope): Promise<Map<number,
 async function readLives(scope: TrendScope, { topic, among }: Choice): Promise<Life[]> {
   const names = [...scope.clusters.values()].map(({ name }) => name);
   const filter = (await seriesInScope(scope, 'topic')).named('s."topicKey"', 'topic', topic, names);
+  const keys = among?.map(keyOf.topic);
+  amongKeys(filter, 's."topicKey"', keys);
   const lives = await scope.sql.query<Life>(
     `SELECT s."id", s."key", s."clusterId", s."topic", s."goneAt", c."sizeBytes",
        coalesce(${ofFirstDay('TopicRollup', 'firstAt')}, s."firstAt") AS "firstAt",
@@ -57,7 +59,7 @@ async function readLives(scope: TrendScope, { topic, among }: Choice): Promise<L
      FROM "Series" s LEFT JOIN "CurrentTopic" c ON c."seriesId" = s."id" WHERE ${filter.sql} ORDER BY s."id"`,
     filter.values,
   );
-  const wanted = among && new Set(among.map(keyOf.topic));
+  const wanted = keys && new Set(keys);
   return lives.filter(
     ({ key, clusterId, firstAt }) =>
       (wanted?.has(key) ?? true) && scope.clusters.get(clusterId)?.goneAt === null && firstAt <= scope.to,
@@ -72,11 +74,14 @@ function peaksAt(
   at: number,
 ): Promise<Map<number, Peak>> {
   const ids = lives.map(({ id }) => id);
-  if (at >= scope.polledAt - HOUR) return readPeaks(scope.sql, ids, at);
-  const hour = startOf('hour', at);
-  return kept.read(nameKey(hour, ids.join()), ids.length * ROWS_PER_PEAK, () =>
-    readPeaks(scope.sql, ids, hour),
+  const until = at >= scope.polledAt ? scope.polledAt : startOf('hour', at);
+  // What is sealed by the latest poll changes only with the next sealing.
+  const key = nameKey(
+    at >= scope.polledAt ? 'latest' : until,
+    at >= scope.polledAt - DAY ? scope.sealing : '',
+    ids.join(),
   );
+  return kept.read(key, ids.length * ROWS_PER_PEAK, () => readPeaks(scope.sql, ids, until));
 }
 
 function wasDeleted({ goneAt }: Life, { to }: TimeRange): boolean {

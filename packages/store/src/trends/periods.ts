@@ -1,10 +1,13 @@
 import { groupBy } from '@tideline/core';
+import { placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText } from '../database/text';
 import { Filter } from '../read/filter';
 import { whereTeam } from '../read/owned';
 import type { TimeRange } from '../types/common';
 import type { TrendQuery } from '../types/trends';
+
+const MOST_KEYS = 500;
 
 export interface TrendCluster {
   id: number;
@@ -15,6 +18,8 @@ export interface TrendCluster {
   firstAt: number;
   goneAt: number | null;
   polledAt: number | null;
+  /** The last poll that is in roll-ups. */
+  sealedAt: number | null;
 }
 
 /** A query, with its times in whole milliseconds, and the clusters that it takes. */
@@ -23,15 +28,18 @@ export interface TrendScope extends TrendQuery {
   clusters: Map<number, TrendCluster>;
   /** The latest poll of any of them; 0 before the first. */
   polledAt: number;
+  /** Changes when an hour has been sealed, and so tells whether a kept reading of recent roll-ups still holds. */
+  sealing: string;
 }
 
 export async function trendScope(sql: Sql, { from, to, cluster, team }: TrendQuery): Promise<TrendScope> {
   const filter = new Filter().cluster('c."id"', cluster);
   const rows = await sql.query<TrendCluster>(
     `SELECT c."id", c."name", s."id" AS "seriesId", s."key", s."firstAt", s."goneAt",
-       (SELECT p."sampledAt" FROM "Poll" p WHERE p."clusterId" = c."id" AND p."number" = c."lastPoll") AS "polledAt"
+       (SELECT p."sampledAt" FROM "Poll" p WHERE p."clusterId" = c."id" AND p."number" = c."lastPoll") AS "polledAt",
+       (SELECT max(p."sampledAt") FROM "Poll" p WHERE p."clusterId" = c."id" AND p."sealed" = ?) AS "sealedAt"
      FROM "Cluster" c CROSS JOIN "Series" s WHERE s."clusterId" = c."id" AND s."kind" = 'cluster' AND ${filter.sql}`,
-    filter.values,
+    [true, ...filter.values],
   );
   return {
     sql,
@@ -41,6 +49,7 @@ export async function trendScope(sql: Sql, { from, to, cluster, team }: TrendQue
     team,
     clusters: new Map(rows.map((row) => [row.id, { ...row, name: fromStoredText(row.name) }])),
     polledAt: Math.max(0, ...rows.map(({ polledAt }) => polledAt ?? 0)),
+    sealing: rows.map(({ sealedAt }) => sealedAt).join(),
   };
 }
 
@@ -62,6 +71,13 @@ export async function attendedSubscriptions(scope: TrendScope): Promise<Filter> 
   return (await seriesInScope(scope, 'subscription')).add(
     'c."dormant" IS NOT TRUE AND c."retired" IS NOT TRUE',
   );
+}
+
+/** Narrows by the keys of a few names. Very many are quicker to leave in than to look up. */
+export function amongKeys(filter: Filter, column: string, keys: readonly string[] | undefined): Filter {
+  return keys && keys.length <= MOST_KEYS
+    ? filter.add(`${column} IN ${placeholders(keys)}`, ...keys)
+    : filter;
 }
 
 export function isWithin({ from, to }: TimeRange, at: number): boolean {

@@ -5,6 +5,7 @@ import type { Resolution } from '../read/series-history';
 import { periodBefore, type TrendPoint } from '../types/trends';
 import { type ClusterHistory, type ClusterReading, readClusterHistories, readingAt } from './cluster-history';
 import { isWithin, type TrendScope } from './periods';
+import { sortIntoSteps } from './steps';
 import { readTeamSizes, type TeamTopic, teamTopics } from './team-sizes';
 
 /** A team's size is summed from its topics, so a large team gets fewer points, and no single polls. */
@@ -91,19 +92,16 @@ export async function readSizeChart(scope: TrendScope, maxPoints: number): Promi
     : (reading: ClusterReading): number => reading.sizeBytes;
   const total = (readings: ClusterReading[] | string): number | null =>
     typeof readings === 'string' ? null : sumKnown(readings, sizeOf);
-  const all = topics
-    ? []
-    : histories.flatMap(({ readings }) => readings).filter(({ lastAt }) => lastAt >= from);
-  const points = moments.map(({ at, now, before }, index) => {
-    const nextAt = moments[index + 1]?.at ?? Infinity;
-    return {
-      at,
-      sizeBytes: total(now),
-      sizeBytesBefore: total(before),
-      leastHeadroomMs: leastKnown(all, ({ lastAt, leastHeadroomMs }) =>
-        lastAt >= at && lastAt < nextAt ? orNull(leastHeadroomMs) : null,
-      ),
-    };
-  });
+  const inSteps = sortIntoSteps(
+    moments,
+    topics ? [] : histories.flatMap(({ readings }) => readings),
+    ({ lastAt }) => lastAt,
+  );
+  const points = moments.map(({ at, now, before }, index) => ({
+    at,
+    sizeBytes: total(now),
+    sizeBytesBefore: total(before),
+    leastHeadroomMs: leastKnown(inSteps[index] ?? [], (reading) => orNull(reading.leastHeadroomMs)),
+  }));
   return { stepMs, points, histories };
 }

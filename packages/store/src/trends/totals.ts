@@ -3,17 +3,24 @@ import { startOf } from '../series/time';
 import { type PeriodTotals, periodBefore, type TrendTotals } from '../types/trends';
 import { type ClusterHistory, watchedMs } from './cluster-history';
 import { type KeptPeaks, readGrowth } from './growth';
-import { nearMisses } from './near-misses';
+import type { KeptReads } from './kept-reads';
+import { nearMisses, type RunEnd } from './near-misses';
 import { type PeriodLoss, periodLosses } from './period-losses';
 import { isWithin, type TrendScope } from './periods';
 import { readSizeChart } from './size-chart';
+import { sortIntoSteps } from './steps';
+
+interface Kept {
+  peaks: KeptPeaks;
+  runEnds: KeptReads<RunEnd[]>;
+}
 
 /** Each figure comes from the function that lists its rows, so that a total cannot differ from its table. */
 async function totalsOf(
   scope: TrendScope,
   histories: readonly ClusterHistory[],
   losses: readonly PeriodLoss[],
-  peaks: KeptPeaks,
+  { peaks, runEnds }: Kept,
 ): Promise<PeriodTotals> {
   const topics = await readGrowth(scope, peaks);
   const times = histories.flatMap(({ readings }) => readings.map(({ lastAt }) => lastAt));
@@ -29,38 +36,21 @@ async function totalsOf(
     sizeBytes: sumKnown(topics, (topic) => topic.sizeBytes),
     growthBytes: sumKnown(topics, (topic) => topic.growth?.bytes ?? null),
     topicsWithoutGrowth: topics.filter(({ growth }) => growth === null).length,
-    nearMisses: (await nearMisses(scope)).length,
+    nearMisses: (await nearMisses(scope, runEnds)).length,
     losses: losses.length,
     lostOffsets: losses.reduce((sum, loss) => sum + BigInt(loss.lostOffsets), 0n),
   };
 }
 
-export async function trendTotals(
-  scope: TrendScope,
-  maxPoints: number,
-  peaks: KeptPeaks,
-): Promise<TrendTotals> {
+export async function trendTotals(scope: TrendScope, maxPoints: number, kept: Kept): Promise<TrendTotals> {
   const { stepMs, points, histories } = await readSizeChart(scope, maxPoints);
   const before = { ...scope, ...periodBefore(scope) };
   const losses = await periodLosses(scope);
-  const counts = countFromEach(
-    points,
-    losses.map(({ openedAt }) => openedAt),
-  );
+  const inSteps = sortIntoSteps(points, losses, ({ openedAt }) => openedAt);
   return {
-    period: await totalsOf(scope, histories, losses, peaks),
-    before: await totalsOf(before, histories, await periodLosses(before), peaks),
+    period: await totalsOf(scope, histories, losses, kept),
+    before: await totalsOf(before, histories, await periodLosses(before), kept),
     stepMs,
-    points: points.map((point, index) => ({ ...point, losses: counts[index] ?? 0 })),
+    points: points.map((point, index) => ({ ...point, losses: inSteps[index]?.length ?? 0 })),
   };
-}
-
-/** How many of the times lie from each point until the next. */
-export function countFromEach(points: readonly { at: number }[], times: readonly number[]): number[] {
-  const counts = points.map(() => 0);
-  for (const time of times) {
-    const index = points.findLastIndex(({ at }) => at <= time);
-    if (index >= 0) counts[index] = (counts[index] ?? 0) + 1;
-  }
-  return counts;
 }

@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database';
+import type { TimeRange } from '../types/common';
 import type {
   GroupTrend,
   GroupTrendQuery,
@@ -8,10 +9,11 @@ import type {
   TrendQuery,
   TrendTotals,
 } from '../types/trends';
+import { readClusterHistories, watchedMs } from './cluster-history';
 import { groupTrends } from './group-trends';
 import { type KeptPeaks, readGrowth } from './growth';
 import { KeptReads } from './kept-reads';
-import { nearMisses } from './near-misses';
+import { nearMisses, type RunEnd } from './near-misses';
 import { trendScope } from './periods';
 import { trendTotals } from './totals';
 import type { Worst } from './worst';
@@ -19,12 +21,26 @@ import type { Worst } from './worst';
 export class TrendReads {
   private readonly worst = new KeptReads<Map<number, Worst>>();
   private readonly peaks: KeptPeaks = new KeptReads();
+  private readonly runEnds = new KeptReads<RunEnd[]>();
 
   constructor(private readonly sql: Sql) {}
 
   /** Against the period before, with a chart of about `maxPoints` at most. */
   async totals(query: TrendQuery, maxPoints: number): Promise<TrendTotals> {
-    return trendTotals(await trendScope(this.sql, query), maxPoints, this.peaks);
+    return trendTotals(await trendScope(this.sql, query), maxPoints, {
+      peaks: this.peaks,
+      runEnds: this.runEnds,
+    });
+  }
+
+  /** How long polls could read the cluster. */
+  async watchedMs(cluster: string, period: TimeRange): Promise<number> {
+    const [history] = await readClusterHistories(
+      await trendScope(this.sql, { ...period, cluster }),
+      period,
+      'hour',
+    );
+    return history ? watchedMs(history, period) : 0;
   }
 
   /** The one source of every figure of past growth. */
@@ -39,6 +55,6 @@ export class TrendReads {
 
   /** The least time left first. */
   async nearMisses(query: TrendQuery): Promise<NearMiss[]> {
-    return nearMisses(await trendScope(this.sql, query));
+    return nearMisses(await trendScope(this.sql, query), this.runEnds);
   }
 }

@@ -1,27 +1,37 @@
 import { type ApiTopicRow, presentRetentionCut, presentTopic, toSeconds } from '@tideline/api';
 import { DAY, readersNotChecked } from '@tideline/core';
-import type { TopicRow } from '@tideline/store';
+import type { TopicKey, TopicRow } from '@tideline/store';
 import { clustersNamed } from '../reads/clusters';
 import { ALL, offsetOf, pageEnd, pageOf, sortKnown } from '../reads/paging';
 import { rangeUpToNow } from '../reads/range';
 import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
-async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promise<ApiTopicRow[]> {
+type GrowthOf = (topic: TopicKey) => number | null;
+
+/** In bytes a day. */
+async function readGrowths(
+  { store, query, now }: CallOf<'listTopics'>,
+  among: TopicRow[],
+): Promise<GrowthOf> {
+  const grown = await store.trends.growth({ ...rangeUpToNow(query, now), cluster: query.cluster, among });
+  const growths = new Map(grown.map(({ cluster, topic, growth }) => [`${cluster} ${topic}`, growth]));
+  return ({ cluster, topic }) => growths.get(`${cluster} ${topic}`)?.bytesPerDay ?? null;
+}
+
+async function presentRows(
+  call: CallOf<'listTopics'>,
+  rows: TopicRow[],
+  growthOf: GrowthOf,
+): Promise<ApiTopicRow[]> {
   const { store, query, now } = call;
   const clusters = await clustersNamed(call, query.cluster);
   const reviews = await store.review.advise(rows, { now, teams: call.config.teams }, query.outage);
-  const grown = await store.trends.growth({
-    ...rangeUpToNow(query, now),
-    cluster: query.cluster,
-    among: rows,
-  });
-  const growths = new Map(grown.map(({ cluster, topic, growth }) => [`${cluster} ${topic}`, growth]));
   return reviews.map(({ topic, evidence, advice: { suggestion, withheld } }) => {
     const cluster = clusters.find((state) => state.cluster === topic.cluster);
     return {
       ...presentTopic(topic.cluster, topic, topic.partitionCount, call.config.teams),
-      growthBytesPerDay: growths.get(`${topic.cluster} ${topic.topic}`)?.bytesPerDay ?? null,
+      growthBytesPerDay: growthOf(topic),
       worstLagSeconds: toSeconds(evidence.worstLagAgeMs),
       evidenceDays: evidence.observedMs / DAY,
       notChecked: cluster ? readersNotChecked(cluster, topic.topic) : [],
@@ -30,11 +40,6 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
     };
   });
 }
-
-const FIGURES = {
-  savings: ({ suggestion }: ApiTopicRow): number | null => suggestion && (suggestion.bytesSaved ?? 0),
-  growth: (row: ApiTopicRow): number | null => row.growthBytesPerDay,
-};
 
 export async function listTopics(call: CallOf<'listTopics'>): Answer<'listTopics'> {
   const { store, query } = call;
@@ -49,10 +54,18 @@ export async function listTopics(call: CallOf<'listTopics'>): Answer<'listTopics
       limit: query.limit,
       offset: offsetOf(query),
     });
-    return { topics: await presentRows(call, page.items), outageSeconds, ...pageEnd(query, page.total) };
+    const topics = await presentRows(call, page.items, await readGrowths(call, page.items));
+    return { topics, outageSeconds, ...pageEnd(query, page.total) };
   }
   // These depend on the allowance and the period that were asked for, so the database cannot sort by them.
-  const rows = await presentRows(call, (await store.current.topics({ ...filter, limit: ALL })).items);
-  const sorted = sortKnown(rows, FIGURES[sort], dir ?? 'desc');
-  return { topics: pageOf(sorted, query), outageSeconds, ...pageEnd(query, rows.length) };
+  const { items } = await store.current.topics({ ...filter, limit: ALL });
+  const growthOf = await readGrowths(call, items);
+  const end = { outageSeconds, ...pageEnd(query, items.length) };
+  if (sort === 'growth') {
+    const page = pageOf(sortKnown(items, growthOf, dir ?? 'desc'), query);
+    return { topics: await presentRows(call, page, growthOf), ...end };
+  }
+  const saved = ({ suggestion }: ApiTopicRow): number | null => suggestion && (suggestion.bytesSaved ?? 0);
+  const rows = sortKnown(await presentRows(call, items, growthOf), saved, dir ?? 'desc');
+  return { topics: pageOf(rows, query), ...end };
 }

@@ -2,12 +2,12 @@ import { type ApiTrends, toInstant, toSeconds } from '@tideline/api';
 import { WEEK } from '@tideline/core';
 import {
   allPages,
-  countFromEach,
   type Growth,
   namesHold,
   type PeriodTotals,
   periodBefore,
   searchWords,
+  sortIntoSteps,
   type TimeRange,
   type TrendQuery,
 } from '@tideline/store';
@@ -61,7 +61,7 @@ export async function getTrends(call: CallOf<'getTrends'>): Answer<'getTrends'> 
   const alertTimes = alerts.flatMap(({ firedAt }) =>
     firedAt !== null && firedAt <= period.to ? firedAt : [],
   );
-  const alertCounts = countFromEach(points, alertTimes);
+  const inSteps = sortIntoSteps(points, alertTimes, (at) => at);
   return {
     current: presentPeriod(period, alertTimes),
     previous: presentPeriod(before, alertTimes),
@@ -71,7 +71,7 @@ export async function getTrends(call: CallOf<'getTrends'>): Answer<'getTrends'> 
       sizeBytes: point.sizeBytes,
       previousSizeBytes: point.sizeBytesBefore,
       leastHeadroomSeconds: toSeconds(point.leastHeadroomMs),
-      alerts: alertCounts[index] ?? 0,
+      alerts: inSteps[index]?.length ?? 0,
       losses: point.losses,
     })),
   };
