@@ -36,6 +36,8 @@ test('Retry-After holds back the whole channel', async () => {
   );
   const rig = await Rig.start({ channels: [hook(receiver)] });
   await rig.stall('a');
+  // A page does not wait long for the answer to another.
+  await waitFor('the refusal', () => rig.logged.join('').includes('HTTP 429'));
   await rig.stall('b');
   await rig.drained();
   const [refused, next] = receiver.requests;
