@@ -39,15 +39,15 @@ function possibleOwners(
   });
 }
 
-/** Of a silence, a retirement or an acknowledgement by pattern. */
+/**
+ * Of a silence, a retirement or an acknowledgement by pattern. A team that it names counts whatever the group, since
+ * that group may be given to the team later.
+ */
 export function reachOf(teams: readonly Team[], { group, cluster, team }: Matcher): Reach {
-  const owners = possibleOwners(teams, listOf(group), listOf(cluster));
-  if (team === undefined) return [...new Set(owners)];
+  if (team === undefined) return [...new Set(possibleOwners(teams, listOf(group), listOf(cluster)))];
   const named = teams.map(({ name }) => name).filter((name) => matchesAny(team, name));
-  // Without a group it covers the messages about a team's topics too.
-  const reached = group === undefined ? named : named.filter((name) => owners.includes(name));
   // A rule may label unowned readers with a name that is no team's, which a wildcard would match.
-  return listOf(team).every((one) => named.includes(one)) ? reached : [...reached, null];
+  return listOf(team).every((one) => named.includes(one)) ? named : [...named, null];
 }
 
 /** A hold is for a reader, and changes a topic. */

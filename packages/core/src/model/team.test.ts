@@ -77,6 +77,7 @@ describe('how far a pattern reaches', () => {
     [{ group: 'billing*' }, ['payments', null]],
     [{ group: 'web-*' }, ['payments', 'web']],
     [{ group: 'web-*', team: 'web' }, ['web']],
+    [{ group: 'web-1', team: 'payments' }, ['payments']],
     [{ group: ['web-1', 'billing-1'] }, ['web', 'payments']],
     [{ group: 'etl-1' }, ['data', null]],
     [{ group: 'etl-1', cluster: 'lake' }, ['data']],

@@ -23,6 +23,14 @@ function ofMatch({ config }: AnyCall, decision: { match: Matcher } | null | unde
   return decision ? reachOf(config.teams, decision.match) : [];
 }
 
+/** With one's own team beside another's group it would cover nothing, and pass for done. */
+function ofNewMatch({ config }: AnyCall, { match }: { match: Matcher }): Reach {
+  const reach = reachOf(config.teams, match);
+  if (match.group === undefined) return reach;
+  const owners = reachOf(config.teams, { ...match, team: undefined });
+  return owners.some((owner) => reach.includes(owner)) ? reach : [...reach, ...owners];
+}
+
 async function ofPushed(
   { store, config }: AnyCall,
   given: { cluster?: string | undefined; reader: string },
@@ -39,10 +47,10 @@ const REACH: { [Name in Operation]?: (call: CallOf<Name>) => Reach | Promise<Rea
       call,
       call.body.alerts.map(({ id }) => id),
     ),
-  acknowledgeAlerts: (call) => ofMatch(call, call.body),
-  addSilence: (call) => ofMatch(call, call.body),
+  acknowledgeAlerts: (call) => ofNewMatch(call, call.body),
+  addSilence: (call) => ofNewMatch(call, call.body),
   endSilence: async (call) => ofMatch(call, await call.store.alerts.silence(call.id)),
-  addRetirement: (call) => ofMatch(call, call.body),
+  addRetirement: (call) => ofNewMatch(call, call.body),
   removeRetirement: async (call) =>
     ofMatch(
       call,
@@ -62,7 +70,7 @@ const REACH: { [Name in Operation]?: (call: CallOf<Name>) => Reach | Promise<Rea
   testChannel: ({ config, body, user }) => reachOfChannel(config.teams, body.channel, user?.teams ?? []),
 };
 
-const PATTERN_ADVICE = '; name only your own groups, or add "team" to the match';
+const PATTERN_ADVICE = '; name only your own groups, or narrow the match with your "team"';
 
 /** Someone who is limited to teams may do only what is listed above, so a new operation is closed to them. */
 export async function assertWithinTeams(call: AnyCall): Promise<void> {
@@ -76,11 +84,15 @@ export async function assertWithinTeams(call: AnyCall): Promise<void> {
   if (refusal !== null) throw new ApiError('forbidden', refusal + (hasPatterns ? PATTERN_ADVICE : ''));
 }
 
-/** The match to act on. A team's own names the team, so that it lets go of readers that move to another one. */
-export function confinedMatch({ config, user }: AnyCall, match: Matcher): Matcher {
+export function assertKnownTeam({ config }: Pick<AnyCall, 'config'>, match: Matcher): void {
   const unknown = unknownTeamIn(match, config);
   if (unknown !== undefined)
     throw new ApiError('bad-request', `match.team: ${describeUnknownTeam(config.teams, unknown)}`);
+}
+
+/** The match to act on. A team's own names the team, so that it lets go of readers that move to another one. */
+export function confinedMatch({ config, user }: AnyCall, match: Matcher): Matcher {
+  assertKnownTeam({ config }, match);
   if (!user?.teams || match.team !== undefined) return match;
   const team = reachOf(config.teams, match).filter((name) => name !== null);
   return { ...match, team: team.length === 1 ? team[0] : team };

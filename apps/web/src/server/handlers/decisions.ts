@@ -2,7 +2,7 @@ import { presentAlert, presentRetirement, presentSilence, toInstant } from '@tid
 import { mayCoverTeam } from '@tideline/core';
 import { readCoverage } from '@tideline/store';
 import { authorOf, recordChange } from '../access/authorship';
-import { confinedMatch } from '../access/team-limits';
+import { assertKnownTeam, confinedMatch } from '../access/team-limits';
 import { ApiError, found, quoted } from '../http/errors';
 import { pageEnd, pageOf } from '../reads/paging';
 import { chosenTeam } from '../reads/team';
@@ -86,6 +86,7 @@ export async function getCoverage({
   now,
 }: CallOf<'getCoverage'>): Answer<'getCoverage'> {
   const { kind = null, plannedWork, endsAt, ...match } = query;
+  assertKnownTeam({ config }, match);
   const { subscriptions, alerts, breaking } = await readCoverage(
     store,
     match,

@@ -100,8 +100,12 @@ describe('a chosen team', () => {
       ([name, { query }]) => query?.shape.team && name !== 'getCoverage',
     );
     expect(names.length).toBeGreaterThan(15);
+    const queryOf = (name: Operation) => ({
+      team: 'wbe',
+      ...(name === 'listVolumeTopics' && { broker: 1, path: '/data' }),
+    });
     for (const [name] of names)
-      expect(await refusal(send(name, { query: { team: 'wbe' }, ...as('admin') })), name).toBe(
+      expect(await refusal(send(name, { query: queryOf(name), ...as('admin') })), name).toBe(
         '400 there is no team "wbe"; the teams are: web, payments',
       );
     const body = { ...silence, match: { team: 'wbe' } };
@@ -162,6 +166,10 @@ describe('a team’s operator', () => {
     { cluster: 'default' },
     { topic: 'archive' },
     { team: 'payments' },
+    { team: 'payments', group: 'stopped' },
+    { team: 'payments', group: 'not-yet-*' },
+    { team: ['web', 'payments'], group: 'stopped' },
+    { team: 'web', group: 'too-late' },
     { team: '*' },
     { team: 'unowned' },
   ])('may not silence, retire or acknowledge %j', async (match) => {
@@ -193,6 +201,7 @@ describe('a team’s operator', () => {
     ];
     expect((await ask('listRetirements', { team: 'web' })).retirements).toMatchObject([{ id: mine }]);
     expect((await ask('getCoverage', { topic: '["orders"]', team: 'web' })).subscriptionCount).toBe(2);
+    expect(await refused('getCoverage', { query: { team: 'wbe' } })).toMatch(/^400 .*no team "wbe"/);
     expect(await refused('removeRetirement', { id: theirs })).toMatch(BEYOND);
     await call('removeRetirement', { id: mine, ...as('web') });
   });

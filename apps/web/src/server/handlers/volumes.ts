@@ -45,6 +45,7 @@ export async function listVolumes(call: CallOf<'listVolumes'>): Answer<'listVolu
 
 export async function listVolumeTopics(call: CallOf<'listVolumeTopics'>): Answer<'listVolumeTopics'> {
   const { cluster, broker, path, q, dir = 'desc' } = call.query;
+  const team = chosenTeam(call);
   const [state] = await clustersNamed(call, cluster);
   const volume = state?.volumes.find((one) => one.broker === broker && one.path === path);
   if (!volume)
@@ -53,7 +54,7 @@ export async function listVolumeTopics(call: CallOf<'listVolumeTopics'>): Answer
       `there is no volume "${path}" on broker ${broker} of cluster "${cluster}"`,
     );
   const words = searchWords(q);
-  const shares = (await call.store.current.volumeShares({ cluster, team: chosenTeam(call) })).filter(
+  const shares = (await call.store.current.volumeShares({ cluster, team })).filter(
     (share) => share.broker === broker && share.path === path && namesHold(words, [share.topic]),
   );
   const topics = pageOf(
