@@ -1,17 +1,62 @@
 import {
+  type Claim,
   fallbackChannelsOf,
+  groupBy,
   isChannelOfTeam,
   matchesAny,
+  type Overlap,
   overlappingClaims,
   type Team,
 } from '@tideline/core';
 import type { Config } from '../load';
 
+const MOST_LISTED_APART = 3;
+
+function describeOverlap({ what, winner, loser }: Overlap): string {
+  return `teams ${winner.team.name} and ${loser.team.name} overlap: ${what} that match both ${JSON.stringify(winner.pattern)} and ${JSON.stringify(loser.pattern)} belong to ${winner.team.name}.`;
+}
+
+function describeWideClaim(claim: Claim, found: readonly Overlap[]): string {
+  const list = (verb: string, others: Claim[]): string[] => {
+    const names = others.filter((other) => other !== claim).map(({ team }) => team.name);
+    return names.length > 0 ? [`${verb} ${[...new Set(names)].join(', ')}`] : [];
+  };
+  const outcomes = [
+    ...list(
+      'loses to',
+      found.map(({ winner }) => winner),
+    ),
+    ...list(
+      'wins over',
+      found.map(({ loser }) => loser),
+    ),
+  ];
+  return `${JSON.stringify(claim.pattern)} in the ${found[0]?.what} of team ${claim.team.name} overlaps ${found.length} patterns of other teams. Where both match, it ${outcomes.join('; it ')}.`;
+}
+
+/** A pattern such as `*-loader` overlaps every team's, and a line for each would bury the one that is a mistake. */
 function overlaps(teams: readonly Team[]): string[] {
-  return overlappingClaims(teams).map(
-    ({ what, winner, loser }) =>
-      `teams ${winner.team.name} and ${loser.team.name} overlap: ${what} that match both ${JSON.stringify(winner.pattern)} and ${JSON.stringify(loser.pattern)} belong to ${winner.team.name}.`,
+  const all = overlappingClaims(teams);
+  const sides = groupBy(
+    all.flatMap(({ winner, loser }) => [winner, loser]),
+    (claim) => claim,
   );
+  const width = (claim: Claim): number => sides.get(claim)?.length ?? 0;
+  const byWider = groupBy(all, ({ winner, loser }) => (width(winner) > width(loser) ? winner : loser));
+  return [...byWider].flatMap(([claim, found]) =>
+    found.length > MOST_LISTED_APART ? describeWideClaim(claim, found) : found.map(describeOverlap),
+  );
+}
+
+/** Such readers are listed as unowned, but a route or a silence goes by their label. */
+function strayLabels({ teams, rules }: Config): string[] {
+  if (teams.length === 0) return [];
+  return rules
+    .filter(({ labels }) => labels.team !== undefined)
+    .map(
+      ({ name, labels }) =>
+        `rule ${JSON.stringify(name)} gives the label team: ${labels.team}, which makes no owner, and hides its readers from a match on team: unowned; move them to a team.`,
+    );
 }
 
 function gapsOf(team: Team, { alerting }: Config): string[] {
@@ -51,6 +96,7 @@ export function teamWarnings(config: Config): string[] {
   return [
     ...overlaps(config.teams),
     ...config.teams.flatMap((team) => gapsOf(team, config)),
+    ...strayLabels(config),
     ...borrowedFallback(config),
     ...limitedViewers(config),
   ];

@@ -71,6 +71,7 @@ test.each([
 test.each([
   ['rules:\n  - { name: a, warning: soon }', /web.yaml:2: rules\[0\].warning: "soon" is not a line/],
   ['groups: ["*"]', /web.yaml:1: groups: is not a setting; use channels, rules/],
+  ['channels: [ops]', /web.yaml:1: channels\[0\]: .*name "ops" in the team's entry/],
   ['', /web.yaml is empty/],
 ])('names the place of a fault in a team’s file: %j', (teamFile, message) => {
   expect(() => load('teams: [{ name: web, include: teams/web.yaml }]', teamFile)).toThrow(message);
@@ -91,11 +92,24 @@ test('warns of overlapping owners, of a team that hears nothing, and of a page w
 teams:
   - { name: web, groups: ["web-*"], channels: [{ ${SLACK} }] }
   - { name: payments, groups: ["*-checkout"] }
+rules: [{ name: old, labels: { team: ledger } }]
 auth: { users: [{ name: sam, password: long-enough, teams: web }] }`);
   expect(teamWarnings(config)).toEqual([
     'teams payments and web overlap: groups that match both "*-checkout" and "web-*" belong to payments.',
     expect.stringContaining('team payments has no channel'),
+    expect.stringContaining('rule "old" gives the label team: ledger, which makes no owner'),
     expect.stringContaining('pages that no team owns go to web-slack'),
     expect.stringContaining('"sam" is a viewer'),
+  ]);
+});
+
+test('a pattern that overlaps many gets one warning, beside which a true clash stands out', () => {
+  const teams = ['ads', 'ml', 'payments', 'web'].map((name) => `{ name: ${name}, groups: "${name}-*" }`);
+  const config = load(
+    `teams: [${teams}, { name: data, groups: "*-loader" }, { name: shop, groups: "web-*" }]`,
+  );
+  expect(teamWarnings(config).filter((warning) => warning.includes('overlap'))).toEqual([
+    '"*-loader" in the groups of team data overlaps 5 patterns of other teams. Where both match, it loses to payments; it wins over ads, web, shop, ml.',
+    'teams web and shop overlap: groups that match both "web-*" and "web-*" belong to web.',
   ]);
 });

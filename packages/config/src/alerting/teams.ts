@@ -53,6 +53,17 @@ function channelsOfTeam(where: ReadContext): z.ZodType<(string | Channel)[]> {
 /** What a team may say for itself, in its entry or in its own file. Who owns what stays in the config. */
 const ownSettings = (where: ReadContext) => ({ channels: channelsOfTeam(where), rules: rulesSection });
 
+/** A channel that a team names stops getting every alert, so a file that could name one could drop others' pages. */
+function teamFile(where: ReadContext) {
+  return z.strictObject(ownSettings(where)).superRefine(({ channels }, context) => {
+    for (const [index, one] of channels.entries()) {
+      if (typeof one !== 'string') continue;
+      const message = `a team's file holds only whole channels; name "${one}" in the team's entry in the config`;
+      context.addIssue({ code: 'custom', path: ['channels', index], message });
+    }
+  });
+}
+
 function team(where: ReadContext): z.ZodType<TeamEntry> {
   return z
     .strictObject({
@@ -81,11 +92,7 @@ function team(where: ReadContext): z.ZodType<TeamEntry> {
     })
     .transform(({ channels, rules, include, ...team }) => {
       const included = include
-        ? parseYaml(
-            readConfigText(include),
-            include,
-            z.strictObject(ownSettings({ ...where, directory: dirname(include) })),
-          )
+        ? parseYaml(readConfigText(include), include, teamFile({ ...where, directory: dirname(include) }))
         : { channels: [], rules: [] };
       const all = [...channels, ...included.channels].map((one) =>
         typeof one === 'string' || one.name !== UNNAMED ? one : { ...one, name: `${team.name}-${one.type}` },
