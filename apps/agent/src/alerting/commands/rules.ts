@@ -5,6 +5,7 @@ import {
   formatDuration,
   formatInstant,
   groupBy,
+  isChannelOfTeam,
   printable,
   UserError,
 } from '@tideline/core';
@@ -59,20 +60,18 @@ export function addRulesCommand(program: Command): void {
     const to = parseMoment('--to', options.to, now, from);
     if (from >= Math.min(to, now))
       throw new UserError('--from must be in the past and before --to, such as now-30d');
+    const team = chooseTeam(config.teams, options.team);
     const replay = await withStore(config, (store) =>
-      replayHistory(
-        store,
-        config,
-        { from, to },
-        { cluster: options.cluster, team: chooseTeam(config.teams, options.team) },
-      ),
+      replayHistory(store, config, { from, to }, { cluster: options.cluster, team }),
     );
     const period = `from ${formatInstant(from)} to ${formatInstant(to)}`;
     if (replay.matched.size === 0)
       throw new UserError(`the database has no history of subscriptions ${period}`);
 
     const sent = groupBy(replay.notifications, ({ channel }) => channel);
-    const messages = config.alerting.channels.map(({ name }) => [name, sent.get(name)?.length ?? 0] as const);
+    const messages = config.alerting.channels
+      .filter(({ name }) => sent.has(name) || isChannelOfTeam(team, name))
+      .map(({ name }) => [name, sent.get(name)?.length ?? 0] as const);
     const matched = [...config.rules, DEFAULT_RULE].map(
       ({ name }) => [name, replay.matched.get(name) ?? 0] as const,
     );

@@ -32,7 +32,14 @@ function debtOf({ waitMs, patienceMs, lagAgeMs }: PastSample): Debt | null {
   return waitMs === null ? null : { waitMs, patienceMs: patienceMs ?? 0, ageMs: lagAgeMs ?? 0 };
 }
 
-/** Judges a subscription's stored figures again under another rule, and keeps only where a verdict changes. */
+/** By a tenth of the time left. A slow reader's deadline moves on with it, and a stale one would break silences. */
+function hasDeadlineMoved(last: StatusChange | undefined, { at, headroomMs }: PastSample): boolean {
+  if (last?.status !== 'warning' && last?.status !== 'critical') return false;
+  if (last.headroomMs === null || headroomMs === null) return false;
+  return Math.abs(at + headroomMs - (last.at + last.headroomMs)) > headroomMs / 10;
+}
+
+/** Judges a subscription's stored figures again under another rule, and keeps only where a verdict or a deadline changes. */
 export class StatusTrack {
   readonly changes: StatusChange[] = [];
   private readonly alarm = quietAlarm();
@@ -49,8 +56,9 @@ export class StatusTrack {
     const status = this.statusOf(sample);
     const debt = debtOf(sample);
     const last = this.changes.at(-1);
-    if (status === (last?.status ?? 'ok') && this.linesPassed(debt) === this.linesPassed(last?.debt ?? null))
-      return;
+    const isSame =
+      status === (last?.status ?? 'ok') && this.linesPassed(debt) === this.linesPassed(last?.debt ?? null);
+    if (isSame && !hasDeadlineMoved(last, sample)) return;
     this.changes.push({
       at,
       status,
