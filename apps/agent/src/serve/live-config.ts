@@ -7,6 +7,8 @@ import type { Logger } from '../log';
 const CHECK_FILE_MS = 1000;
 /** An editor may write a file in several steps. */
 const SETTLE_MS = 200;
+/** What mends a refused config may be in a file that is not watched yet, such as a new team's. */
+const RETRY_MS = 5000;
 
 export interface ConfigWatch {
   initial: Config;
@@ -25,6 +27,7 @@ export function watchConfig({ initial, load, accept, log }: ConfigWatch): () => 
   let reloads = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let watched: string[] = [];
+  let isStopped = false;
 
   // Polling follows the renames of editors and the swapped links of Kubernetes, which change events miss.
   function watch(files: string[]): void {
@@ -34,7 +37,7 @@ export function watchConfig({ initial, load, accept, log }: ConfigWatch): () => 
     watched = files;
   }
 
-  async function reload(): Promise<void> {
+  async function reload(loggedFault?: string): Promise<void> {
     try {
       const config = load();
       watch(filesOf(config));
@@ -46,20 +49,28 @@ export function watchConfig({ initial, load, accept, log }: ConfigWatch): () => 
         log.warn('listen, database and log.format change only with a restart');
       }
     } catch (error) {
-      log.error(`config not reloaded; the old one stays in force: ${describeError(error)}`);
+      const fault = describeError(error);
+      if (fault !== loggedFault) log.error(`config not reloaded; the old one stays in force: ${fault}`);
+      if (!timer && !isStopped) reloadIn(RETRY_MS, fault);
     }
   }
 
-  function schedule(): void {
+  function reloadIn(waitMs: number, loggedFault?: string): void {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      reloads = reloads.then(reload);
-    }, SETTLE_MS);
+      timer = undefined;
+      reloads = reloads.then(() => reload(loggedFault));
+    }, waitMs);
+  }
+
+  function schedule(): void {
+    reloadIn(SETTLE_MS);
   }
 
   watch(filesOf(initial));
   process.on('SIGHUP', schedule);
   return () => {
+    isStopped = true;
     clearTimeout(timer);
     watch([]);
     process.off('SIGHUP', schedule);
