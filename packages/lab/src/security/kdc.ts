@@ -105,14 +105,10 @@ export class LabKdc {
   }
 }
 
-/** Dependencies are installed without their scripts. With Node's own headers, nothing is downloaded. */
+/** Not by the package's own script, which first tries a download. With Node's own headers there is none. */
 async function buildKerberosPackage(): Promise<void> {
   const folder = dirname(createRequire(import.meta.url).resolve('kerberos/package.json'));
   if (existsSync(join(folder, 'build/Release/kerberos.node'))) return;
-  const env = {
-    ...process.env,
-    npm_config_build_from_source: 'true',
-    npm_config_nodedir: dirname(dirname(process.execPath)),
-  };
-  await run('npm', ['run', 'install'], { cwd: folder, env });
+  const build = ['node-gyp', 'rebuild', `--nodedir=${join(process.execPath, '../..')}`];
+  await run('npm', ['explore', 'kerberos', '--', ...build], { cwd: join(folder, '../..') });
 }

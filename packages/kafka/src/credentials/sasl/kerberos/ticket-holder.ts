@@ -5,8 +5,8 @@ import { waitAtMost } from '@tideline/io';
 import type { KerberosIdentity } from './identity';
 
 const TIMEOUT_MS = 9 * SECOND;
-const INSTALL =
-  'install it beside Tideline with "npm install --global kerberos@7", and the system\'s Kerberos library';
+const INSTALL = 'npm install --global --ignore-scripts kerberos@7';
+const BUILD = 'npm explore --global kerberos -- node-gyp rebuild';
 
 /**
  * Answers each challenge of a sign-in, as RFC 4752 has it: tokens until the context stands, then the choice of no
@@ -39,7 +39,9 @@ export function findKerberos(): string {
   try {
     return createRequire(import.meta.url).resolve('kerberos');
   } catch {
-    throw new UserError(`Kerberos needs the npm package "kerberos", which is not installed; ${INSTALL}`);
+    throw new UserError(
+      `Kerberos needs the npm package "kerberos", which is not installed; run "${INSTALL}", then "${BUILD}"`,
+    );
   }
 }
 
@@ -125,12 +127,13 @@ function explain(
   { error, code }: { error: string; code?: string },
   { principal, variables }: KerberosIdentity,
 ): string {
-  if (code === 'MODULE_NOT_FOUND' || code === 'ERR_DLOPEN_FAILED' || error.startsWith('Opening library')) {
-    return `the native code of the npm package "kerberos" cannot be loaded; ${INSTALL} (${error.split('\n')[0]})`;
+  if (code === 'MODULE_NOT_FOUND' || code === 'ERR_DLOPEN_FAILED') {
+    return `the npm package "kerberos" is not built for this machine; run "${BUILD}", without --global in a clone or a project`;
   }
+  if (error.startsWith('Opening library')) return `${error}; install MIT's Kerberos library`;
   // What comes before the first colon is only the class of the error.
   const cause = error.replace(/^.*?: (?=.)/, '');
-  const keytab = variables.KRB5_CLIENT_KTNAME;
+  const keytab = variables.KRB5_CLIENT_KTNAME?.replace('FILE:', '');
   const hasNoTicket = /No Kerberos credentials|Can't find client principal|Ticket expired/i.test(cause);
   if (!keytab) return hasNoTicket ? `${cause}; run kinit, or name a keytab` : cause;
   if (hasNoTicket) return `the keytab ${keytab} has no key for ${principal ?? 'any principal'}; see klist -k`;
