@@ -39,7 +39,7 @@ afterAll(async () => {
 it('ships the build alone, with no native code of this machine', () => {
   expect(shipped.filter((path) => !/^(dist\/|package\.json$|README\.md$|LICENSE$)/.test(path))).toEqual([]);
   expect(shipped).toContain('dist/grafana-dashboard.json');
-  expect(shipped.filter((path) => path.endsWith('.node'))).toEqual([]);
+  expect(shipped.filter((path) => /\.node$|^dist\/web\/apps\/web\/src\//.test(path))).toEqual([]);
 });
 
 it('installs a `tideline` command', async () => {
@@ -55,7 +55,7 @@ it('says what Kerberos lacks, as the native package is not installed with it', a
   const args = ['doctor', '--brokers', kafka.brokers.join(), '--command-config', file];
   await expect(run(command, args)).rejects.toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('npm install --global kerberos'),
+    stdout: expect.stringContaining('npm install --global --ignore-scripts kerberos'),
   });
 });
 

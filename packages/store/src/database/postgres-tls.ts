@@ -13,6 +13,11 @@ function inHome(name: string): string {
   return join(homedir(), '.postgresql', name);
 }
 
+/** Unless told, Next's build takes such a path to be any file of the web app, and ships them all. */
+function exists(path: string): boolean {
+  return existsSync(/* turbopackIgnore: true */ path);
+}
+
 function read(parameter: string, path: string): Buffer {
   try {
     return readFileSync(path);
@@ -31,23 +36,21 @@ function readCertificates(parameter: string, path: string): Buffer {
 
 function systemAuthorities(): (string | Buffer)[] {
   const { SSL_CERT_FILE, NODE_EXTRA_CA_CERTS = '' } = process.env;
-  const files = [...(SSL_CERT_FILE ? [SSL_CERT_FILE] : SYSTEM_BUNDLES), NODE_EXTRA_CA_CERTS].filter(
-    existsSync,
-  );
+  const files = [...(SSL_CERT_FILE ? [SSL_CERT_FILE] : SYSTEM_BUNDLES), NODE_EXTRA_CA_CERTS].filter(exists);
   return [...tls.rootCertificates, ...files.map((file) => readFileSync(file))];
 }
 
 function revocationLists({ sslcrl, sslcrldir }: PostgresParameters): string[] {
-  const inFolder = sslcrldir && existsSync(sslcrldir) ? readdirSync(sslcrldir) : [];
+  const inFolder = sslcrldir && exists(sslcrldir) ? readdirSync(sslcrldir) : [];
   const hashed = inFolder.filter((name) => /\.r\d+$/.test(name)).map((name) => join(sslcrldir ?? '', name));
   return [sslcrl || (sslcrldir ? '' : inHome('root.crl')), ...hashed]
-    .filter(existsSync)
+    .filter(exists)
     .flatMap((file) => String(read('sslcrl', file)).match(/-+BEGIN X509 CRL.*?END X509 CRL-+/gs) ?? []);
 }
 
 function clientIdentity(settings: PostgresParameters): tls.SecureContextOptions {
   const certificateFile = settings.sslcert || inHome('postgresql.crt');
-  if (settings.sslcertmode === 'disable' || !existsSync(certificateFile)) return {};
+  if (settings.sslcertmode === 'disable' || !exists(certificateFile)) return {};
   const cert = readCertificates('sslcert', certificateFile);
   const keyFile = settings.sslkey || inHome('postgresql.key');
   const key = read('sslkey', keyFile);
@@ -77,8 +80,8 @@ export function tlsOptions(settings: PostgresParameters, host: string): tls.Conn
   const { sslmode, sslrootcert } = settings;
   const mustVerify = sslmode === 'verify-ca' || sslmode === 'verify-full';
   const rootFile = sslrootcert || inHome('root.crt');
-  const bySystem = sslrootcert === 'system' || (mustVerify && !sslrootcert && !existsSync(rootFile));
-  const verifies = bySystem || mustVerify || existsSync(rootFile);
+  const bySystem = sslrootcert === 'system' || (mustVerify && !sslrootcert && !exists(rootFile));
+  const verifies = bySystem || mustVerify || exists(rootFile);
   const trust = verifies && {
     ca: bySystem ? systemAuthorities() : readCertificates('sslrootcert', rootFile),
     crl: revocationLists(settings),
