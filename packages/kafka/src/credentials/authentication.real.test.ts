@@ -4,6 +4,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TLSSocket } from 'node:tls';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { type ClusterSnapshot, type ClusterSource, defaultClusterSettings, UserError } from '@tideline/core';
@@ -29,7 +30,6 @@ import { openKeyStore } from './tls/key-store';
 
 const SECURITY = 'org.apache.kafka.common.security';
 const READ = { timeoutMs: 30_000, knownTopics: [], knownGroups: [] };
-const IDLE_MS = 3000;
 
 let lab: SecuredKafka;
 let client: KeyPair;
@@ -41,7 +41,7 @@ beforeAll(async () => {
   const { properties, jvmOptions } = await kdc.brokerSettings('KERBEROS');
   lab = await startSecuredKafka({
     listeners: { KERBEROS: { protocol: 'SASL_SSL' } },
-    properties: { ...properties, 'connections.max.idle.ms': IDLE_MS },
+    properties,
     jvmOptions,
   });
   const { stage } = lab.kafka;
@@ -436,16 +436,25 @@ describe('Entra, with a stand-in for its endpoints', () => {
     expectEverything(await handledBy(CONDUKTOR, 'azureAuthType=environment'));
   });
 
+  it('does not repeat a key that is given in place of its path', async () => {
+    vi.stubEnv('AZURE_TENANT_ID', 'tenant')
+      .stubEnv('AZURE_CLIENT_ID', 'monitor')
+      .stubEnv('AZURE_CLIENT_CERTIFICATE_PATH', '-----BEGIN PRIVATE KEY-----\nhunter2');
+    expect((await handledBy(CONDUKTOR, 'azureAuthType=environment')).error).toMatch(
+      /'\(a key, not its path\)$/,
+    );
+  });
+
   it('signs in with a managed identity, from a kcat file', async () => {
+    const imds = ['sasl.oauthbearer.method=oidc', 'sasl.oauthbearer.metadata.authentication.type=azure_imds'];
+    const query = 'api-version=2018-02-01&client_id=monitor&resource=api://';
+    expectEverything(await signIn(...imds, `sasl.oauthbearer.config=query=${query}kafka`));
     expectEverything(
-      await signIn(
-        'sasl.oauthbearer.method=oidc',
-        'sasl.oauthbearer.metadata.authentication.type=azure_imds',
-        'sasl.oauthbearer.config=query=api-version=2018-02-01&resource=api://kafka&client_id=monitor',
-      ),
+      await signIn(...imds, `sasl.oauthbearer.token.endpoint.url=${metadataUrl}/?${query}hubs`),
     );
     expect(asked.map((query) => [query.get('resource'), query.get('client_id')])).toEqual([
       ['api://kafka', 'monitor'],
+      ['api://hubs', 'monitor'],
     ]);
   });
 });
@@ -484,7 +493,7 @@ describe('Kerberos', () => {
       `// KafkaClient { old };\nClient { a.B required; };\r\nKafkaClient {\n  ${JAAS}\n  useKeyTab=true keyTab="${keytab}";\n};`,
     );
     vi.stubEnv('KAFKA_OPTS', `-Xmx1g -Djava.security.auth.login.config=${file}`);
-    expectEverything(await signIn('sasl.kerberos.service.name=kafka'));
+    expectEverything(await signIn());
   });
 
   it('keeps the identities of two clusters apart', async () => {
@@ -577,17 +586,19 @@ describe('sampling goes on without a restart', () => {
     await lab.kafka.stage.addAcls('CN=before', MONITOR_ACLS);
     await lab.kafka.stage.addAcls('CN=after', MONITOR_ACLS);
     const files = [`ssl.key.location=${before.key}`, `ssl.certificate.location=${before.certificate}`];
+    const connect = vi.spyOn(TLSSocket.prototype, 'connect');
+    onTestFinished(() => connect.mockRestore());
     const source = open('MTLS', ['security.protocol=SSL', trust, ...files]);
     expectEverything(await source.read(READ));
 
     copyFileSync(after.key, before.key);
     copyFileSync(after.certificate, before.certificate);
     await lab.kafka.stage.removeAcls('CN=before', MONITOR_ACLS);
-    // The broker ends an idle connection, and only the new certificate can see anything on the next.
+    // Only the new certificate can see anything once these have ended.
+    for (const socket of connect.mock.contexts as TLSSocket[]) socket.end();
     const snapshot = await waitFor('a new connection', async () => {
-      await sleep(IDLE_MS + 1000);
       const latest = await source.read(READ);
-      return latest.topics.length > 0 && latest;
+      return latest.topics.length > 0 && latest.problems.length === 0 && latest;
     });
     await source.close();
     expectEverything(snapshot);

@@ -49,7 +49,7 @@ export class ClientProperties {
   }
 }
 
-/** For quoting a value in an error: a stray backslash may have joined the next line, and its secret, to it. */
+/** For quoting a key or value in an error: a lost "=" or a stray backslash may have joined a secret to it. */
 export function firstWord(value: string): string {
   const word = /^[^\s=]{0,120}/.exec(value)?.[0] ?? '';
   return word === value ? word : `${word}…`;
@@ -68,7 +68,7 @@ export async function loadClientProperties(settings: ClusterSettings): Promise<C
   for (const [key, value] of values) {
     // Files that were dumped from a running client spell an unset value as null.
     if (isUnsupported(key) && !['', 'null', 'false'].includes(value)) {
-      throw new UserError(`The security setting ${key} is not supported`);
+      throw new UserError(`The security setting ${firstWord(key)} is not supported`);
     }
     if (PLAIN_WORDS.includes(key) && /\s[#;]/.test(value)) {
       throw new UserError(`${key} is followed by a comment, which must have a line of its own`);

@@ -55,6 +55,8 @@ describe('a client file', () => {
     ['INI’s colons and comments', `; login\n${PLAIN}sasl.username: ann\nsasl.password = pa$$\${x}é`],
     ['a fence', `\`\`\`ini\n${PLAIN}sasl.username=ann\nsasl.password=pa$$\${x}é\n\`\`\``],
     ['quoted values', JAVA_FILE.replace('SASL_SSL', '"SASL_SSL"').replace('=PLAIN', "='PLAIN'")],
+    ['spaces after its backslashes', JAVA_FILE.replaceAll('\\\n', '\\ \t\n')],
+    ['a comment after a heading', `[default] # ours\n${PLAIN}sasl.username=ann\nsasl.password=pa$$\${x}é`],
     ['a zero-width space', JAVA_FILE.replace('security.protocol', '\u200bsecurity.protocol')],
   ])('may have %s', async (_, content) => {
     expect(await load(content)).toMatchObject({
@@ -148,6 +150,14 @@ describe('a client file', () => {
     ['the option tokenauth', `${PLAIN}${JAAS} username="a" password="hunter2" tokenauth="true";`],
     ['names Krb5LoginModule', `${PLAIN}sasl.jaas.config=com.sun.Krb5LoginModule required;`],
     ['not closed', `${PLAIN}${JAAS} username="a" password="hunter2;`],
+    ['curly quotes', `${PLAIN}${JAAS} username=“ann” password=“hunter2”;`],
+    ['must end with a backslash', `${KERBEROS}\n  useKeyTab=true\n  keyTab="/no/such";`],
+    ['must end with a backslash', `${ENTRA} tenantId=a clientId=b\n  clientSecret=hunter2\n  ;`],
+    ['is JSON, code or a script', `conf = {\n  'security.protocol': 'SSL',\n}`],
+    ['is JSON, code or a script', '{"bootstrap.servers": "a:1", "security.protocol": "SSL"}'],
+    ['is JSON, code or a script', 'export KAFKA_SECURITY_PROTOCOL=SSL'],
+    ['is JSON, code or a script', '-X security.protocol=SSL'],
+    ['sasl.password… is not supported', `${PLAIN}sasl.username=ann\nsasl.password hunter2==x`],
     ['needs a password', `${PLAIN}${JAAS} username="a";`],
     ['sasl.mechanism=PLAINsasl.jaas.config…', `${PLAIN.trim()}\\\n${JAAS} password="hunter2";`],
     ['ssl.protocol=TLSv1.1 is not supported', 'security.protocol=SSL\nssl.protocol=TLSv1.1'],
@@ -168,6 +178,16 @@ describe('a client file', () => {
     expect(error).toBeInstanceOf(UserError);
     expect(error.message).toContain(message);
     expect(error.message).not.toContain('hunter2');
+  });
+
+  it.each([
+    ['ssl.key.location', '-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----'],
+    ['ssl.key.location', '-----BEGIN PRIVATE KEY----- hunter2 -----END PRIVATE KEY-----'],
+    ['ssl.keystore.location', `MIIJ${'hunter2/'.repeat(100)}`],
+    ['sasl.kerberos.keytab', 'BQIAAABHhunter2'],
+  ])('does not repeat a secret that is given as %s', async (key, content) => {
+    const error = await load('security.protocol=SASL_SSL', { properties: { [key]: content } }).catch(String);
+    expect(error).toMatch(/: [\w .]+ must be a file's path, not its content$/);
   });
 
   it('gives a connection or a clear error, whatever it holds', async () => {

@@ -1,7 +1,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import { type ClusterSettings, UserError } from '@tideline/core';
 import type { KafkaConfig } from 'kafkajs';
-import { type ClientProperties, loadClientProperties } from './client-properties';
+import { type ClientProperties, firstWord, loadClientProperties } from './client-properties';
 import { isLibrdkafkaKey } from './files/client-file';
 import { loadLogin } from './sasl/load-login';
 import { loadTls } from './tls/load-tls';
@@ -67,6 +67,6 @@ function protocolOf(properties: ClientProperties): Protocol {
   if (protocol) return protocol;
   const hint = properties.keys.find((key) => SECURITY_KEY.test(key));
   if (hint === undefined) return 'PLAINTEXT';
-  const problem = hint === 'security.protocol' ? 'is empty' : `is not set, though ${hint} is`;
+  const problem = hint === 'security.protocol' ? 'is empty' : `is not set, though ${firstWord(hint)} is`;
   throw new UserError(`security.protocol ${problem}; set it to one of ${PROTOCOLS.join(', ')}`);
 }

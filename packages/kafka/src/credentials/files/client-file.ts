@@ -1,5 +1,6 @@
 import { UserError } from '@tideline/core';
 import { getProperties } from 'properties-file';
+import { attempt } from '../attempt';
 import { isKnown, keyOf } from '../known-keys';
 import { decodeJavaText } from './small-file';
 
@@ -14,7 +15,9 @@ interface Section {
 const JAVA_ONLY = /^[ \t]*(sasl\.jaas\.config|ssl\.truststore\.|config\.providers)/im;
 const LIBRDKAFKA_ONLY =
   /^[ \t]*(sasl\.(username|password|mechanisms|kerberos\.(keytab|principal)|oauthbearer\.(method|client\.secret))|ssl\.(ca|key|certificate)\.(location|pem)|metadata\.broker\.list)[ \t]*[=:]/im;
-const HEADING = /^[ \t]*\[([\w .-]*)\][ \t]*$/m;
+const HEADING = /^[ \t]*\[([\w .-]*)\][ \t]*(?:[#;].*)?$/m;
+/** JSON, a dictionary from code, a shell's variables or kcat's flags, which Java's parser would take for settings. */
+const OTHER_SYNTAX = /^[ \t{]*(["'][a-z]+\.[\w.]+["'][ \t]*:|export[ \t]+\w+=|-X[ \t])/m;
 
 export function isLibrdkafkaKey(key: string): boolean {
   return LIBRDKAFKA_ONLY.test(`${key}=`);
@@ -29,6 +32,11 @@ export function parseClientFile(bytes: Buffer, name: string): Entry[] {
   if (text.includes('\0') || text.trimStart().startsWith('-----BEGIN')) {
     throw new UserError(`${name} is not a properties file; a key store or keytab is named inside one`);
   }
+  if (OTHER_SYNTAX.test(text)) {
+    throw new UserError(
+      `${name} is JSON, code or a script; write each setting as KEY=VALUE on a line of its own`,
+    );
+  }
   const isLibrdkafka = LIBRDKAFKA_ONLY.test(text) && !JAVA_ONLY.test(text);
   const parts = ['', ...text.split(HEADING)];
   const sections: Section[] = [];
@@ -42,11 +50,21 @@ export function parseClientFile(bytes: Buffer, name: string): Entry[] {
 }
 
 function parseJava(text: string, name: string): Entry[] {
-  try {
-    return Object.entries(getProperties(text));
-  } catch {
-    throw new UserError(`${name} has a malformed \\u escape; write a backslash as \\\\`);
+  // A copy from a page leaves spaces after the backslash that continues a line.
+  const properties = attempt(
+    () => getProperties(text.replace(/([ \t]\\)[ \t]+$/gm, '$1')),
+    `${name} has a malformed \\u escape; write a backslash as \\\\`,
+  );
+  const entries = Object.entries(properties);
+  const endsLogin = (written: string): boolean => written.trimEnd().endsWith(';');
+  // Without its options, a login would be made as whoever the machine or the ticket cache is.
+  if (
+    !endsLogin(properties['sasl.jaas.config'] ?? ';') &&
+    entries.some((entry) => endsLogin(entry.join('')))
+  ) {
+    throw new UserError(`${name}: each line of sasl.jaas.config but its last must end with a backslash`);
   }
+  return entries;
 }
 
 /** With the comments and colons of an INI file, and the fence of a block that was copied from a page. */

@@ -10,10 +10,14 @@ const REASONS: Record<string, string> = {
   EACCES: 'may not be read by this user',
 };
 
+/** Several lines, PEM, JSON, or a keytab or store in base64: what people put where its path belongs. */
+const FILE_CONTENT = /\n|-----BEGIN|\{\s*"|BQIAA|[\w+/]{200}/;
+
 /** `what` names the setting that points at the file. */
 export async function readSmallFile(path: string, what: string): Promise<Buffer> {
   const refuse = (reason: string): UserError => new UserError(`${what} ${path} ${reason}`);
   const unreadable = ({ code = '' }: NodeJS.ErrnoException): never => {
+    if (FILE_CONTENT.test(path)) throw new UserError(`${what} must be a file's path, not its content`);
     throw refuse(REASONS[code] ?? `cannot be read (${code})`);
   };
   const stats = await stat(path).catch(unreadable);

@@ -58,6 +58,7 @@ function tokenize(text: string): Token[] {
     const quoted = doubleQuoted ?? singleQuoted;
     if (quoted !== undefined) tokens.push({ kind: 'text', text: resolveEscapes(quoted) });
     else if (mark === '=' || mark === ';') tokens.push({ kind: mark, text: mark });
+    else if (word !== undefined && /^[“”„‘’]/.test(word)) refuse('has curly quotes; type straight ones');
     else if (word !== undefined) tokens.push({ kind: 'text', text: word });
   }
   return tokens;

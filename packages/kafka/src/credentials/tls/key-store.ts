@@ -1,8 +1,8 @@
 import { createHash, createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { UserError } from '@tideline/core';
+import { attempt } from '../attempt';
 import { decodeJavaText } from '../files/small-file';
 import {
-  attempt,
   fromDerCertificate,
   fromJks,
   fromPem,

@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { UserError } from '@tideline/core';
+import { attempt } from '../attempt';
 
 export interface StoreSource {
   /** The setting that it came from, for messages. */
@@ -72,7 +72,7 @@ export async function fromPkcs12({ bytes, name, password, keyPassword }: StoreSo
   mendPasswordEncoding(forge);
   const { safeContents } = attempt(
     () => pkcs12.pkcs12FromAsn1(asn1.fromDer(bytes.toString('latin1')), password ?? keyPassword ?? ''),
-    `${name}: the PKCS12 store's password is wrong, or the file is damaged`,
+    `${name}: the PKCS12 store's password is ${password ? 'wrong' : 'missing'}, or the file is damaged`,
   );
   const pems: Pems = { certificates: [], keys: [] };
   for (const bag of safeContents.flatMap(({ safeBags }) => safeBags)) {
@@ -108,13 +108,4 @@ function toPem(label: string, der: Buffer): string {
 
 function wrapPem(label: string, base64: string, headers = ''): string {
   return `-----BEGIN ${label}-----\n${headers}${base64.match(/.{1,64}/g)?.join('\n')}\n-----END ${label}-----\n`;
-}
-
-/** A library's own message is dropped, as it may quote the store's content. */
-export function attempt<T>(work: () => T, message: string): T {
-  try {
-    return work();
-  } catch {
-    throw new UserError(message);
-  }
 }

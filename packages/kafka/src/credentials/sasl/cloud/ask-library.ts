@@ -8,8 +8,9 @@ import { TOKEN_TIMEOUT_MS } from '../token-endpoint';
 export async function askLibrary(maker: string, asking: Promise<Token>): Promise<Token> {
   const token = await waitAtMost(TOKEN_TIMEOUT_MS, asking).catch((error: unknown) => {
     // Microsoft's library gives a line to each source of credentials that it tried.
-    const lines = error instanceof Error ? error.message.replace(/\s+/g, ' ') : error;
-    throw new UserError(`${maker} gave no token: ${messageOf(lines)}`);
+    const line = messageOf(error instanceof Error ? error.message.replace(/\s+/g, ' ') : error);
+    // It quotes a key that was given in place of its path.
+    throw new UserError(`${maker} gave no token: ${line.replace(/-----BEGIN.*/, '(a key, not its path)')}`);
   });
   if (token) return token;
   throw new UserError(`${maker} gave no token within ${formatDuration(TOKEN_TIMEOUT_MS)}`);

@@ -72,16 +72,17 @@ export async function entraLogin(
   return tokenLogin(token, properties, options);
 }
 
-/** librdkafka takes the query for the metadata service as it is. */
+/** librdkafka takes the query for the metadata service alone or in a URL. Microsoft's library finds the address. */
 function machineIdentity(properties: ClientProperties): EntraIdentity {
   const query = new URLSearchParams(
-    /query=([^\s,]+)/.exec(properties.get('sasl.oauthbearer.config') ?? '')?.[1],
+    /query=([^\s,]+)/.exec(properties.get('sasl.oauthbearer.config') ?? '')?.[1] ??
+      properties.get('sasl.oauthbearer.token.endpoint.url')?.split('?')[1],
   );
   const resource = query.get('resource');
   if (!resource) throw new UserError('azure_imds needs sasl.oauthbearer.config=query=resource=…');
   const unknown = [...query.keys()].find((name) => !['api-version', 'resource', 'client_id'].includes(name));
   if (unknown)
-    throw new UserError(`sasl.oauthbearer.config has ${firstWord(unknown)}, which is not supported`);
+    throw new UserError(`The query for azure_imds has ${firstWord(unknown)}, which is not supported`);
   return {
     source: { kind: 'managed', clientId: query.get('client_id') || undefined },
     scope: `${resource}/.default`,

@@ -115,6 +115,13 @@ it('needs to be told the account of credentials that name none', async () => {
   expect(await (await load(file)).principal()).toBe('ann@example.com');
 });
 
+it('does not repeat a key that is given in place of its path', async () => {
+  vi.stubEnv('GOOGLE_APPLICATION_CREDENTIALS', JSON.stringify(JSON.parse(keyFile())));
+  await expect(load()).rejects.toThrow(
+    /^GOOGLE_APPLICATION_CREDENTIALS must be a file's path, not its content$/,
+  );
+});
+
 it('tells a key that Google refuses from a file that is damaged', async () => {
   const other = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
     type: 'pkcs8',
@@ -125,4 +132,5 @@ it('tells a key that Google refuses from a file that is damaged', async () => {
   );
   await expect(load(keyFile().slice(0, 500))).rejects.toThrow(/key.json is not a JSON key file[^-]*$/);
   await expect(load(keyFile({ private_key: '' }))).rejects.toThrow('has no "private_key"');
+  await expect(load(keyFile().replaceAll('\\n', '\\\\n'))).rejects.toThrow('has a damaged "private_key"');
 });

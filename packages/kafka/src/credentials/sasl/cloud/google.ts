@@ -1,4 +1,6 @@
+import { createPrivateKey } from 'node:crypto';
 import { UserError } from '@tideline/core';
+import { attempt } from '../../attempt';
 import type { ClientProperties } from '../../client-properties';
 import { decodeJavaText, readSmallFile } from '../../files/small-file';
 import { allowOptions, type Jaas } from '../jaas';
@@ -43,5 +45,8 @@ async function readCredentials(path: string): Promise<Record<string, unknown>> {
   const needed = file.type === 'service_account' ? ['client_email', 'private_key'] : [];
   const missing = needed.find((field) => !file[field] || typeof file[field] !== 'string');
   if (missing) throw refuse(`has no "${missing}"`);
+  if (needed.length > 0) {
+    attempt(() => createPrivateKey(String(file.private_key)), refuse('has a damaged "private_key"').message);
+  }
   return file;
 }

@@ -27,9 +27,10 @@ export interface KerberosIdentity {
 
 export function asksForKerberos(properties: ClientProperties, jaas: Jaas | null): boolean {
   if (jaas) return jaas.module === KERBEROS_MODULE;
+  if (properties.get('sasl.username') !== undefined) return false;
   return (
-    properties.get('sasl.username') === undefined &&
-    properties.keys.some((key) => key.startsWith('sasl.kerberos.'))
+    properties.keys.some((key) => key.startsWith('sasl.kerberos.')) ||
+    javaOption('java.security.auth.login.config') !== undefined
   );
 }
 
