@@ -10,8 +10,9 @@ test('`tideline report` writes the week as Markdown or JSON, and says how little
   const { text } = await ask('report');
   expect(text).toContain('# Weekly report\n\n2026-03-17 12:00 to 2026-03-24 12:00 UTC');
   expect(text).toContain(
-    '1 of 1 reader would not survive a weekend; not checked: about 6d 17h in which default was not watched.',
+    '1 of 1 reader would not survive a weekend; not checked: about 6d 18h in which default was not watched.',
   );
+  expect(text).toContain('Simulated: 0 losses');
   expect(text).toContain('| billing on orders | 1d | no |');
   expect(text).toContain('Growth of one copy: not known.');
   expect(JSON.parse((await ask('report', '--json', '--team', 'unowned')).text)).toMatchObject({

@@ -1,4 +1,4 @@
-import { DEFAULT_OUTAGE, WEEKEND_VERDICTS } from '@tideline/core';
+import { WEEKEND_VERDICTS } from '@tideline/core';
 import { z } from 'zod';
 import * as by from '../query/parameters';
 import {
@@ -16,9 +16,7 @@ import { weeklyReport } from '../shapes/weekly-report';
 import { type Endpoint, listOf } from './endpoint';
 
 const scope = { cluster: by.name.optional(), team: by.team };
-const outage = by.duration
-  .prefault(DEFAULT_OUTAGE.text)
-  .describe('The outage that a suggested retention allows for');
+const { outage } = by;
 
 export const reviewEndpoints = {
   listTeamOutages: {

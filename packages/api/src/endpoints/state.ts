@@ -117,7 +117,7 @@ export const stateEndpoints = {
       team: by.team,
       q: by.search,
       internal: by.flag.optional(),
-      outage: by.duration.prefault('2d').describe('The outage that a suggested retention allows for'),
+      outage: by.outage,
       from: by.time.prefault('now-7d').describe('The start of the period of `growthBytesPerDay`'),
       to: by.time.prefault('now'),
       sort: z.enum(TOPIC_SORTS).default('size'),

@@ -1,4 +1,5 @@
 import {
+  DEFAULT_OUTAGE,
   formatDuration,
   type Matcher,
   parseDuration,
@@ -123,3 +124,7 @@ export const requestId = z
   .max(200)
   .optional()
   .describe('Any unique text. A request that is sent again with it gives what the first one made.');
+
+export const outage = duration
+  .prefault(DEFAULT_OUTAGE.text)
+  .describe('The outage that a suggested retention allows for');

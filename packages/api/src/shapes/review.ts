@@ -45,7 +45,7 @@ export const topicReview = z
     suggestion: retentionCut.or(z.null()).describe('The worst lag age plus the outage'),
     diskChangeBytes: figure.describe('Every replica; negative for a saving'),
     costChangePerMonth: money,
-    sizeLimitBinds: z.boolean().describe('`retention.bytes` must go up too'),
+    sizeLimitBinds: z.boolean().describe('`retention.bytes` would delete sooner, so the command raises it'),
   })
   .meta({ id: 'TopicReview' });
 

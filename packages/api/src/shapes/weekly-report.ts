@@ -12,6 +12,7 @@ const topicNames = { cluster: z.string(), topic: z.string() };
 export const weeklyReport = z.object({
   team: optionalText.describe('Null for all teams'),
   ...timeRange,
+  simulated: z.boolean(),
   outageSeconds: z.number().describe('What the suggested retentions allow for'),
   losses: excerptOf(
     z.object({

@@ -178,7 +178,7 @@ function savings(report: ApiWeeklyReport): ReportSection {
     note: sentences(
       report.savings.total === 0
         ? 'No cut is known to save disk.'
-        : `Keeping the worst lag age plus an outage of ${outage} would save ${bytes(cuts.bytes)}${perMonth(cuts.costPerMonth)}, with every replica.`,
+        : `Keeping the worst lag age plus an outage of ${outage} would save ${bytes(cuts.bytes)}${perMonth(cuts.costPerMonth)}, with every replica. Replays that you may want later are not allowed for.`,
       raises.topics > 0 &&
         `${formatCount(raises.topics, 'topic')} would need a raise to cover an outage of ${outage}.`,
       describeWithheld(report.storage),
@@ -208,7 +208,8 @@ export function reportPeriod({ from, to }: ApiWeeklyReport): string {
 }
 
 /** One sentence, which names what it does not speak for. */
-export function reportSummary({ losses, nearMisses, outages, notChecked }: ApiWeeklyReport): string {
+export function reportSummary(report: ApiWeeklyReport): string {
+  const { losses, nearMisses, outages, notChecked, simulated } = report;
   const unknown =
     outages.unknown > 0 ? [`${formatCount(outages.unknown, 'reader')} whose time left is ${NOT_KNOWN}`] : [];
   const counts = [
@@ -216,5 +217,7 @@ export function reportSummary({ losses, nearMisses, outages, notChecked }: ApiWe
     formatCount(nearMisses.total, 'near miss', 'near misses'),
     `and ${outages.failWeekend.toLocaleString('en-US')} of ${formatCount(outages.readers, 'reader')} would not survive a weekend`,
   ];
-  return printable(`${counts.join(', ')}${notCheckedClause([...unknown, ...notChecked])}.`);
+  return printable(
+    `${simulated ? 'Simulated: ' : ''}${counts.join(', ')}${notCheckedClause([...unknown, ...notChecked])}.`,
+  );
 }

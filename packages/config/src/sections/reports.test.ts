@@ -46,6 +46,10 @@ test.each([
   ['Mondays at 8am', [1], 8, 0],
   ['Tues, Thursday  5:30 PM', [2, 4], 17, 30],
   ['Sunday and Wednesday, 12:15am', [0, 3], 0, 15],
+  ['every Monday at 8.30 a.m.', [1], 8, 30],
+  ['Mon-Fri 08:00:00', [1, 2, 3, 4, 5], 8, 0],
+  ['Saturday to Monday 08:00', [0, 1, 6], 8, 0],
+  ['Mon & Thu 08:00', [1, 4], 8, 0],
   ['weekday 23:59', [1, 2, 3, 4, 5], 23, 59],
   ['day 00:00', [0, 1, 2, 3, 4, 5, 6], 0, 0],
 ])('reads every: %s', (every, weekdays, hour, minute) => {
@@ -62,6 +66,10 @@ test.each([
   ['every: Monday 24:00, channels: ops', 'is not a day and a time'],
   ['every: month 08:00, channels: ops', 'is not a day and a time'],
   ['every: Monday 08:00, zone: Berlin, channels: ops', '"Berlin" is not a time zone'],
+  ['every: Monday 08:00, zone: BST, channels: ops', 'write one like Europe/Berlin'],
+  ['every: Monday 08:00, zone: "+02:00", channels: ops', 'write one like Europe/Berlin'],
+  ['every: Monday 08:00 CET, channels: ops', 'give a time zone as zone'],
+  ['every: Mon-Fry 08:00, channels: ops', 'is not a day and a time'],
   ['every: Monday 08:00, team: paymnets, channels: ops', 'there is no team "paymnets"'],
   [
     'every: Monday 08:00, channels: opps',

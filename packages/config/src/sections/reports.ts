@@ -19,22 +19,34 @@ export interface ReportSchedule {
 }
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
-const DAY_AND_TIME = /^(.+?),? (?:at )?(\d{1,2})(?::(\d\d))? ?([ap]m)?$/;
+const DAY_AND_TIME = /^(?:every )?(.+?),? (?:at )?(\d{1,2})(?:[:.](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?$/;
 
+function weekdayOf(word: string): number {
+  return word.length < 3 ? -1 : WEEKDAYS.findIndex((name) => `${name}s`.startsWith(word));
+}
+
+/** A day, or a range of them such as `mon-fri`. What is neither gives -1. */
 function weekdaysOf(word: string): number[] {
   if (word === 'day' || word === 'daily') return [0, 1, 2, 3, 4, 5, 6];
   if (/^weekdays?$/.test(word)) return [1, 2, 3, 4, 5];
-  return [word.length < 3 ? -1 : WEEKDAYS.findIndex((name) => `${name}s`.startsWith(word))];
+  const [first = -1, last = first, ...more] = word.split('-').map(weekdayOf);
+  if (first === -1 || last === -1 || more.length > 0) return [-1];
+  return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, step) => (first + step) % 7);
 }
 
 function parseEvery(text: string): Omit<ReportTimes, 'zone'> | null {
-  const tidy = text.trim().toLowerCase().split(/\s+/).join(' ');
+  const tidy = text
+    .trim()
+    .toLowerCase()
+    .split(/\s+/)
+    .join(' ')
+    .replace(/ ?[-–] ?| to /g, '-');
   const [, days, hours, minutes, half] = DAY_AND_TIME.exec(tidy) ?? [];
   if (days === undefined || (minutes ?? half) === undefined) return null;
-  const weekdays = [...new Set(days.split(/,? and |, ?| /).flatMap(weekdaysOf))].sort();
+  const weekdays = [...new Set(days.split(/,? and | ?[,&/] ?| /).flatMap(weekdaysOf))].sort();
   const [clockHour, minute] = [Number(hours), Number(minutes ?? 0)];
   if (weekdays.includes(-1) || clockHour > (half ? 12 : 23) || minute > 59) return null;
-  const hour = half ? (clockHour % 12) + (half === 'pm' ? 12 : 0) : clockHour;
+  const hour = half ? (clockHour % 12) + (half === 'p' ? 12 : 0) : clockHour;
   return { weekdays, hour, minute };
 }
 
@@ -44,16 +56,29 @@ const every = z
   .transform(
     (text, context) =>
       parseEvery(text) ??
-      refuse(context, `"${text}" is not a day and a time; write one like Monday 08:00 or weekday 17:30`),
+      refuse(
+        context,
+        `"${text}" is not a day and a time; write one like Monday 08:00 or weekday 17:30, and give a time zone as zone`,
+      ),
   );
 
-const zone = z.string().transform((name, context) => {
+/** Intl takes abbreviations too, but to it BST is Bangladesh and EST has no summer time. */
+function zoneNamed(name: string): string | null {
   try {
-    return new Intl.DateTimeFormat('en', { timeZone: name.trim() }).resolvedOptions().timeZone;
+    const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions();
+    return name.includes('/') || timeZone === 'UTC' ? timeZone : null;
   } catch {
-    return refuse(context, `"${name}" is not a time zone; write one like Europe/Berlin or UTC`);
+    return null;
   }
-});
+}
+
+const zone = z
+  .string()
+  .transform(
+    (name, context) =>
+      zoneNamed(name.trim().replaceAll(' ', '_')) ??
+      refuse(context, `"${name}" is not a time zone's full name; write one like Europe/Berlin or UTC`),
+  );
 
 const report = z.strictObject({
   every: every.describe('Days and a time, such as Monday 08:00'),

@@ -28,23 +28,18 @@ export function limitsIn({ retentionMs, retentionBytes }: LimitSettings): Limits
 export type TopicTotals = Omit<TopicAssessment, 'partitions'>;
 
 /** What a topic's disk grows by, across all replicas, for each millisecond more that it keeps. */
-export function diskBytesPerMs({
-  config,
-  findings,
-  diskBytes,
-  oldestRecordAgeMs,
-}: TopicTotals): number | null {
+export function diskBytesPerMs({ config, findings, diskBytes, heldMs }: TopicTotals): number | null {
   // The age of a record from the future does not tell how long the log took to write.
   if (config?.tiered || findings.some(({ kind }) => kind === 'future-timestamps')) return null;
   if (diskBytes === 0) return 0;
-  return diskBytes === null || oldestRecordAgeMs === null ? null : diskBytes / Math.max(oldestRecordAgeMs, 1);
+  return diskBytes === null || heldMs === null ? null : diskBytes / Math.max(heldMs, 1);
 }
 
 /** What a lower time limit alone would free. It needs no partitions, so that a list of every topic can give it. */
 export function bytesSavedByTime(topic: TopicTotals, timeMs: number): number | null {
   const bytesPerMs = diskBytesPerMs(topic);
   // Records that are past the present limit and wait for their segment are no saving of the cut's.
-  const cutMs = Math.min(topic.oldestRecordAgeMs ?? 0, timeLimitMs(topic.config)) - timeMs;
+  const cutMs = Math.min(topic.heldMs ?? 0, timeLimitMs(topic.config)) - timeMs;
   return bytesPerMs === null ? null : Math.floor(bytesPerMs * Math.max(0, cutMs));
 }
 

@@ -36,10 +36,6 @@ export function safeRetentionCut(input: {
 function cutTo(cluster: ClusterSummary, topic: TopicTotals, neededMs: number): RetentionCut | null {
   const { config } = topic;
   if (topic.readers === 0 || topic.internal || !config?.deletes || config.compacts) return null;
-  return retentionOf(cluster, topic, neededMs);
-}
-
-export function retentionOf(cluster: ClusterSummary, topic: TopicTotals, neededMs: number): RetentionCut {
   const retentionMs = roundUpMs(neededMs);
   return {
     topic: topic.topic,

@@ -2,6 +2,7 @@ import { lastStepMs } from '../log/counter-history';
 import type { TopicAssessment } from '../model/assessment';
 import type { News, Poll } from '../model/poll';
 import type { SubscriptionAssessment } from '../model/subscription';
+import { cutDoubtOf } from '../reader/cut-doubt';
 import { commitIntervalMs } from '../reader/pace';
 import type { SubscriptionView } from '../reader/subscription-view';
 import { DAY } from '../text/duration';
@@ -28,6 +29,7 @@ export function reviewTopic(
   const { memory, configChanges, views } = view;
   const topic = assessTopic(view, readers.views.length, poll.now);
   const { config } = topic;
+  topic.cutDoubt = cutDoubtOf(readers.assessed, readers.allKnown && !poll.snapshot.groupListRestricted);
   const slowestCommitter = slowestCommitterOf(readers.views, view);
   if (config)
     topic.findings = findingsOf({ topic, config, views, slowestCommitter, allGroupsKnown: readers.allKnown });

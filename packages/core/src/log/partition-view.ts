@@ -120,7 +120,7 @@ export class PartitionView {
     return bindingLimit(this.timeLimitMs, this.sizeWindowMs);
   }
 
-  private get sizeWindowMs(): number {
+  get sizeWindowMs(): number {
     return this.sizeLimitBytes === Infinity
       ? Infinity
       : msToWrite(this.sizeLimitBytes, this.peakBytesPerSecond);

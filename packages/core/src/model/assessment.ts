@@ -91,6 +91,9 @@ export interface VolumeAssessment extends VolumeSnapshot {
   topics: { topic: string; sizeBytes: number; growthBytesPerSecond: number | null }[];
 }
 
+/** Why the lag that has been seen on a topic may be less than its readers need. */
+export type CutDoubt = 'readers-unknown' | 'reader-behind';
+
 export interface TopicAssessment {
   topic: string;
   /** Kafka's topic id, or one made up where the broker has none. A new id is a new series. */
@@ -109,8 +112,13 @@ export interface TopicAssessment {
   writeRecordsPerSecond: number | null;
   /** The age of the oldest record: the retention that the topic really has. */
   oldestRecordAgeMs: number | null;
+  /** How long its disk took to write, at the sum of its partitions' mean rates. An idle one has the oldest record. */
+  heldMs: number | null;
+  /** How long the size limit keeps a record of the busiest partition, at peak writes. Null where none is known to. */
+  sizeWindowMs: number | null;
   /** How many groups have commits here. */
   readers: number;
+  cutDoubt: CutDoubt | null;
   findings: Finding[];
   /** The limits before the raise that stands, if one does. */
   raisedFrom: LimitSettings | null;

@@ -5,15 +5,17 @@ import { leastKnown, sumIfAllKnown, sumKnown } from '../math/aggregate';
 import { wholeOrNull } from '../math/numbers';
 import type { TopicAssessment, TopicPartitionAssessment } from '../model/assessment';
 import type { SegmentSource } from '../model/snapshot';
+import { HOUR } from '../text/duration';
 import type { TopicView } from './topic-view';
 
 const WEAKEST_SOURCE_FIRST: readonly SegmentSource[] = ['estimate', 'jmx', 'wire', 'disk'];
 
-/** The topic's own figures; its findings are added once its readers have been assessed. */
+/** The topic's own figures; its findings and doubts are added once its readers have been assessed. */
 export function assessTopic(view: TopicView, readers: number, now: number): TopicAssessment {
   const { topic, topicId, internal } = view.memory;
   const partitions = view.partitions.map((_, partition) => assessPartition(view, partition));
   const oldestAt = leastKnown(partitions, ({ oldestRecordAt }) => oldestRecordAt);
+  const oldestRecordAgeMs = oldestAt === null ? null : Math.max(0, now - oldestAt);
   return {
     topic,
     topicId,
@@ -29,13 +31,27 @@ export function assessTopic(view: TopicView, readers: number, now: number): Topi
       ) ?? null,
     writeBytesPerSecond: sumIfAllKnown(partitions, ({ writeBytesPerSecond }) => writeBytesPerSecond),
     writeRecordsPerSecond: sumIfAllKnown(partitions, ({ writeRecordsPerSecond }) => writeRecordsPerSecond),
-    oldestRecordAgeMs: oldestAt === null ? null : Math.max(0, now - oldestAt),
+    oldestRecordAgeMs,
+    heldMs: oldestRecordAgeMs && heldMsOf(partitions, oldestRecordAgeMs, now),
+    sizeWindowMs: wholeOrNull(leastKnown(view.views, ({ sizeWindowMs }) => sizeWindowMs)),
     readers,
+    cutDoubt: null,
     findings: [],
     raisedFrom: null,
     hold: null,
     partitions,
   };
+}
+
+function heldMsOf(partitions: readonly TopicPartitionAssessment[], oldestMs: number, now: number): number {
+  // A record that came a moment ago to an empty partition is no rate.
+  const leastMs = Math.min(HOUR, oldestMs);
+  const sizeBytes = sumKnown(partitions, (one) => one.sizeBytes);
+  const bytesPerMs = sumKnown(partitions, (one) => {
+    const ageMs = one.oldestRecordAt === null ? oldestMs : Math.max(now - one.oldestRecordAt, leastMs);
+    return one.sizeBytes && one.sizeBytes / ageMs;
+  });
+  return sizeBytes && bytesPerMs ? Math.round(sizeBytes / bytesPerMs) : oldestMs;
 }
 
 /** An empty log that nobody has been seen to write to has no rate to measure, which here means none. */

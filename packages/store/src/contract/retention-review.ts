@@ -25,8 +25,7 @@ export function describeRetentionReview(newDatabase: NewDatabase): void {
       };
       const unknown = { status: 'unknown', lagAgeMs: null };
       expect(await evidenceWith({ lagAgeMs: DAY })).toMatchObject({ worstLagAgeMs: DAY });
-      expect(await evidenceWith(unknown)).toMatchObject({ unknownReaders: 1 });
-      expect(await evidenceWith({ lagAgeMs: 0 })).toMatchObject({ unknownReaders: 0 });
+      expect(await evidenceWith(unknown)).toMatchObject({ worstLagAgeMs: DAY });
       expect(await evidenceWith({ retired: true })).toMatchObject({ worstLagAgeMs: null, observedMs: 0 });
     });
 
@@ -46,7 +45,7 @@ export function describeRetentionReview(newDatabase: NewDatabase): void {
       expect(report.notChecked).toEqual([
         'the size limit of orders',
         '1 dormant or retired subscription',
-        'about 6d 23h in which main was not watched',
+        'about 7d in which main was not watched',
       ]);
     });
 

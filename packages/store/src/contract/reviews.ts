@@ -80,7 +80,7 @@ export function describeReviews(newDatabase: NewDatabase): void {
       const [orders, unread] = ['orders', 'unread'].map(
         (name) => reviews.find(({ topic }) => topic.topic === name)?.evidence,
       );
-      expect(orders).toMatchObject({ worstLagAgeMs: 5 * HOUR, unknownReaders: 0 });
+      expect(orders).toMatchObject({ worstLagAgeMs: 5 * HOUR });
       expect((orders?.observedMs ?? 0) / DAY).toBeCloseTo(3, 1);
       expect(unread).toMatchObject({ worstLagAgeMs: null, observedMs: 0 });
     });

@@ -186,7 +186,10 @@ const topic = z.toZod<Omit<TopicAssessment, 'partitions'>>()(
     config: topicConfig.nullable(),
     diskBytes: numberOrNull,
     oldestRecordAgeMs: numberOrNull,
+    heldMs: numberOrNull.default(null),
+    sizeWindowMs: numberOrNull.default(null),
     readers: number,
+    cutDoubt: z.enum(['readers-unknown', 'reader-behind']).nullable().default('readers-unknown'),
     findings: z.array(finding),
     raisedFrom: limitSettings.nullable().default(null),
     hold: z

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { DAY, groupBy, type LagEvidence, mostKnown, STATUSES, sumKnown } from '@tideline/core';
+import { DAY, groupBy, type LagEvidence, mostKnown, sumKnown } from '@tideline/core';
 import { batches, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { LOOK_BACK_MS } from '../read/questions';
@@ -24,8 +24,7 @@ async function readDays(sql: Sql, topicKeys: readonly string[], { from, to }: Ti
   const days = Math.max(1, (to - from) / DAY);
   for (const keys of batches(topicKeys, Math.ceil(TOPIC_DAYS_PER_STATEMENT / days))) {
     const rows = await sql.query<Row>(
-      `SELECT "topicKey", max("worstMs") AS "worstLagAgeMs", CAST(max("observedMs") AS BIGINT) AS "observedMs",
-              0 AS "unknownReaders"
+      `SELECT "topicKey", max("worstMs") AS "worstLagAgeMs", CAST(max("observedMs") AS BIGINT) AS "observedMs"
        FROM (
          SELECT s."topicKey", max(r."lagAgeMsMax") AS "worstMs",
                 sum(CASE WHEN ${POLLED_MS} < ${SPANNED_MS} THEN ${POLLED_MS} ELSE ${SPANNED_MS} END) AS "observedMs"
@@ -45,12 +44,10 @@ async function readDays(sql: Sql, topicKeys: readonly string[], { from, to }: Ti
 
 /** With the worst of the hour in progress. */
 async function readLatestPoll(sql: Sql, topicKeys: readonly string[]): Promise<Seen> {
-  const isUnknown = `c."status" = ${STATUSES.indexOf('unknown')} OR c."lagAgeMs" IS NULL`;
   const seen: Seen = new Map();
   for (const keys of batches(topicKeys)) {
     const rows = await sql.query<Row>(
-      `SELECT s."topicKey", max(c."hourLagAgeMs") AS "worstLagAgeMs", 0 AS "observedMs",
-              count(CASE WHEN ${isUnknown} THEN 1 END) AS "unknownReaders"
+      `SELECT s."topicKey", max(c."hourLagAgeMs") AS "worstLagAgeMs", 0 AS "observedMs"
        FROM "Series" s JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
        WHERE s."topicKey" IN ${placeholders(keys)} AND NOT c."retired" GROUP BY s."topicKey"`,
       keys,
@@ -120,7 +117,6 @@ export class LagEvidenceReads {
       const evidence = {
         worstLagAgeMs: mostKnown(seen, (one) => one.worstLagAgeMs),
         observedMs: sumKnown(seen, (one) => one.observedMs) ?? 0,
-        unknownReaders: sumKnown(seen, (one) => one.unknownReaders) ?? 0,
       };
       return { topic, evidence };
     });

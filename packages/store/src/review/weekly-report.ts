@@ -49,6 +49,7 @@ export async function readWeeklyReport(
   return {
     ...period,
     team: team ? (team.name ?? UNOWNED) : null,
+    simulated: (await store.current.clusters()).some((state) => state.simulated),
     losses: losses.filter(({ markersOnly, updatedAt }) => !markersOnly && updatedAt >= from),
     nearMisses,
     outages: outageTotals(readers),

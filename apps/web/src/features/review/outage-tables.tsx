@@ -47,7 +47,7 @@ export function TeamOutages(): ReactNode {
   return (
     <ServerTable
       title="Outage survived, by team"
-      note="How long all of a team's readers could stop, from now, before one loses data."
+      note="How long all of a team's readers could stop, from now, before retention takes unread data. Commits may expire sooner."
       path="/review/outages"
       query={useScope()}
       rows={(data) => data.teams}

@@ -52,7 +52,7 @@ function Needed({ row }: { row: ApiTopicReview }): ReactNode {
         {() => (
           <div className="flex flex-col gap-2">
             {sizeLimitBinds && (
-              <p>Raise retention.bytes too: at this topic's write rate, it would delete sooner.</p>
+              <p>At peak writes, the present retention.bytes would delete sooner than that.</p>
             )}
             <Command label={`Command for ${topic}`} text={suggestion.command} />
           </div>

@@ -1,6 +1,6 @@
 import type { ApiTopicRow } from '@tideline/api';
 import { formatCount, notCheckedClause, printable, SECOND } from '@tideline/core';
-import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { sentenceCase } from '../../format/names';
@@ -17,19 +17,18 @@ import { SearchBox } from '../../table/search-box';
 import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { useRange } from '../../time/use-range';
-import { Select, Toggle } from '../../ui/choices';
+import { Toggle } from '../../ui/choices';
 import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { show } from '../../ui/values';
 import { NoSuggestion } from '../advice/no-suggestion';
 import { RetentionCut } from '../advice/retention-cut';
+import { OutageChoice, useOutage } from '../review/scope';
 import { configuredRetention } from '../topic/retention';
 
 const PAGE_SIZE = 20;
-const OUTAGES = ['6h', '1d', '2d', '3d', '7d'] as const;
 const PARSERS = {
-  outage: parseAsStringLiteral(OUTAGES).withDefault('2d'),
   internal: parseAsBoolean.withDefault(false),
   page: parseAsString,
 };
@@ -126,7 +125,8 @@ const COLUMNS: Column<ApiTopicRow>[] = [
 
 export function TopicsTable(): ReactNode {
   const state = useTableState('', COLUMNS, 'size');
-  const [{ outage, internal }, set] = useQueryStates(PARSERS);
+  const [{ internal }, set] = useQueryStates(PARSERS);
+  const outage = useOutage();
   const query: Query<'/topics'> = {
     cluster: useClusterFilter(),
     team: useTeamFilter(),
@@ -139,12 +139,7 @@ export function TopicsTable(): ReactNode {
   const filters = (
     <>
       <SearchBox label="Search topics" state={state} />
-      <Select
-        label="Outage allowance"
-        value={outage}
-        options={OUTAGES.map((value) => ({ value, label: `Allow a ${value} outage` }))}
-        onChange={(value) => set({ outage: value })}
-      />
+      <OutageChoice />
       <Toggle
         label="Internal topics"
         checked={internal}

@@ -112,7 +112,7 @@ describe('good news names what was not checked', () => {
       return safeRetentionCut({
         ...found,
         subscriptions,
-        topic: { ...found.topic, oldestRecordAgeMs: 100 * HOUR },
+        topic: { ...found.topic, heldMs: 100 * HOUR },
       });
     };
     expect(await cutOf('stock')).not.toBeNull();

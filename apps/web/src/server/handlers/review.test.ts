@@ -116,7 +116,7 @@ describe('the retention that a topic needs', () => {
       ['prices', 'readers-unknown'],
       ['new', 'too-new'],
     ]);
-    expect(topics[0]!.suggestion!.retentionSeconds / 86_400).toBeCloseTo(3, 0);
+    expect(topics[0]!.suggestion!.retentionSeconds / 86_400).toBeCloseTo(4, 0);
     expect(topics[0]!.costChangePerMonth).toBeCloseTo((topics[0]!.diskChangeBytes! / GIB) * PRICE, 2);
   });
 

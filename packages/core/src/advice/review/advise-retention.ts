@@ -2,9 +2,14 @@ import { sizeLimitBytes, timeLimitMs } from '../../log/limits';
 import type { RetentionCut } from '../../model/advice';
 import type { ClusterSummary } from '../../model/assessment';
 import { HOUR, WEEK } from '../../text/duration';
-import { diskBytesPerMs, type TopicTotals } from '../disk-cost';
+import type { NewValue } from '../../topic/limit-settings';
+import { alterCommand } from '../commands';
+import { bytesSavedByTime, diskBytesPerMs, type TopicTotals } from '../disk-cost';
 import { readersNotChecked } from '../not-checked';
-import { retentionOf } from '../retention-cut';
+import { roundUpBytes, roundUpMs } from '../rounding';
+
+/** Room over the peak write rate, so that the next busy hour does not call for another raise. */
+const SIZE_MARGIN = 1.25;
 
 /** Why a topic gets no suggestion. Each phrase follows a count of topics, or stands alone. */
 export const WITHHELD_REASONS = {
@@ -14,6 +19,7 @@ export const WITHHELD_REASONS = {
   compacted: 'compacted',
   'no-readers': 'no committed readers',
   'readers-unknown': 'some readers not known',
+  'reader-behind': 'a reader is still falling behind',
   'too-new': 'watched for under a week',
 } as const;
 export type WithheldReason = keyof typeof WITHHELD_REASONS;
@@ -24,14 +30,12 @@ export interface LagEvidence {
   worstLagAgeMs: number | null;
   /** How long a reader's lag age has been observed. */
   observedMs: number;
-  /** How many cannot be judged now. */
-  unknownReaders: number;
 }
 
 export interface RetentionInput {
   cluster: ClusterSummary;
   isStale: boolean;
-  topic: TopicTotals & { partitionCount: number };
+  topic: TopicTotals;
   evidence: LagEvidence;
   outageMs: number;
 }
@@ -50,7 +54,7 @@ export type RetentionAdvice =
       suggestion: RetentionCut;
       /** Across all replicas, at the topic's mean write rate; negative for a saving. */
       diskChangeBytes: number | null;
-      /** `retention.bytes` would delete sooner, so it must go up too. The change in disk allows for that. */
+      /** `retention.bytes` would delete sooner, so the command raises that too. */
       sizeLimitBinds: boolean;
     };
 
@@ -68,47 +72,59 @@ function whyNoAdvice({ cluster, isStale, topic }: RetentionInput): WithheldReaso
 
 /** A raise harms no reader. A cut needs all of them known, for long enough that a weekly job would have shown. */
 function whyNoCut({ cluster, topic, evidence }: RetentionInput): WithheldReason | null {
-  if (evidence.unknownReaders > 0 || readersNotChecked(cluster, topic.topic).length > 0)
-    return 'readers-unknown';
-  return evidence.observedMs < WEEK ? 'too-new' : null;
+  const isHinted = cluster.readerHints.some(({ topics }) => topics.length === 0);
+  if (isHinted || readersNotChecked(cluster, topic.topic).length > 0) return 'readers-unknown';
+  return topic.cutDoubt ?? (evidence.observedMs < WEEK ? 'too-new' : null);
 }
 
-/** How long the size limit lets a partition of mean size keep its records. */
-function keptBySizeMs({
-  config,
-  sizeBytes,
-  oldestRecordAgeMs,
-  partitionCount,
-}: RetentionInput['topic']): number {
-  if (!sizeBytes || !oldestRecordAgeMs || config?.tiered) return Infinity;
-  return (sizeLimitBytes(config) * partitionCount * oldestRecordAgeMs) / sizeBytes;
+/** How many times its present value the size limit must be, to keep records for that long. */
+function sizeFactor({ sizeWindowMs }: TopicTotals, retentionMs: number): number {
+  if (sizeWindowMs === null || sizeWindowMs >= retentionMs) return 1;
+  return (SIZE_MARGIN * retentionMs) / Math.max(sizeWindowMs, 1);
 }
 
-/** The retention that covers the readers' worst lag age and an outage, and what it does to the disk. */
+/** How much longer a full topic would hold its records under a new time limit, and a size limit that many times higher. */
+function addedMsOf(topic: TopicTotals, timeMs: number, factor: number): number {
+  const bySizeMs = Math.max(topic.sizeWindowMs ?? Infinity, topic.heldMs ?? 0);
+  return Math.min(timeMs, bySizeMs * factor) - Math.min(timeLimitMs(topic.config), bySizeMs);
+}
+
+function addedBytesOf(topic: TopicTotals, addedMs: number): number | null {
+  const fullMs = Math.min(timeLimitMs(topic.config), topic.sizeWindowMs ?? Infinity);
+  // A new topic's first minutes say nothing of its next days.
+  const holdsEnough = (topic.heldMs ?? Infinity) >= Math.min(HOUR, fullMs / 2);
+  const bytesPerMs = holdsEnough ? diskBytesPerMs(topic) : null;
+  return bytesPerMs && Math.ceil(bytesPerMs * addedMs);
+}
+
+/** The limits that cover the readers' worst lag age and an outage, and what they do to the disk. */
 export function adviseRetention(input: RetentionInput): RetentionAdvice {
   const { cluster, topic, evidence, outageMs } = input;
   const obstacle = whyNoAdvice(input);
   if (obstacle) return withhold(obstacle);
-  if (evidence.worstLagAgeMs === null)
-    return withhold(evidence.unknownReaders > 0 ? 'readers-unknown' : 'no-readers');
+  if (evidence.worstLagAgeMs === null) return withhold(topic.cutDoubt ?? 'no-readers');
 
-  const suggestion = retentionOf(cluster, topic, evidence.worstLagAgeMs + outageMs);
-  const { retentionMs, bytesSaved } = suggestion;
-  const [byTimeMs, bySizeMs] = [timeLimitMs(topic.config), keptBySizeMs(topic)];
+  const retentionMs = roundUpMs(evidence.worstLagAgeMs + outageMs);
+  const [byTimeMs, limitBytes] = [timeLimitMs(topic.config), sizeLimitBytes(topic.config)];
   const doubt = retentionMs < byTimeMs ? whyNoCut(input) : null;
-  if (doubt) return withhold(doubt);
+  const factor = sizeFactor(topic, retentionMs);
+  const sizeLimitBinds = factor > 1;
+  const values: NewValue[] = doubt ? [] : [{ setting: 'retention.ms', value: retentionMs }];
+  if (sizeLimitBinds && limitBytes < Infinity)
+    values.push({ setting: 'retention.bytes', value: roundUpBytes(Math.max(limitBytes, 1) * factor) });
+  if (doubt && values.length === 0) return withhold(doubt);
 
-  const advice = { withheld: null, suggestion, sizeLimitBinds: bySizeMs < retentionMs };
-  const addedMs = retentionMs - Math.min(byTimeMs, bySizeMs);
-  if (addedMs > 0) {
-    const holdsEnough = (topic.oldestRecordAgeMs ?? Infinity) >= Math.min(HOUR, byTimeMs / 2, bySizeMs / 2);
-    // A new topic's first minutes say nothing of its next days.
-    const bytesPerMs = holdsEnough ? diskBytesPerMs(topic) : null;
-    return { ...advice, change: 'raise', diskChangeBytes: bytesPerMs && Math.ceil(bytesPerMs * addedMs) };
-  }
+  const timeMs = doubt ? byTimeMs : retentionMs;
+  const bytesSaved = doubt ? 0 : bytesSavedByTime(topic, timeMs);
+  const command = alterCommand(cluster.tooling, topic.topic, values);
+  const suggestion = { topic: topic.topic, retentionMs, bytesSaved, command };
+  const advice = { withheld: null, suggestion, sizeLimitBinds };
+  const addedMs = addedMsOf(topic, timeMs, factor);
+  if (addedMs > 0 || (sizeLimitBinds && timeMs >= byTimeMs))
+    return { ...advice, change: 'raise', diskChangeBytes: addedBytesOf(topic, addedMs) };
   return {
     ...advice,
-    change: retentionMs < byTimeMs ? 'cut' : 'keep',
+    change: timeMs < byTimeMs ? 'cut' : 'keep',
     diskChangeBytes: bytesSaved && -bytesSaved,
   };
 }

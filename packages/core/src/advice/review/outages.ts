@@ -41,7 +41,7 @@ function weakestFirst(a: ReaderOutage, b: ReaderOutage): number {
 /** A short time left stands even if some partitions are unknown, and a long one does not. */
 function outageOf({ cluster, group, topic, team, status, headroomMs }: ReaderFigures): ReaderOutage {
   const survivesMs = headroomMs ?? (status === 'lost' ? 0 : null);
-  if (survivesMs !== null && survivesMs <= WEEKEND_MS)
+  if (survivesMs !== null && survivesMs < WEEKEND_MS)
     return { cluster, group, topic, team, survivesMs, survivesWeekend: 'no' };
   return status === 'unknown'
     ? { cluster, group, topic, team, survivesMs: null, survivesWeekend: 'unknown' }

@@ -3,22 +3,23 @@ import {
   adviseRetention,
   costPerMonth,
   DAY,
+  DEFAULT_OUTAGE,
   HOUR,
   type LagEvidence,
   MINUTE,
   type RetentionInput,
+  readerOutages,
   volumeTrend,
   WEEK,
 } from '../../index';
-import { stageStopped } from '../../testing/simulated-watch';
+import { START, stageDefaults, stageStopped } from '../../testing/simulated-watch';
 
 const GIB = 2 ** 30;
-const KNOWN: LagEvidence = { worstLagAgeMs: 2 * HOUR, observedMs: WEEK, unknownReaders: 0 };
+const KNOWN: LagEvidence = { worstLagAgeMs: 2 * HOUR, observedMs: WEEK };
 
 function inputOf(watch, changes: Partial<RetentionInput> = {}): RetentionInput {
   const { cluster, topic } = watch.context('billing');
-  const totals = { ...topic, partitionCount: topic.partitions.length };
-  return { cluster, topic: totals, isStale: false, evidence: KNOWN, outageMs: DAY, ...changes };
+  return { cluster, topic, isStale: false, evidence: KNOWN, outageMs: DAY, ...changes };
 }
 
 describe('the suggested retention', () => {
@@ -48,9 +49,11 @@ describe('the suggested retention', () => {
     const input = inputOf(watch);
     const readers = { topic: 'orders', groups: ['broadcast'] };
     const problems = [{ kind: 'unguarded', input: 'groups', message: '', readers } as const];
+    const readerHints = [{ readerType: 'mirror-maker' as const, topics: [], evidence: '' }];
     const doubts: [Partial<RetentionInput>, string][] = [
       [{ evidence: { ...KNOWN, observedMs: WEEK - HOUR } }, 'too-new'],
-      [{ evidence: { ...KNOWN, unknownReaders: 1 } }, 'readers-unknown'],
+      [{ topic: { ...input.topic, cutDoubt: 'reader-behind' } }, 'reader-behind'],
+      [{ cluster: { ...input.cluster, readerHints } }, 'readers-unknown'],
       [{ cluster: { ...input.cluster, problems } }, 'readers-unknown'],
     ];
     for (const [doubt, withheld] of doubts) {
@@ -70,27 +73,92 @@ describe('the suggested retention', () => {
     expect(withheld({}, true)).toBe('not-polled');
   });
 
-  test('is a raise where the size limit deletes sooner than it would', async () => {
-    const { watch } = await stageStopped({}, 0);
-    const { topic, ...input } = inputOf(watch);
-    const config = { ...topic.config!, retentionBytes: GIB };
-    const bySize = {
-      config,
-      partitionCount: 1,
-      sizeBytes: GIB,
-      diskBytes: GIB,
-      oldestRecordAgeMs: 13 * HOUR,
-    };
-    const advice = adviseRetention({ ...input, topic: { ...topic, ...bySize } });
-    expect(advice).toMatchObject({ change: 'raise', sizeLimitBinds: true });
-    expect(advice.diskChangeBytes! / GIB).toBeCloseTo(1);
+  test('is no cut before a monthly job has run, and covers its month afterwards', async () => {
+    const readRate = (at: number): number => (at >= START + 12 * DAY && at < START + 12.5 * DAY ? 1e6 : 0);
+    const cluster = { commitRetentionMs: 60 * DAY };
+    const { watch, now } = stageDefaults({ retentionMs: 35 * DAY }, { readRate }, cluster, 3 * HOUR);
+    const advice = () =>
+      adviseRetention(inputOf(watch, { evidence: { ...KNOWN, worstLagAgeMs: now().worstLagAgeMs } }));
+    await watch.run(9 * DAY);
+    expect(advice().withheld).toBe('reader-behind');
+    await watch.run(3.5 * DAY);
+    expect(advice()).toMatchObject({ change: 'cut', suggestion: { retentionMs: 13 * DAY } });
+  });
+
+  test.each([{ groupListComplete: false }, { groupListRestricted: true }])(
+    'is no cut with %o',
+    async (list) => {
+      const { watch } = await stageStopped({}, 0);
+      watch.tamper((snapshot) => Object.assign(snapshot, list));
+      await watch.run(MINUTE);
+      expect(adviseRetention(inputOf(watch)).withheld).toBe('readers-unknown');
+    },
+  );
+
+  test.each([DEFAULT_OUTAGE.ms, 62 * HOUR])('for an outage of %d ms leaves a weekend', async (outageMs) => {
+    const { watch, orders, now } = stageDefaults({ retentionMs: 14 * DAY }, {}, {}, HOUR);
+    await watch.run(2 * HOUR);
+    const evidence = { ...KNOWN, worstLagAgeMs: now().worstLagAgeMs };
+    const { suggestion } = adviseRetention(inputOf(watch, { evidence, outageMs }));
+    orders.set({ retentionMs: suggestion!.retentionMs });
+    await watch.run(HOUR);
+    expect(readerOutages([{ ...now(), cluster: 'main', team: null }])[0]?.survivesWeekend).toBe('yes');
+  });
+
+  test.each([
+    ['every reader known', KNOWN, ['retention.ms', 'retention.bytes'], 1.1],
+    ['a cut in doubt', { ...KNOWN, observedMs: 0 }, ['retention.bytes'], 1.6],
+  ])(
+    'raises a size limit that is too low for one busy partition, with %s',
+    async (_, evidence, keys, most) => {
+      const limits = { retentionMs: 4 * DAY, retentionBytes: 8 * GIB, segmentMs: HOUR };
+      const { watch, orders, now } = stageDefaults(
+        { ...limits, partitions: 4, skew: [1, 0.05, 0.05, 0.05] },
+        {},
+        {},
+        HOUR,
+      );
+      await watch.run(5 * DAY);
+      const advice = adviseRetention(inputOf(watch, { evidence, outageMs: 2 * DAY }));
+      expect(advice).toMatchObject({ change: 'raise', sizeLimitBinds: true });
+      const set = Object.fromEntries(
+        Array.from(advice.suggestion!.command.matchAll(/(retention\.\w+)=(\d+)/g), ([, key, to]) => [
+          key,
+          Number(to),
+        ]),
+      );
+      expect(Object.keys(set)).toEqual(keys);
+      const before = watch.topic('orders').diskBytes!;
+      orders.set({
+        retentionMs: set['retention.ms'] ?? limits.retentionMs,
+        retentionBytes: set['retention.bytes']!,
+      });
+      await watch.run(5 * DAY);
+      expect(now().headroomMs).toBeGreaterThan(2 * DAY);
+      expect(adviseRetention(inputOf(watch, { outageMs: 2 * DAY })).sizeLimitBinds).toBe(false);
+      const ratio = advice.diskChangeBytes! / (watch.topic('orders').diskBytes! - before);
+      expect(ratio).toBeGreaterThan(0.9);
+      expect(ratio).toBeLessThan(most);
+    },
+  );
+
+  test('prices a topic by its busy partitions, though a quiet one has far older records', async () => {
+    const topic = { retentionMs: 2 * DAY, segmentBytes: GIB / 4, partitions: 2, skew: [1, 0.001] };
+    const { watch, orders } = stageDefaults(topic, {}, {}, 3 * HOUR);
+    await watch.run(8 * DAY);
+    const { diskBytes, oldestRecordAgeMs } = watch.topic('orders');
+    expect(oldestRecordAgeMs).toBeGreaterThan(6 * DAY);
+    const advice = adviseRetention(inputOf(watch));
+    orders.set({ retentionMs: advice.suggestion!.retentionMs });
+    await watch.run(3 * HOUR);
+    expect(advice.diskChangeBytes! / (watch.topic('orders').diskBytes! - diskBytes!)).toBeCloseTo(1, 1);
   });
 
   test('gives no cost for a raise from records of the future, or from a few minutes of them', async () => {
     const { watch } = await stageStopped({}, 0);
     const { topic, ...input } = inputOf(watch, { outageMs: 8 * DAY });
     const findings = [{ kind: 'future-timestamps', severity: 'warning', message: '' } as const];
-    for (const odd of [{ findings }, { oldestRecordAgeMs: MINUTE }]) {
+    for (const odd of [{ findings }, { heldMs: MINUTE }]) {
       const advice = adviseRetention({ ...input, topic: { ...topic, ...odd } });
       expect(advice).toMatchObject({ change: 'raise', diskChangeBytes: null });
     }

@@ -4,8 +4,8 @@ import { DAY } from '../../text/duration';
 import type { RetentionAdvice, RetentionInput, WithheldReason } from './advise-retention';
 import { costPerMonth, toCents } from './cost';
 
-/** The outage that a suggested retention allows for, unless another is chosen. */
-export const DEFAULT_OUTAGE = { text: '2d', ms: 2 * DAY } as const;
+/** The outage that a suggested retention allows for, unless another is chosen. It outlasts a weekend. */
+export const DEFAULT_OUTAGE = { text: '3d', ms: 3 * DAY } as const;
 
 export interface TopicReview extends Pick<RetentionInput, 'topic' | 'evidence'> {
   cluster: string;

@@ -8,6 +8,8 @@ import type { ClusterOutlook } from './volume-trend';
 export interface WeeklyReport {
   /** As it was chosen; null for all. */
   team: string | null;
+  /** Some of its clusters are. */
+  simulated: boolean;
   from: number;
   to: number;
   /** Those that opened or grew in the period. */
