@@ -1,4 +1,4 @@
-import { rename, writeFile } from 'node:fs/promises';
+import { readFile, rename, writeFile } from 'node:fs/promises';
 import type { Report } from '@tideline/api';
 import { freePort, type LabKafka, startKafka, waitFor } from '@tideline/lab';
 import { type RunningTideline, type RunResult, runTideline, startTideline } from '@tideline/tooling';
@@ -59,6 +59,8 @@ describe('check', () => {
 it.each([
   ['check', 'no cluster is given'],
   ['check --broker 127.0.0.1:1', "unknown option '--broker' (Did you mean --brokers?)"],
+  ['--database=postgresql://me:secret@db/x alerts list', "unknown option '--database=postgresql://***'"],
+  ['backup postgresql://me:secret@db/x', 'Name a file for the backup'],
   ['chek', "unknown command 'chek'"],
   ['start --brokers 127.0.0.1:1 --interval 10ms', '--interval: must be at least 1s'],
   ['start --brokers 127.0.0.1:1 --listen 0.0.0.0:9480', '--no-auth'],
@@ -109,6 +111,13 @@ describe('start', () => {
     expect(statuses).toMatchObject({ ok: 'ok', warning: 'warning', critical: 'critical' });
     await waitFor('the webhook', () => receiver.idsOf('alert.firing', 'critical').length > 0);
     expect(tideline.output()).toContain(`Tideline is running at ${tideline.url}`);
+  });
+
+  it.runIf(process.platform === 'linux')('keeps the URLs of its flags out of the process list', async () => {
+    const pids = [tideline.pid, ...pidsOf('agent'), ...pidsOf('web')];
+    const listed = (await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/cmdline`, 'utf8')))).join();
+    expect(listed).toContain('--webhook http://***');
+    expect(listed).not.toContain(receiver.url);
   });
 
   it.each(['start', 'agent'])('gives one line when `%s` finds the port taken', async (command) => {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { formatBytes, shellWord } from '@tideline/core';
+import { formatBytes, shellWord, UserError } from '@tideline/core';
 import type { Command } from 'commander';
 import { configOf, DATABASE_FLAGS, withSettings } from '../cli/settings';
 import { print } from '../cli/terminal';
@@ -11,6 +11,9 @@ export function addBackupCommand(program: Command): void {
     .argument('<file>', 'the new file');
 
   withSettings(backup, DATABASE_FLAGS).action(async (name: string) => {
+    // pg_dump takes the database here. As a path, its password would be printed.
+    if (name.includes('://'))
+      throw new UserError('Name a file for the backup, and the database with --database.');
     const file = resolve(name);
     const { backUpDatabase } = await import('@tideline/store');
     const { dialect, bytes, serverVersion } = await backUpDatabase(configOf(backup).databaseUrl, file);

@@ -92,6 +92,16 @@ describe.skipIf(isSkipped)('the Helm chart', () => {
     expect(volumes.at(-1).persistentVolumeClaim.claimName).toBe(PersistentVolumeClaim.metadata.name);
   });
 
+  it("renders from 0.1.0's values alone, as `helm upgrade --reuse-values` has it", () => {
+    // A null takes a default away.
+    const released = { serviceMonitor: null, prometheusRule: null, postgresql: { moveHistory: null } };
+    expect(render(released)).toEqual(render({}));
+    const serviceMonitor = { enabled: true, tokenSecret: 'scrape', tokenKey: null, labels: null };
+    const { ConfigMap, ServiceMonitor } = render({ ...released, serviceMonitor });
+    expect(ServiceMonitor.spec.endpoints[0].authorization.credentials.key).toBe('token');
+    expect(ConfigMap.data['tideline.yaml']).toContain('file: /etc/scrape-token/token\n');
+  });
+
   it.each([
     [{ replicas: 2 }, 'SQLite allows one replica'],
     [{ serviceMonitor: { enabled: true } }, 'serviceMonitor.tokenSecret'],

@@ -29,6 +29,7 @@ let demo: RunningTideline;
 let prometheus: RunningPrometheus;
 let dashboard: Dashboard;
 let panels: Panel[];
+let scrapedAt: number;
 let subscriptions: ApiResponse<'listSubscriptions'>['subscriptions'];
 
 async function ask<Data>(path: string, query: Labels): Promise<Data> {
@@ -48,12 +49,21 @@ function filled(query: string, choices: Labels): string {
 
 type Series = { metric: Labels; value: [number, string] };
 
-async function seriesOf({ targets: [{ expr, instant }] }: Panel, choices: Labels = {}): Promise<Series[]> {
-  const now = Date.now() / 1000;
-  const range = { start: String(now - 10), end: String(now), step: '1' };
-  const query = filled(expr, choices);
-  const data = instant ? ask('query', { query }) : ask('query_range', { query, ...range });
-  return ((await data) as { result: Series[] }).result;
+async function resultOf(query: string, when: Labels = { time: String(scrapedAt) }): Promise<Series[]> {
+  return (await ask<{ result: Series[] }>(when.step ? 'query_range' : 'query', { query, ...when })).result;
+}
+
+function seriesOf({ targets: [{ expr, instant }] }: Panel, choices: Labels = {}): Promise<Series[]> {
+  const range = { start: String(scrapedAt - 10), end: String(scrapedAt), step: '1' };
+  return resultOf(filled(expr, choices), instant ? undefined : range);
+}
+
+/** Queries are asked as of a scrape that succeeded, since one that times out on a busy machine ends its series. */
+async function catchUp(): Promise<void> {
+  const query = 'max(timestamp(tideline_cluster_up)) and count(tideline_database_size_bytes) == 2';
+  const latest = async () => (await resultOf(query, {}))[0];
+  scrapedAt = Number((await waitFor('a scrape of each target', latest, 120_000)).value[1]);
+  subscriptions = await readSubscriptions();
 }
 
 function optionsOf(name: string, choices: Labels = {}): Promise<string[]> {
@@ -90,10 +100,7 @@ beforeAll(async () => {
   });
   dashboard = JSON.parse((await runTideline(['grafana', '--public-url', `${demo.url}/`])).stdout);
   panels = dashboard.panels.filter(({ type }) => type !== 'row');
-  const query = 'count_over_time(tideline_database_size_bytes[5m]) > 1';
-  const scraped = async () => (await ask<{ result: Series[] }>('query', { query })).result.length === 2;
-  await waitFor('two scrapes of each target', () => scraped().catch(() => false), 120_000);
-  subscriptions = await readSubscriptions();
+  await catchUp();
 });
 
 afterAll(async () => {
@@ -144,19 +151,17 @@ it('All keeps what no team owns', async () => {
     'count(count by (cluster, group, topic) (tideline_subscription_status{team=~"$team", group=~"$group"}))',
     {},
   );
-  expect((await ask<{ result: Series[] }>('query', { query })).result[0]?.value[1]).toBe(
-    String(subscriptions.length),
-  );
+  expect((await resultOf(query))[0]?.value[1]).toBe(String(subscriptions.length));
 });
 
 it('All matches a name with a line break', async () => {
   const series = 'label_replace(vector(1), "group", "two\\nlines", "", "")';
   const query = filled(`label_replace(${series}, "matched", "yes", "group", "$group")`, {});
-  expect((await ask<{ result: Series[] }>('query', { query })).result[0]?.metric.matched).toBe('yes');
+  expect((await resultOf(query))[0]?.metric.matched).toBe('yes');
 });
 
 async function expectSameAsApi(): Promise<void> {
-  subscriptions = await readSubscriptions();
+  await catchUp();
   for (const [title, status] of Object.entries({
     'Lost data': 'lost',
     Critical: 'critical',

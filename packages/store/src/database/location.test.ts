@@ -49,6 +49,22 @@ test.each([
   expect(parsePostgresUrl(url).parameters).toEqual(parameters);
 });
 
+test.each(['/x', '/x?sslmode=require&sslrootcert=/ca.crt'])(
+  'a line break after %s is no part of it',
+  (end) => {
+    expect(parsePostgresUrl(`postgresql://db${end}\r\n`)).toEqual(parsePostgresUrl(`postgresql://db${end}`));
+  },
+);
+
+test.each([
+  '&password=secret',
+  '/x&password=secret',
+  '/x?user=me;Password=secret',
+  '/x?sslkey=k?sslpassword=secret',
+])('the password after a wrong separator, in %s, is not shown', (end) => {
+  expect(() => parseDatabaseUrl(`postgresql://db${end}`)).toThrow(/^(?!.*secret).*& between them/);
+});
+
 test('a misspelt parameter is named, and never ignored', () => {
   expect(() => parseDatabaseUrl('postgresql://db/x?sslmod=verify-full')).toThrow('"sslmod"');
 });

@@ -91,7 +91,8 @@ export function parsePostgresUrl(url: string): {
   parameters: PostgresParameters;
   passwords: string[];
 } {
-  const { user, password, hosts = '', path = '', query = '' } = URL_PARTS.exec(url)?.groups ?? {};
+  // A secret that `echo` made ends in a line break.
+  const { user, password, hosts = '', path = '', query = '' } = URL_PARTS.exec(url.trimEnd())?.groups ?? {};
   const addresses = hosts.split(',').map((address) => HOST_AND_PORT.exec(address));
   if (`${hosts}${path}`.includes('@') || addresses.includes(null)) throw invalid();
   const parts = {
@@ -103,6 +104,12 @@ export function parsePostgresUrl(url: string): {
   };
   const given = Object.fromEntries(Object.entries(parts).filter(([, value]) => value !== ''));
   const parameters: PostgresParameters = Object.assign(given, ...parseQuery(query));
+  // After a wrong separator, a password would be printed as a part of the database's name, the user's or a file's.
+  if (
+    Object.entries(parameters).some(([name, value]) => !name.endsWith('password') && /password=/i.test(value))
+  ) {
+    throw new UserError('The PostgreSQL URL is not valid. Put ? before its parameters, and & between them.');
+  }
   const passwords = [password, parameters.password, parameters.sslpassword];
   return {
     label: `postgresql://${hosts}${path}`,

@@ -2,7 +2,9 @@
 {{- define "tideline.pod" -}}
 {{- $name := include "tideline.name" . }}
 {{- $hasVolume := or .move (empty .Values.postgresql.urlSecret) }}
-{{- $tokenSecret := and .Values.serviceMonitor.enabled .Values.serviceMonitor.tokenSecret -}}
+{{- /* `helm upgrade --reuse-values` leaves out the defaults of values that the installed chart lacked. */}}
+{{- $monitor := default dict .Values.serviceMonitor }}
+{{- $tokenSecret := and $monitor.enabled $monitor.tokenSecret -}}
 restartPolicy: {{ if .move }}Never{{ else }}Always{{ end }}
 {{- with .Values.serviceAccountName }}
 serviceAccountName: {{ . }}

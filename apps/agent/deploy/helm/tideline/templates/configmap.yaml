@@ -6,7 +6,7 @@
 {{- with .Values.serviceMonitor }}
 {{- if and .enabled .tokenSecret }}
 {{- $auth := default dict $config.auth }}
-{{- $token := dict "name" "service-monitor" "role" "viewer" "token" (dict "file" (print "/etc/scrape-token/" .tokenKey)) }}
+{{- $token := dict "name" "service-monitor" "role" "viewer" "token" (dict "file" (print "/etc/scrape-token/" (default "token" .tokenKey))) }}
 {{- $_ := set $auth "tokens" (append (default list $auth.tokens) $token) }}
 {{- $_ := set $config "auth" $auth }}
 {{- end }}

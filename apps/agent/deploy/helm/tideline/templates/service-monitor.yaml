@@ -26,7 +26,7 @@ spec:
       authorization:
         credentials:
           name: {{ .tokenSecret }}
-          key: {{ .tokenKey }}
+          key: {{ default "token" .tokenKey }}
       {{- end }}
 {{- end }}
 {{- end }}
