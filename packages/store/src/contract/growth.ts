@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, type TopicAssessment, WEEK } from '@tideline/core';
+import { type ClusterEvent, DAY, HOUR, MINUTE, type TopicAssessment, WEEK } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
 import { aTopic } from '../testing/assessments';
 import { Harness, type NewDatabase, pollsBetween, T0 } from '../testing/harness';
@@ -56,6 +56,32 @@ export function describeGrowth(newDatabase: NewDatabase): void {
         'long-teeth': { growth: null },
       });
       expect((await between(NOW - 8 * HOUR, NOW)).rising?.growth).toBeNull();
+    });
+
+    test('shows a cut of retention at once, and only in the period that holds it', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const cutAt = T0 + 16 * DAY;
+      const changed = (topic: string, from: string, to: string): ClusterEvent => ({
+        kind: 'config-changed',
+        at: cutAt,
+        topic,
+        group: null,
+        message: '',
+        change: { setting: 'retention.ms', from, to },
+      });
+      const polls = pollsBetween(T0, cutAt + 3 * DAY + 1, 4 * HOUR, (at) => ({
+        topics: [
+          { ...sawtooth('cut', at, WEEK, WEEK), sizeBytes: at <= cutAt ? 9000 : 1000 },
+          sawtooth('raised', at, WEEK, WEEK),
+        ],
+        events:
+          at === cutAt ? [changed('cut', '-1', String(DAY)), changed('raised', String(WEEK), '-1')] : [],
+      }));
+      await harness.import(polls);
+      const grown = async (from: number, to: number): Promise<unknown[]> =>
+        (await harness.store.trends.growth({ from, to })).map(({ growth }) => growth?.bytes);
+      expect(await grown(cutAt - DAY, cutAt + 8 * HOUR)).toEqual([-8000, 0]);
+      expect(await grown(cutAt + DAY, cutAt + 3 * DAY)).toEqual([0, 0]);
     });
 
     test('is unknown after a few minutes of history', async () => {

@@ -1,4 +1,13 @@
-import { type ClusterEvent, DAY, HOUR, MINUTE, type Status, WEEK } from '@tideline/core';
+import {
+  type ClusterAssessment,
+  type ClusterEvent,
+  DAY,
+  HOUR,
+  type LossIncident,
+  MINUTE,
+  type Status,
+  WEEK,
+} from '@tideline/core';
 import { describe, expect, test } from 'vitest';
 import { aLoss, aSubscription, aTopic } from '../testing/assessments';
 import { BILLING, Harness, type NewDatabase, pollsBetween, T0 } from '../testing/harness';
@@ -177,6 +186,41 @@ export function describeReviews(newDatabase: NewDatabase): void {
       const next = await trends.groups({ from: T0 + HOUR, to: T0 + 2 * HOUR });
       expect(next.map(({ worstStatus }) => worstStatus)).toEqual(['ok', 'ok']);
       expect(await trends.nearMisses({ ...day, to: T0 + HOUR })).toMatchObject([{ group: 'close-call' }]);
+    });
+
+    test('call no near miss of a reader that went out of sight while critical, until it is known to be well', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const groups = ['lucky', 'unlucky'];
+      const poll = async (day: number, status: Status, losses: LossIncident[] = []): Promise<string[]> => {
+        const at = T0 + day * DAY;
+        const subscriptions = groups.map((group) => aSubscription(group, 'orders', { status }));
+        await harness.save(at, { subscriptions, losses });
+        await harness.maintain(at);
+        return (await harness.store.trends.nearMisses({ from: T0, to: at })).map(({ group }) => group);
+      };
+      expect(await poll(0.5, 'critical')).toEqual([]);
+      for (const day of [0.51, 1.5, 2.5, 3.5]) expect(await poll(day, 'unknown')).toEqual([]);
+      const found = aLoss('one', T0 + 4.5 * DAY, { group: 'unlucky' });
+      expect(await poll(4.5, 'ok', [found])).toEqual(['lucky']);
+      expect(await poll(5.5, 'ok')).toEqual(['lucky']);
+      expect(await poll(6.5, 'critical')).toEqual(['lucky']);
+    });
+
+    test('keep no reading of a day whose last hour was sealed late', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const readers = (status: Status): Partial<ClusterAssessment> => ({
+        subscriptions: Array.from({ length: 20 }, (_, index) =>
+          aSubscription(`group-${index}`, 'orders', { status }),
+        ),
+      });
+      const back = T0 + DAY + 3 * HOUR;
+      const worst = async (): Promise<Status | undefined> =>
+        (await harness.store.trends.groups({ from: back - 365 * DAY, to: back }))[0]?.worstStatus;
+      await harness.save(T0 + DAY - 10 * MINUTE, readers('critical'));
+      await harness.save(back, readers('ok'));
+      await worst();
+      await harness.maintain(back);
+      expect(await worst()).toBe('critical');
     });
 
     test('chart no size while one of two clusters is out of reach', async () => {

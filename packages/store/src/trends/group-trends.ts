@@ -12,6 +12,7 @@ import {
   clusterName,
   compareKnown,
   groupsOf,
+  sealedBy,
   type TrendScope,
 } from './periods';
 import { readWorst, type Worst, worstOf } from './worst';
@@ -51,25 +52,26 @@ async function seriesWithLoss(scope: TrendScope): Promise<Set<number>> {
 
 /** The finished days of the period, and the rest. */
 async function readSealed(
-  { sql, from, to, polledAt, sealing }: TrendScope,
+  scope: TrendScope,
   ids: readonly number[],
   kept: KeptReads<Map<number, Worst>>,
 ): Promise<Map<number, Worst>[]> {
+  const { sql, from, to, polledAt } = scope;
   const first = startOf('hour', from);
   // A period that reaches the latest poll takes all of today, which is one row.
   const last = to >= polledAt ? startOf('day', to) + DAY - 1 : startOf('hour', to) + HOUR - 1;
   // An hour is sealed a little after its end.
   const recentFrom = Math.max(first, startOf('day', polledAt - HOUR));
   const series = nameKey(ids.join());
-  const read = (span: TimeRange, version = ''): Promise<Map<number, Worst>> =>
+  const read = (span: TimeRange): Promise<Map<number, Worst>> =>
     kept.read(
-      `${span.from} ${span.to} ${version} ${series}`,
+      `${span.from} ${span.to} ${sealedBy(scope, span.to)} ${series}`,
       (ids.length * (span.to - span.from)) / DAY,
       () => readWorst(sql, ids, span),
     );
   return [
     await read({ from: first, to: Math.min(last, recentFrom - 1) }),
-    await read({ from: recentFrom, to: last }, sealing),
+    await read({ from: recentFrom, to: last }),
   ];
 }
 

@@ -6,7 +6,7 @@ import type { TimeRange } from '../types/common';
 import type { Growth, GrowthQuery, TopicGrowth } from '../types/trends';
 import type { KeptReads } from './kept-reads';
 import { type Peak, readPeaks } from './peaks';
-import { amongKeys, clusterName, seriesInScope, type TrendScope } from './periods';
+import { amongKeys, clusterName, sealedBy, seriesInScope, type TrendScope } from './periods';
 
 /** A day, less the hour by which the last poll before each end of it can differ. */
 const LEAST_SPAN_MS = DAY - HOUR;
@@ -75,12 +75,7 @@ function peaksAt(
 ): Promise<Map<number, Peak>> {
   const ids = lives.map(({ id }) => id);
   const until = at >= scope.polledAt ? scope.polledAt : startOf('hour', at);
-  // What is sealed by the latest poll changes only with the next sealing.
-  const key = nameKey(
-    at >= scope.polledAt ? 'latest' : until,
-    at >= scope.polledAt - DAY ? scope.sealing : '',
-    ids.join(),
-  );
+  const key = nameKey(at >= scope.polledAt ? 'latest' : until, sealedBy(scope, until), ids.join());
   return kept.read(key, ids.length * ROWS_PER_PEAK, () => readPeaks(scope.sql, ids, until));
 }
 

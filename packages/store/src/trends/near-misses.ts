@@ -1,105 +1,77 @@
-import { DAY, HOUR, STATUSES } from '@tideline/core';
+import { DAY, groupBy } from '@tideline/core';
 import { fromStoredText } from '../database/text';
 import { startOf } from '../series/time';
 import type { NearMiss } from '../types/trends';
+import { type BadRun, CRITICAL, readRunsUntilNow, readSealedRuns, UNKNOWN } from './bad-runs';
 import type { KeptReads } from './kept-reads';
-import { attendedSubscriptions, clusterName, compareKnown, isWithin, type TrendScope } from './periods';
+import {
+  attendedSubscriptions,
+  clusterName,
+  compareKnown,
+  isWithin,
+  sealedBy,
+  type TrendScope,
+} from './periods';
 
-const CRITICAL = STATUSES.indexOf('critical');
-const BAD = `(${STATUSES.indexOf('lost')}, ${CRITICAL})`;
-/** A run that began before the period is followed this far back, to see whether it lost data. */
-const LOOK_BACK_MS = 14 * DAY;
-
-interface Run extends Pick<NearMiss, 'from' | 'to' | 'leastHeadroomMs' | 'mostRetentionUsed'> {
+interface Names {
+  id: number;
   clusterId: number;
   groupName: string;
   topic: string;
+  /** When one of its losses opened. */
+  lostAt: number | null;
 }
 
-/** On `CurrentSubscription c`. */
-const IS_CLEAR = `c."status" IS NULL OR c."status" > ${CRITICAL}`;
-
-/** A series with a critical day in the period that no bad day follows, and the first such day's end. */
-export interface RunEnd {
-  seriesId: number;
-  lastAt: number;
-}
-
-/** Of every cluster and team, so that one reading serves all. It is kept whatever its size, which is not known ahead. */
-function readRunEnds({ sql, from, to, sealing }: TrendScope, kept: KeptReads<RunEnd[]>): Promise<RunEnd[]> {
-  const days = [startOf('day', from), startOf('day', to)];
-  return kept.read(`${days} ${sealing}`, Infinity, () =>
-    sql.query(
-      `SELECT r."seriesId", min(r."lastAt") AS "lastAt" FROM "SubscriptionRollup" r
-       WHERE r."statusMin" = ${CRITICAL} AND r."period" = 'day' AND r."start" BETWEEN ? AND ?
-         AND NOT EXISTS (SELECT 1 FROM "SubscriptionRollup" n WHERE n."seriesId" = r."seriesId" AND n."period" = 'day'
-           AND n."start" = r."start" + ${DAY} AND +n."statusMin" IN ${BAD})
-       GROUP BY r."seriesId"`,
-      days,
+/** A run whose subscription is still critical, or has not been known since, has not missed yet. */
+async function finishedRuns(scope: TrendScope, kept: KeptReads<BadRun[]>): Promise<BadRun[]> {
+  const days = { from: startOf('day', scope.from), to: startOf('day', scope.to) };
+  // Of every cluster and team, so that one reading serves all. Its size is not known ahead.
+  const sealed = await kept.read(`${days.from} ${days.to} ${sealedBy(scope, Infinity)}`, Infinity, () =>
+    readSealedRuns(scope.sql, days),
+  );
+  const unwell = await scope.sql.query<{ id: number; status: number; hourStatus: number | null }>(
+    `SELECT "seriesId" AS "id", "status", "hourStatus" FROM "CurrentSubscription"
+     WHERE "status" <= ${CRITICAL} OR "status" = ${UNKNOWN} OR "hourStatus" <= ${CRITICAL}`,
+  );
+  const idsOf = (rows: typeof unwell): Set<number> => new Set(rows.map(({ id }) => id));
+  const eased = idsOf(
+    unwell.filter((row) => row.hourStatus === CRITICAL && row.status > CRITICAL && row.status !== UNKNOWN),
+  );
+  const unwellIds = idsOf(unwell);
+  const today = startOf('day', scope.polledAt);
+  return [
+    ...sealed.filter(
+      ({ seriesId, knownDay }) =>
+        !eased.has(seriesId) && (!unwellIds.has(seriesId) || (knownDay ?? today) < today),
     ),
+    ...(await readRunsUntilNow(scope.sql, [...eased], days)),
+  ];
+}
+
+/** Those that ended in the period. */
+export async function nearMisses(scope: TrendScope, kept: KeptReads<BadRun[]>): Promise<NearMiss[]> {
+  const runs = (await finishedRuns(scope, kept)).filter(({ to }) => isWithin(scope, to));
+  if (runs.length === 0) return [];
+  const filter = await attendedSubscriptions(scope);
+  const rows = await scope.sql.query<Names>(
+    `SELECT s."id", s."clusterId", s."groupName", s."topic", l."openedAt" AS "lostAt"
+     FROM "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
+       LEFT JOIN "Loss" l ON l."groupKey" = s."groupKey" AND l."topicKey" = s."topicKey" AND NOT l."markersOnly"
+     WHERE s."id" IN (${[...new Set(runs.map(({ seriesId }) => seriesId))].join()}) AND ${filter.sql}`,
+    filter.values,
   );
-}
-
-/** The series that may have a near miss. They are few, whereas others may have been bad every day for a year. */
-function candidatesSql(ends: readonly RunEnd[], yesterday: number): string {
-  const ids = (some: readonly RunEnd[]): string => some.map(({ seriesId }) => seriesId).join() || 'NULL';
-  return `SELECT s."id" AS "seriesId" FROM "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
-    WHERE s."id" IN (${ids(ends)}) AND (${IS_CLEAR} OR s."id" IN (${ids(ends.filter(({ lastAt }) => lastAt < yesterday))}))
-    UNION SELECT "seriesId" FROM "CurrentSubscription" WHERE "hourStatus" = ${CRITICAL} AND "status" > ${CRITICAL}`;
-}
-
-/** With the hours in progress, which have an `openAt`. A unary plus keeps SQLite off the index of all series' statuses. */
-const BAD_DAYS = `
-  SELECT "seriesId", "start", "lastAt", CAST(NULL AS BIGINT) AS "openAt", "statusMin", "headroomMsMin", "retentionUsedMax"
-  FROM "SubscriptionRollup" WHERE "seriesId" IN (SELECT "seriesId" FROM candidates) AND "period" = 'day' AND "start" >= ?
-    AND +"statusMin" IN ${BAD}
-  UNION ALL
-  SELECT s."id", p."sampledAt" - p."sampledAt" % ${DAY}, p."sampledAt", p."sampledAt",
-         c."hourStatus", c."hourHeadroomMs", c."hourRetentionUsed"
-  FROM "CurrentSubscription" c CROSS JOIN "Series" s CROSS JOIN "Cluster" k CROSS JOIN "Poll" p
-  WHERE c."seriesId" IN (SELECT "seriesId" FROM candidates) AND c."hourStatus" IN ${BAD} AND s."id" = c."seriesId" AND k."id" = s."clusterId"
-    AND p."clusterId" = k."id" AND p."number" = k."lastPoll"`;
-
-/** Within a run, a day minus its rank stays the same, which tells the runs apart. */
-const RUNS_OF_BAD_DAYS = `
-  SELECT "seriesId", min("start") AS "firstDay", max("lastAt") AS "lastAt", max("openAt") AS "openAt",
-         min("statusMin") AS "status", min("headroomMsMin") AS "leastHeadroomMs",
-         max("retentionUsedMax") AS "mostRetentionUsed"
-  FROM (
-    SELECT bad.*, "start" - ${DAY} * dense_rank() OVER (PARTITION BY "seriesId" ORDER BY "start") AS "run"
-    FROM (${BAD_DAYS}) AS bad
-  ) AS days GROUP BY "seriesId", "run"`;
-
-function badHour(column: string, order: 'ASC' | 'DESC'): string {
-  return `(SELECT h."${column}" FROM "SubscriptionRollup" h WHERE h."seriesId" = s."id" AND h."period" = 'hour'
-    AND h."start" BETWEEN r."firstDay" AND r."lastAt" AND +h."statusMin" = ${CRITICAL} ORDER BY h."start" ${order} LIMIT 1)`;
-}
-
-/** Those that ended in the period. A run that is still critical has not missed yet. */
-export async function nearMisses(scope: TrendScope, kept: KeptReads<RunEnd[]>): Promise<NearMiss[]> {
-  const yesterday = startOf('day', scope.polledAt) - DAY;
-  const candidates = candidatesSql(await readRunEnds(scope, kept), yesterday);
-  const filter = (await attendedSubscriptions(scope))
-    .add(`r."status" = ${CRITICAL} AND r."lastAt" >= ? AND r."firstDay" <= ?`, scope.from, scope.to)
-    .add(`r."lastAt" < ? OR ${IS_CLEAR}`, yesterday)
-    .add(`NOT EXISTS (SELECT 1 FROM "Loss" l WHERE l."groupKey" = s."groupKey" AND l."topicKey" = s."topicKey"
-      AND l."openedAt" BETWEEN r."firstDay" AND r."lastAt" AND NOT l."markersOnly")`);
-  // SQLite keeps the order of a cross join, and so starts from the index of the few bad days.
-  const runs = await scope.sql.query<Run>(
-    `SELECT s."clusterId", s."groupName", s."topic", r."leastHeadroomMs", r."mostRetentionUsed",
-       coalesce(${badHour('firstAt', 'ASC')}, r."openAt" - r."openAt" % ${HOUR}, r."firstDay") AS "from",
-       coalesce(r."openAt", ${badHour('lastAt', 'DESC')}, r."lastAt") AS "to"
-     FROM (WITH candidates AS (${candidates}) ${RUNS_OF_BAD_DAYS}) AS r CROSS JOIN "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id"
-     WHERE s."id" = r."seriesId" AND ${filter.sql} ORDER BY s."id", r."firstDay"`,
-    [startOf('day', scope.from - LOOK_BACK_MS), ...filter.values],
-  );
+  const bySeries = groupBy(rows, ({ id }) => id);
   return runs
-    .filter(({ to }) => isWithin(scope, to))
-    .map(({ clusterId, groupName, topic, ...run }) => ({
-      cluster: clusterName(scope, clusterId),
-      group: fromStoredText(groupName),
-      topic: fromStoredText(topic),
-      ...run,
-    }))
-    .sort((a, b) => compareKnown(a.leastHeadroomMs, b.leastHeadroomMs));
+    .sort(
+      (a, b) =>
+        compareKnown(a.leastHeadroomMs, b.leastHeadroomMs) || a.seriesId - b.seriesId || a.from - b.from,
+    )
+    .flatMap(({ seriesId, firstDay, knownDay, ...run }) => {
+      const own = bySeries.get(seriesId);
+      const exposed = { from: firstDay, to: (knownDay ?? Infinity) + DAY - 1 };
+      if (!own || own.some(({ lostAt }) => lostAt !== null && isWithin(exposed, lostAt))) return [];
+      const [{ clusterId, groupName, topic }] = own;
+      const cluster = clusterName(scope, clusterId);
+      return { cluster, group: fromStoredText(groupName), topic: fromStoredText(topic), ...run };
+    });
 }

@@ -1,10 +1,12 @@
 import { DAY, WEEK } from '@tideline/core';
 import { batches, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
+import { startOf } from '../series/time';
+import { readCuts } from './cuts';
 
 /** How large a topic was around a time, whatever the point of its sawtooth. */
 export interface Peak {
-  /** The most that it held in the `windowMs` up to `at`. */
+  /** The most that it held in the `windowMs` up to `at`, or since its retention was cut in that time. */
   bytes: number;
   windowMs: number;
   /** The last sealed poll by the time that was asked for, and the size then. */
@@ -54,14 +56,27 @@ function peaksSql(ids: readonly number[], at: number): string {
          AND r."sizeBytes" IS NOT NULL ORDER BY r."start" DESC LIMIT 1)`;
 }
 
+/** What a topic held before a cut is no tooth of its sawtooth. */
+async function sinceCut(sql: Sql, id: number, peak: Peak, cutAt: number): Promise<Peak> {
+  const [since] = await sql.query<{ bytes: number | null }>(
+    `SELECT max("sizeBytesMax") AS "bytes" FROM "TopicRollup"
+     WHERE "seriesId" = ? AND "period" IN ('hour', 'day') AND "start" BETWEEN ? AND ? AND "lastAt" <= ?`,
+    [id, cutAt, peak.at, peak.at],
+  );
+  return { ...peak, bytes: Math.min(peak.bytes, since?.bytes ?? peak.sizeBytes) };
+}
+
 /** Of the topic series that had a sealed size by then. */
 export async function readPeaks(sql: Sql, ids: readonly number[], at: number): Promise<Map<number, Peak>> {
   const peaks = new Map<number, Peak>();
   for (const batch of batches(ids, TOPICS_PER_STATEMENT)) {
     const rows = await sql.query<PeakRow>(peaksSql(batch, Math.floor(at)), batch);
+    const cuts = await readCuts(sql, batch, { from: startOf('day', at) - WEEK, to: Math.floor(at) });
     for (const { id, segmentMs, ofDays, ofHours, ...last } of rows) {
       if (ofDays === null && ofHours === null) continue;
-      peaks.set(id, { ...last, bytes: Math.max(ofDays ?? 0, ofHours ?? 0), windowMs: windowOf(segmentMs) });
+      const peak = { ...last, bytes: Math.max(ofDays ?? 0, ofHours ?? 0), windowMs: windowOf(segmentMs) };
+      const cutAt = cuts.get(id);
+      peaks.set(id, cutAt === undefined ? peak : await sinceCut(sql, id, peak, cutAt));
     }
   }
   return peaks;

@@ -28,8 +28,6 @@ export interface TrendScope extends TrendQuery {
   clusters: Map<number, TrendCluster>;
   /** The latest poll of any of them; 0 before the first. */
   polledAt: number;
-  /** Changes when an hour has been sealed, and so tells whether a kept reading of recent roll-ups still holds. */
-  sealing: string;
 }
 
 export async function trendScope(sql: Sql, { from, to, cluster, team }: TrendQuery): Promise<TrendScope> {
@@ -49,8 +47,12 @@ export async function trendScope(sql: Sql, { from, to, cluster, team }: TrendQue
     team,
     clusters: new Map(rows.map((row) => [row.id, { ...row, name: fromStoredText(row.name) }])),
     polledAt: Math.max(0, ...rows.map(({ polledAt }) => polledAt ?? 0)),
-    sealing: rows.map(({ sealedAt }) => sealedAt).join(),
   };
+}
+
+/** Changes whenever polls up to that time have been sealed, and so tells whether a kept reading of them still holds. */
+export function sealedBy({ clusters }: TrendScope, at: number): string {
+  return [...clusters.values()].map(({ id, sealedAt }) => `${id}:${Math.min(sealedAt ?? 0, at)}`).join();
 }
 
 export function clusterName({ clusters }: TrendScope, id: number): string {

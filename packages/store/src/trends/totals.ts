@@ -1,10 +1,11 @@
 import { leastKnown, sumKnown } from '@tideline/core';
 import { startOf } from '../series/time';
 import { type PeriodTotals, periodBefore, type TrendTotals } from '../types/trends';
+import type { BadRun } from './bad-runs';
 import { type ClusterHistory, watchedMs } from './cluster-history';
 import { type KeptPeaks, readGrowth } from './growth';
 import type { KeptReads } from './kept-reads';
-import { nearMisses, type RunEnd } from './near-misses';
+import { nearMisses } from './near-misses';
 import { type PeriodLoss, periodLosses } from './period-losses';
 import { isWithin, type TrendScope } from './periods';
 import { readSizeChart } from './size-chart';
@@ -12,7 +13,7 @@ import { sortIntoSteps } from './steps';
 
 interface Kept {
   peaks: KeptPeaks;
-  runEnds: KeptReads<RunEnd[]>;
+  runs: KeptReads<BadRun[]>;
 }
 
 /** Each figure comes from the function that lists its rows, so that a total cannot differ from its table. */
@@ -20,7 +21,7 @@ async function totalsOf(
   scope: TrendScope,
   histories: readonly ClusterHistory[],
   losses: readonly PeriodLoss[],
-  { peaks, runEnds }: Kept,
+  { peaks, runs }: Kept,
 ): Promise<PeriodTotals> {
   const topics = await readGrowth(scope, peaks);
   const times = histories.flatMap(({ readings }) => readings.map(({ lastAt }) => lastAt));
@@ -36,7 +37,7 @@ async function totalsOf(
     sizeBytes: sumKnown(topics, (topic) => topic.sizeBytes),
     growthBytes: sumKnown(topics, (topic) => topic.growth?.bytes ?? null),
     topicsWithoutGrowth: topics.filter(({ growth }) => growth === null).length,
-    nearMisses: (await nearMisses(scope, runEnds)).length,
+    nearMisses: (await nearMisses(scope, runs)).length,
     losses: losses.length,
     lostOffsets: losses.reduce((sum, loss) => sum + BigInt(loss.lostOffsets), 0n),
   };

@@ -9,11 +9,12 @@ import type {
   TrendQuery,
   TrendTotals,
 } from '../types/trends';
+import type { BadRun } from './bad-runs';
 import { readClusterHistories, watchedMs } from './cluster-history';
 import { groupTrends } from './group-trends';
 import { type KeptPeaks, readGrowth } from './growth';
 import { KeptReads } from './kept-reads';
-import { nearMisses, type RunEnd } from './near-misses';
+import { nearMisses } from './near-misses';
 import { trendScope } from './periods';
 import { trendTotals } from './totals';
 import type { Worst } from './worst';
@@ -21,7 +22,7 @@ import type { Worst } from './worst';
 export class TrendReads {
   private readonly worst = new KeptReads<Map<number, Worst>>();
   private readonly peaks: KeptPeaks = new KeptReads();
-  private readonly runEnds = new KeptReads<RunEnd[]>();
+  private readonly runs = new KeptReads<BadRun[]>();
 
   constructor(private readonly sql: Sql) {}
 
@@ -29,7 +30,7 @@ export class TrendReads {
   async totals(query: TrendQuery, maxPoints: number): Promise<TrendTotals> {
     return trendTotals(await trendScope(this.sql, query), maxPoints, {
       peaks: this.peaks,
-      runEnds: this.runEnds,
+      runs: this.runs,
     });
   }
 
@@ -55,6 +56,6 @@ export class TrendReads {
 
   /** The least time left first. */
   async nearMisses(query: TrendQuery): Promise<NearMiss[]> {
-    return nearMisses(await trendScope(this.sql, query), this.runEnds);
+    return nearMisses(await trendScope(this.sql, query), this.runs);
   }
 }

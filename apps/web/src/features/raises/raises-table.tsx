@@ -103,7 +103,7 @@ export function RaisesTable(): ReactNode {
           onChange={(checked) => set({ past: checked, 'raises.cursor': null })}
         />
       }
-      empty={<p className="px-4 pb-4 text-muted">No raise is waiting to be undone.</p>}
+      empty={<p className="px-4 py-3 text-muted">No raise is waiting to be undone.</p>}
     />
   );
 }
