@@ -214,7 +214,7 @@ export function describeReviews(newDatabase: NewDatabase): void {
         ),
       });
       const back = T0 + DAY + 3 * HOUR;
-      const worst = async (): Promise<Status | undefined> =>
+      const worst = async (): Promise<unknown> =>
         (await harness.store.trends.groups({ from: back - 365 * DAY, to: back }))[0]?.worstStatus;
       await harness.save(T0 + DAY - 10 * MINUTE, readers('critical'));
       await harness.save(back, readers('ok'));
