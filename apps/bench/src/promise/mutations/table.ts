@@ -163,7 +163,11 @@ export const MUTATIONS: readonly Mutation[] = [
     name: 'A page that no route takes goes nowhere',
     promise: 7,
     seed: 77,
-    edit: { file: `${CORE}/alerts/plan/routing.ts`, find: 'alert.pages ? this.fallbacks : []', put: '[]' },
+    edit: {
+      file: `${CORE}/alerts/plan/routing.ts`,
+      find: 'alert.pages && chosen.every',
+      put: 'false && chosen.every',
+    },
   },
   {
     name: 'A page waits behind the messages before it',
