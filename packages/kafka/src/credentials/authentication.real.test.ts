@@ -440,9 +440,12 @@ describe('Entra, with a stand-in for its endpoints', () => {
     vi.stubEnv('AZURE_TENANT_ID', 'tenant')
       .stubEnv('AZURE_CLIENT_ID', 'monitor')
       .stubEnv('AZURE_CLIENT_CERTIFICATE_PATH', '-----BEGIN PRIVATE KEY-----\nhunter2');
-    expect((await handledBy(CONDUKTOR, 'azureAuthType=environment')).error).toMatch(
-      /'\(a key, not its path\)$/,
+    // A scope of its own, or the token of the test before would be used.
+    const { error } = await handledBy(
+      CONDUKTOR,
+      'azureAuthType=environment scope="api://misplaced/.default"',
     );
+    expect(error).toMatch(/'\(a key, not its path\)$/);
   });
 
   it('signs in with a managed identity, from a kcat file', async () => {
