@@ -57,7 +57,8 @@ test('a weekly review: from the trends to the tightest group, with zoom and expo
     const zoomedMs = spanMs();
     await page
       .getByRole('navigation', { name: 'Belongs to' })
-      .getByRole('link', { name: 'payments' })
+      .getByText(/^Topic/)
+      .getByRole('link')
       .click();
     await expect(panel(page, 'Size, in total')).toBeVisible();
     expect(spanMs()).toBe(zoomedMs);
@@ -94,7 +95,7 @@ test('charts share a crosshair, draw the forecast dashed and the limit, and keep
 
 test('a legend entry isolates its line, Ctrl adds another, and colours stay', async ({ page }) => {
   await page.goto('/topic?cluster=production&topic=clickstream&refresh=off');
-  const chart = panel(page, 'Size, by partition');
+  const chart = panel(page, 'Segments, by partition');
   const lines = chart.locator('.recharts-area-curve');
   await expect(lines).toHaveCount(8);
   const color = (await lines.nth(3).getAttribute('stroke'))!;
@@ -130,7 +131,7 @@ test('Trends has one period, which goes to a topic and back, and a zoom refines 
   await expect(figure('Losses')).toHaveText('1');
   const row = rows(panel(page, 'Topic growth')).filter({ hasText: 'clickstream' });
   const growth = await row.getByRole('cell').nth(2).innerText();
-  await row.getByRole('link').click();
+  await row.getByRole('link', { name: 'clickstream' }).click();
   await expect(panel(page, 'Size, in total')).toBeVisible();
   await expect(figure('Growth')).toHaveText(growth.split('\n')[0]!);
 
