@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
+import { BUNDLE_OPTIONS } from '../../../agent/bundle-options.mjs';
 
 /** Inside the repository, where a bundle finds the native SQLite module. */
 const BUNDLES = fileURLToPath(new URL('../../dist', import.meta.url));
@@ -43,20 +44,12 @@ export async function bundle(entry: URL, edit?: SourceEdit): Promise<string> {
   const outdir = mkdtempSync(join(BUNDLES, 'worker-'));
   folders.push(outdir);
   const { metafile } = await build({
+    ...BUNDLE_OPTIONS,
     absWorkingDir: ROOT,
     metafile: true,
     entryPoints: { worker: fileURLToPath(entry) },
     outdir,
-    bundle: true,
-    splitting: true,
-    minifyWhitespace: true,
-    platform: 'node',
-    format: 'esm',
-    external: ['libsql', 'pg-native'],
-    plugins: edit ? [editing(edit)] : [],
-    banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-    },
+    plugins: [...BUNDLE_OPTIONS.plugins, ...(edit ? [editing(edit)] : [])],
   });
   if (edit && !(edit.file in metafile.inputs)) throw new Error(`${edit.file} is not part of the bundle.`);
   return join(outdir, 'worker.js');

@@ -54,6 +54,7 @@ export async function benchTeams({ small, folder, progress }: Run): Promise<Find
     await Promise.all(agents.map(({ agent }) => agent.kill()));
     await receiver.close();
   }
+  if (receiver.requests.length === 0) throw new Error('No alert was delivered, so routing was not measured.');
   const [without = Number.NaN, withTeams = Number.NaN] = agents.map(({ times }) =>
     median(times.slice(WARM_UP_POLLS)),
   );
