@@ -19,6 +19,24 @@ export function* batches<Item>(items: readonly Item[], size = VALUES_PER_STATEME
 }
 
 /**
+ * Rows as arrays, in no order. They come as one JSON text, which crosses the driver several times faster than thousands
+ * of rows. `source` is what follows `FROM`.
+ */
+export async function selectMany<Row extends unknown[]>(
+  sql: Sql,
+  columns: string,
+  source: string,
+  values: SqlValue[],
+): Promise<Row[]> {
+  const all =
+    sql.dialect === 'sqlite'
+      ? `json_group_array(json_array(${columns}))`
+      : `CAST(json_agg(json_build_array(${columns})) AS TEXT)`;
+  const [row] = await sql.query<{ json: string | null }>(`SELECT ${all} AS "json" FROM ${source}`, values);
+  return JSON.parse(row?.json ?? '[]');
+}
+
+/**
  * Multi-row `INSERT`; every row has the first one's columns. With `key`, a row that exists is overwritten, and no
  * two of `rows` may share a key.
  */

@@ -1,5 +1,5 @@
 import { type ReaderFigures, STATUSES } from '@tideline/core';
-import { batches, placeholders } from '../database/bulk';
+import { batches, placeholders, selectMany } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { fromStoredText } from '../database/text';
 import { Filter } from '../read/filter';
@@ -9,26 +9,18 @@ import { keyOf } from '../series/keys';
 import type { TopicRow } from '../types/current';
 
 const CURRENT = '"CurrentSubscription" c JOIN "Series" s ON s."id" = c."seriesId"';
-const COLUMNS = 's."groupName", s."topic", c."status", c."headroomMs", c."dormant", c."retired"';
-type Row = [string, string, number, number | null, boolean | number, boolean | number];
-
-/** One JSON text, which crosses the driver many times faster than a row for each subscription. */
-const ALL_ROWS = {
-  sqlite: `json_group_array(json_array(${COLUMNS}))`,
-  postgresql: `CAST(json_agg(json_build_array(${COLUMNS}) ORDER BY s."id") AS TEXT)`,
-};
+const COLUMNS = 's."id", s."groupName", s."topic", c."status", c."headroomMs", c."dormant", c."retired"';
+type Row = [number, string, string, number, number | null, boolean | number, boolean | number];
 
 export type PolledReader = Omit<ReaderFigures, 'team'>;
 
 /** Every subscription of a cluster, with its time left. */
 export async function readPolledReaders(sql: Sql, cluster: string): Promise<PolledReader[]> {
   const filter = new Filter().cluster('s."clusterId"', cluster);
-  const [all] = await sql.query<{ json: string | null }>(
-    `SELECT ${ALL_ROWS[sql.dialect]} AS "json" FROM ${CURRENT} WHERE ${filter.sql}`,
-    filter.values,
-  );
-  return (JSON.parse(all?.json ?? '[]') as Row[]).map(
-    ([group, topic, status, headroomMs, dormant, retired]) => ({
+  const rows = await selectMany<Row>(sql, COLUMNS, `${CURRENT} WHERE ${filter.sql}`, filter.values);
+  return rows
+    .sort(([a], [b]) => a - b)
+    .map(([, group, topic, status, headroomMs, dormant, retired]) => ({
       cluster,
       group: fromStoredText(group),
       topic: fromStoredText(topic),
@@ -36,8 +28,7 @@ export async function readPolledReaders(sql: Sql, cluster: string): Promise<Poll
       headroomMs,
       dormant: Boolean(dormant),
       retired: Boolean(retired),
-    }),
-  );
+    }));
 }
 
 /** Whether a size limit was checked depends on the topic, so one subscription speaks for each that may be in doubt. */

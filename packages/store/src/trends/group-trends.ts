@@ -1,4 +1,5 @@
 import { DAY, HOUR, STATUSES } from '@tideline/core';
+import { selectMany } from '../database/bulk';
 import { fromStoredText, nameKey } from '../database/text';
 import { keyOf } from '../series/keys';
 import { startOf } from '../series/time';
@@ -17,6 +18,8 @@ import {
 } from './periods';
 import { readWorst, type Worst, worstOf } from './worst';
 
+type Figure = number | null;
+
 /** With the worst figures of the hour in progress. */
 interface SubscriptionRow extends Worst {
   id: number;
@@ -32,12 +35,24 @@ const LOST: Worst = { headroomMs: 0, retentionUsed: null, status: STATUSES.index
 async function readSubscriptions(scope: TrendScope, among?: readonly GroupKey[]): Promise<SubscriptionRow[]> {
   const filter = (await attendedSubscriptions(scope)).add('s."firstAt" <= ?', scope.to);
   amongKeys(filter, 's."groupKey"', among?.map(keyOf.group));
-  return scope.sql.query(
-    `SELECT s."id", s."clusterId", s."groupName", s."topic", s."firstAt", c."hourHeadroomMs" AS "headroomMs",
-       c."hourRetentionUsed" AS "retentionUsed", c."hourStatus" AS "status"
-     FROM "Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id" WHERE ${filter.sql} ORDER BY s."id"`,
+  const rows = await selectMany<[number, number, string, string, number, Figure, Figure, Figure]>(
+    scope.sql,
+    's."id", s."clusterId", s."groupName", s."topic", s."firstAt", c."hourHeadroomMs", c."hourRetentionUsed", c."hourStatus"',
+    `"Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id" WHERE ${filter.sql}`,
     filter.values,
   );
+  return rows
+    .sort(([a], [b]) => a - b)
+    .map(([id, clusterId, groupName, topic, firstAt, headroomMs, retentionUsed, status]) => ({
+      id,
+      clusterId,
+      groupName,
+      topic,
+      firstAt,
+      headroomMs,
+      retentionUsed,
+      status,
+    }));
 }
 
 async function seriesWithLoss(scope: TrendScope): Promise<Set<number>> {

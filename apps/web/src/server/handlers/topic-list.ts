@@ -7,24 +7,33 @@ import { rangeUpToNow } from '../reads/range';
 import { chosenTeam } from '../reads/team';
 import type { Answer, CallOf } from './handler';
 
-type GrowthOf = (topic: TopicKey) => number | null;
+type FigureOf = (topic: TopicKey) => number | null;
 
 /** In bytes a day. */
 async function readGrowths(
   { store, query, now }: CallOf<'listTopics'>,
   among: TopicRow[],
-): Promise<GrowthOf> {
+): Promise<FigureOf> {
   const grown = await store.trends.growth({ ...rangeUpToNow(query, now), cluster: query.cluster, among });
   const growths = new Map(grown.map(({ cluster, topic, growth }) => [`${cluster} ${topic}`, growth]));
   return ({ cluster, topic }) => growths.get(`${cluster} ${topic}`)?.bytesPerDay ?? null;
 }
 
-async function presentRows(
-  call: CallOf<'listTopics'>,
-  rows: TopicRow[],
-  growthOf: GrowthOf,
-): Promise<ApiTopicRow[]> {
+/** In bytes. */
+async function readSavings(
+  { store, query, now, config }: CallOf<'listTopics'>,
+  among: TopicRow[],
+): Promise<FigureOf> {
+  const reviews = await store.review.advise(among, { now, teams: config.teams }, query.outage);
+  const savings = new Map<TopicKey, number | null>(
+    reviews.map(({ topic, advice: { suggestion } }) => [topic, suggestion && (suggestion.bytesSaved ?? 0)]),
+  );
+  return (topic) => savings.get(topic) ?? null;
+}
+
+async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promise<ApiTopicRow[]> {
   const { store, query, now } = call;
+  const growthOf = await readGrowths(call, rows);
   const clusters = await clustersNamed(call, query.cluster);
   const reviews = await store.review.advise(rows, { now, teams: call.config.teams }, query.outage);
   return reviews.map(({ topic, evidence, advice: { suggestion, withheld } }) => {
@@ -54,18 +63,12 @@ export async function listTopics(call: CallOf<'listTopics'>): Answer<'listTopics
       limit: query.limit,
       offset: offsetOf(query),
     });
-    const topics = await presentRows(call, page.items, await readGrowths(call, page.items));
+    const topics = await presentRows(call, page.items);
     return { topics, outageSeconds, ...pageEnd(query, page.total) };
   }
   // These depend on the allowance and the period that were asked for, so the database cannot sort by them.
   const { items } = await store.current.topics({ ...filter, limit: ALL });
-  const growthOf = await readGrowths(call, items);
-  const end = { outageSeconds, ...pageEnd(query, items.length) };
-  if (sort === 'growth') {
-    const page = pageOf(sortKnown(items, growthOf, dir ?? 'desc'), query);
-    return { topics: await presentRows(call, page, growthOf), ...end };
-  }
-  const saved = ({ suggestion }: ApiTopicRow): number | null => suggestion && (suggestion.bytesSaved ?? 0);
-  const rows = sortKnown(await presentRows(call, items, growthOf), saved, dir ?? 'desc');
-  return { topics: pageOf(rows, query), ...end };
+  const figureOf = await (sort === 'growth' ? readGrowths : readSavings)(call, items);
+  const page = pageOf(sortKnown(items, figureOf, dir ?? 'desc'), query);
+  return { topics: await presentRows(call, page), outageSeconds, ...pageEnd(query, items.length) };
 }
