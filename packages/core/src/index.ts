@@ -30,6 +30,7 @@ export * from './cluster/pieces';
 export { leastKnown, mostKnown, sumIfAllKnown, sumKnown } from './math/aggregate';
 export * from './math/group-by';
 export * from './math/hashes';
+export { oncePer } from './math/memoize';
 export * from './model/advice';
 export * from './model/assessment';
 export * from './model/cause';

@@ -1,4 +1,4 @@
-import { isOfTeam, type Labelled, type TeamChoice } from '@tideline/core';
+import { groupBy, type Labelled, oncePer, ownerOf, type Team, type TeamChoice } from '@tideline/core';
 import type { Sql } from '../database/database';
 import { fromStoredText } from '../database/text';
 import { LOSS } from '../records/history';
@@ -70,16 +70,24 @@ async function namesOf(sql: Sql, kind: Kind): Promise<Named[]> {
   return names;
 }
 
-/** A condition for what SQL cannot decide from names. The list is written out, as it may be too long for placeholders. */
+/** The list is written out, as it may be too long for placeholders. */
+function among(column: string, names: readonly Named[] = []): string {
+  return names.length > 0 ? `${column} IN (${names.map(({ key }) => key).join()})` : '1 = 0';
+}
+
+/** A condition for what SQL cannot decide from names. */
 export async function whereNames(
   sql: Sql,
   kind: Kind,
   column: string,
   passes: (names: Labelled) => boolean,
 ): Promise<string> {
-  const keys = (await namesOf(sql, kind)).filter(passes).map(({ key }) => key);
-  return keys.length > 0 ? `${column} IN (${keys.join()})` : '1 = 0';
+  return among(column, (await namesOf(sql, kind)).filter(passes));
 }
+
+const byOwner = oncePer((names: readonly Named[]) =>
+  oncePer((teams: readonly Team[]) => groupBy(names, (named) => ownerOf(teams, named))),
+);
 
 /** A condition that takes a team's rows, past ones too; or all, where no team is chosen. */
 export async function whereTeam(
@@ -88,5 +96,5 @@ export async function whereTeam(
   column: string,
   team: TeamChoice | undefined,
 ): Promise<string> {
-  return team ? whereNames(sql, kind, column, (names) => isOfTeam(team, names)) : '1 = 1';
+  return team ? among(column, byOwner(await namesOf(sql, kind))(team.teams).get(team.name)) : '1 = 1';
 }

@@ -27,7 +27,7 @@ import type { ClusterState, TopicRow } from '../types/current';
 import { readClusterOutlooks } from './cluster-outlooks';
 import { LagEvidenceReads } from './lag-evidence';
 import { oncePerPoll } from './once-per-poll';
-import { readPolledReaders, readUnsizedTopics } from './reader-figures';
+import { type PolledReader, readPolledReaders, readUnsizedTopics } from './reader-figures';
 
 export interface ReviewScope {
   now: number;
@@ -41,9 +41,12 @@ const EVERY_TOPIC = 1_000_000;
 /** The one source of the figures of the review, the weekly report and the suggestions on Storage. */
 export class ReviewReads {
   private readonly evidence: LagEvidenceReads;
-  private readonly readersOf = oncePerPoll((cluster) => readPolledReaders(this.sql, cluster));
+  private readonly readersOf = oncePerPoll(({ cluster }) => readPolledReaders(this.sql, cluster));
   private readonly topicsOf = oncePerPoll(
-    async (cluster) => (await listTopics(this.sql, { cluster, sort: 'topic', limit: EVERY_TOPIC })).items,
+    async ({ cluster }) => (await listTopics(this.sql, { cluster, sort: 'topic', limit: EVERY_TOPIC })).items,
+  );
+  private readonly unsizedOf = oncePerPoll(async (state) =>
+    readUnsizedTopics(this.sql, await this.topicsOf(state)),
   );
 
   constructor(
@@ -67,11 +70,17 @@ export class ReviewReads {
     return figures;
   }
 
+  /** The subscriptions whose topic may have a size limit that could not be checked. */
+  async unsized(state: ClusterState): Promise<PolledReader[]> {
+    const topics = await this.unsizedOf(state);
+    return topics.size === 0 ? [] : (await this.readersOf(state)).filter(({ topic }) => topics.has(topic));
+  }
+
   /** What good news of these readers does not speak for, as phrases. */
   async notChecked(scope: ReviewScope, readers: readonly ReaderFigures[]): Promise<string[]> {
     const clusters = await this.clustersOf(scope);
     const checked = clusters.map(async (state) => {
-      const unsized = await readUnsizedTopics(this.sql, await this.topicsOf(state));
+      const unsized = await this.unsizedOf(state);
       const subscriptions = readers
         .filter((one) => one.cluster === state.cluster && isAttended(one) && unsized.has(one.topic))
         .map(({ topic }) => ({ topic, sizeLimitChecked: false }));
