@@ -84,6 +84,35 @@ export function describeGrowth(newDatabase: NewDatabase): void {
       expect(await grown(cutAt + DAY, cutAt + 3 * DAY)).toEqual([0, 0]);
     });
 
+    test('is none after a raise that was undone, also at the quiet time of day', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const [raisedAt, undoneAt] = [T0 + 8 * DAY + 16 * HOUR, T0 + 9 * DAY];
+      const changed = (at: number, from: number, to: number): ClusterEvent => ({
+        kind: 'config-changed',
+        at,
+        topic: 'held',
+        group: null,
+        message: '',
+        change: { setting: 'retention.ms', from: String(from), to: String(to) },
+      });
+      const events = [changed(raisedAt, 8 * HOUR, DAY), changed(undoneAt, DAY, 8 * HOUR)];
+      const usual = (at: number): number => ((at - T0) % DAY === 12 * HOUR ? 700 : 300);
+      const polls = pollsBetween(T0, undoneAt + 2 * DAY + 1, 4 * HOUR, (at) => ({
+        topics: [
+          {
+            ...sawtooth('held', at, DAY, DAY),
+            sizeBytes: at > raisedAt && at <= undoneAt ? 2000 : usual(at),
+          },
+        ],
+        events: events.filter((event) => event.at === at),
+      }));
+      await harness.import(polls);
+      for (const to of [undoneAt + 9 * HOUR, undoneAt + 2 * DAY]) {
+        const [held] = await harness.store.trends.growth({ from: to - 5 * DAY, to });
+        expect(held?.growth?.bytes).toBe(0);
+      }
+    });
+
     test('is unknown after a few minutes of history', async () => {
       const harness = await Harness.open(await newDatabase());
       await harness.save(T0, { topics: [aTopic('orders', { sizeBytes: 9000 })] });

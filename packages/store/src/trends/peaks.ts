@@ -2,7 +2,7 @@ import { DAY, WEEK } from '@tideline/core';
 import { batches, placeholders } from '../database/bulk';
 import type { Sql } from '../database/database';
 import { startOf } from '../series/time';
-import { readCuts } from './cuts';
+import { type Cut, readCuts } from './cuts';
 
 /** How large a topic was around a time, whatever the point of its sawtooth. */
 export interface Peak {
@@ -56,14 +56,26 @@ function peaksSql(ids: readonly number[], at: number): string {
          AND r."sizeBytes" IS NOT NULL ORDER BY r."start" DESC LIMIT 1)`;
 }
 
-/** What a topic held before a cut is no tooth of its sawtooth. */
-async function sinceCut(sql: Sql, id: number, peak: Peak, cutAt: number): Promise<Peak> {
-  const [since] = await sql.query<{ bytes: number | null }>(
+async function mostHeld(sql: Sql, id: number, from: number, to: number): Promise<number | null> {
+  const [held] = await sql.query<{ bytes: number | null }>(
     `SELECT max("sizeBytesMax") AS "bytes" FROM "TopicRollup"
      WHERE "seriesId" = ? AND "period" IN ('hour', 'day') AND "start" BETWEEN ? AND ? AND "lastAt" <= ?`,
-    [id, cutAt, peak.at, peak.at],
+    [id, from, to, to],
   );
-  return { ...peak, bytes: Math.min(peak.bytes, since?.bytes ?? peak.sizeBytes) };
+  return held?.bytes ?? null;
+}
+
+/**
+ * What a topic held before a cut is no tooth of its sawtooth. The first hours after one may all lie in a trough, so
+ * where it only undid a raise, the peak from before that raise stands in until a whole window has passed.
+ */
+async function sinceCut(sql: Sql, id: number, peak: Peak, { at, raisedAt }: Cut): Promise<Peak> {
+  const since = (await mostHeld(sql, id, at, peak.at)) ?? peak.sizeBytes;
+  const before =
+    raisedAt !== null && peak.at - at < peak.windowMs
+      ? await mostHeld(sql, id, startOf('day', raisedAt - peak.windowMs), raisedAt)
+      : null;
+  return { ...peak, bytes: Math.min(peak.bytes, Math.max(since, before ?? 0)) };
 }
 
 /** Of the topic series that had a sealed size by then. */
@@ -75,8 +87,8 @@ export async function readPeaks(sql: Sql, ids: readonly number[], at: number): P
     for (const { id, segmentMs, ofDays, ofHours, ...last } of rows) {
       if (ofDays === null && ofHours === null) continue;
       const peak = { ...last, bytes: Math.max(ofDays ?? 0, ofHours ?? 0), windowMs: windowOf(segmentMs) };
-      const cutAt = cuts.get(id);
-      peaks.set(id, cutAt === undefined ? peak : await sinceCut(sql, id, peak, cutAt));
+      const cut = cuts.get(id);
+      peaks.set(id, cut ? await sinceCut(sql, id, peak, cut) : peak);
     }
   }
   return peaks;
