@@ -32,3 +32,25 @@ test('the report prints dark on white, without controls, and still says that it 
   await expect(page.getByText('Simulated data.')).toBeVisible();
   await expect(page.locator('h1')).toHaveCSS('color', 'rgb(21, 34, 43)');
 });
+
+test('Storage and the review both say that a higher size limit adds disk', async ({ page }) => {
+  for (const [path, title] of [
+    ['/storage', 'Topics'],
+    ['/review', 'Retention, by topic'],
+  ] as const) {
+    await page.goto(`${path}?refresh=off`);
+    const row = rows(panel(page, title)).filter({ hasText: 'clickstream' });
+    await expect(row).toContainText('size limit too low');
+    await row.getByRole('button').click();
+    await expect(page.getByRole('dialog')).toContainText(/Adds about [\d.]+ [GT]iB of disk/);
+  }
+});
+
+test('no date on which a volume fills is broken across lines', async ({ page }) => {
+  for (const path of ['/review', '/report']) {
+    await page.goto(`${path}?refresh=off`);
+    const dates = panel(page, 'When a volume fills').getByText(/^\d{4}-\d\d-\d\d$/);
+    await expect(dates).toHaveCount(3);
+    for (const date of await dates.all()) await expect(date).toHaveCSS('white-space', 'nowrap');
+  }
+});

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { retentionCut } from './advice';
 import { reportTopicPartition } from './report';
-import { withheld } from './review';
+import { topicReview, withheld } from './review';
 import { figure, instant, optionalText, orUnlimited, retentionLimit, segmentSource, team } from './scalars';
 
 const topicConfig = z
@@ -51,6 +51,7 @@ export const topicRow = topic.extend({
   notChecked: z.array(z.string()).describe('The readers that the suggestion does not allow for, as phrases'),
   suggestion: retentionCut.or(z.null()).describe('The worst lag age plus the outage allowance'),
   withheld: withheld.nullable().describe('Why there is no suggestion'),
+  ...topicReview.pick({ change: true, diskChangeBytes: true, sizeLimitBinds: true }).shape,
 });
 
 export const topicPartition = reportTopicPartition

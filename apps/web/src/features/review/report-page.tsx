@@ -18,6 +18,7 @@ import { Page } from '../../shell/page-frame';
 import { useTeamFilter } from '../../shell/team-filter';
 import { Button, buttonClasses } from '../../ui/button';
 import { classes } from '../../ui/classes';
+import { WholeDates } from '../../ui/whole-dates';
 import { Headline } from './headline';
 
 /** A date or a size, which is not broken across lines. */
@@ -61,7 +62,7 @@ function Section({
                         {cells[0]}
                       </PageLink>
                     ) : (
-                      cells[index]
+                      <WholeDates>{cells[index]}</WholeDates>
                     )}
                   </td>
                 ))}

@@ -12,12 +12,12 @@ import { SearchBox } from '../../table/search-box';
 import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { Select } from '../../ui/choices';
-import { Command } from '../../ui/command';
 import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { Muted, show } from '../../ui/values';
 import { NoSuggestion } from '../advice/no-suggestion';
+import { remarkOn, SuggestedChange } from '../advice/suggested-change';
 import { PerMonth } from './money';
 import { useOutage, useScope } from './scope';
 
@@ -31,15 +31,13 @@ const CHANGES = [
 ] as const;
 const CHANGE = parseAsStringLiteral(CHANGES.map(({ value }) => value)).withDefault('all');
 
-const REMARKS = { cut: 'a cut', raise: 'a raise', keep: 'as now', none: null };
-
 function Needed({ row }: { row: ApiTopicReview }): ReactNode {
-  const { topic, suggestion, withheld, change, sizeLimitBinds, worstLagSeconds, evidenceDays } = row;
+  const { suggestion, withheld, worstLagSeconds, evidenceDays } = row;
   if (suggestion === null) return <NoSuggestion withheld={withheld} />;
   const needed = describeSeconds(suggestion.retentionSeconds);
   const evidence = evidenceDays < 1 ? 'under a day' : formatCount(Math.floor(evidenceDays), 'day');
   return (
-    <Stack below={<span>{sizeLimitBinds ? 'size limit too low' : REMARKS[change]}</span>}>
+    <Stack below={<span>{remarkOn(row)}</span>}>
       <Dialog
         trigger={
           <button type="button" className="link">
@@ -49,14 +47,7 @@ function Needed({ row }: { row: ApiTopicReview }): ReactNode {
         title={`Keep ${needed}`}
         description={`The worst lag age of any reader (${describeSeconds(worstLagSeconds)}, in ${evidence} of evidence) plus the outage allowance. Readers that commit nothing, and replays that you may want later, are not allowed for.`}
       >
-        {() => (
-          <div className="flex flex-col gap-2">
-            {sizeLimitBinds && (
-              <p>At peak writes, the present retention.bytes would delete sooner than that.</p>
-            )}
-            <Command label={`Command for ${topic}`} text={suggestion.command} />
-          </div>
-        )}
+        {() => <SuggestedChange row={row} command={suggestion.command} />}
       </Dialog>
     </Stack>
   );

@@ -11,6 +11,7 @@ import { useTableState } from '../../table/use-table-state';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { Muted, show } from '../../ui/values';
+import { WholeDates } from '../../ui/whole-dates';
 import { PerMonth } from './money';
 import { PAGE_SIZE, TeamCell, useOutage, useScope } from './scope';
 
@@ -115,7 +116,12 @@ const CLUSTER_COLUMNS: Column<ApiClusterOutlook>[] = [
   },
   column.bytes('free', 'Free', (row) => row.volume?.freeBytes ?? null, { from: 'sm' }),
   column.byteChange('trend', 'Trend a day', (row) => row.bytesPerDay),
-  { id: 'full', header: 'Full (UTC)', sort: 'asc', cell: (row) => describeFill(row).replace(/^not/, 'Not') },
+  {
+    id: 'full',
+    header: 'Full (UTC)',
+    sort: 'asc',
+    cell: (row) => <WholeDates>{describeFill(row).replace(/^not/, 'Not')}</WholeDates>,
+  },
 ];
 
 export function ClusterOutlooks(): ReactNode {

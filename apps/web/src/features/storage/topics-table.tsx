@@ -1,5 +1,5 @@
 import type { ApiTopicRow } from '@tideline/api';
-import { formatCount, notCheckedClause, printable, SECOND } from '@tideline/core';
+import { formatCount, notCheckedClause, printable } from '@tideline/core';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
@@ -23,7 +23,7 @@ import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { show } from '../../ui/values';
 import { NoSuggestion } from '../advice/no-suggestion';
-import { RetentionCut } from '../advice/retention-cut';
+import { remarkOn, SuggestedChange } from '../advice/suggested-change';
 import { OutageChoice, useOutage } from '../review/scope';
 import { configuredRetention } from '../topic/retention';
 
@@ -39,20 +39,15 @@ function evidence(days: number | null): string {
     : `${formatCount(Math.floor(days), 'day')} of evidence`;
 }
 
-function Suggestion({
-  row: { cluster, config, withheld, suggestion, evidenceDays, worstLagSeconds, notChecked },
-}: {
-  row: ApiTopicRow;
-}): ReactNode {
+function Suggestion({ row }: { row: ApiTopicRow }): ReactNode {
+  const { withheld, suggestion, evidenceDays, worstLagSeconds, notChecked } = row;
   if (suggestion === null) return <NoSuggestion withheld={withheld} />;
-  const longer =
-    typeof config?.retentionMs === 'number' && suggestion.retentionSeconds * SECOND > config.retentionMs;
   const worst = worstLagSeconds === null ? 'not known' : formatSeconds(worstLagSeconds);
   return (
     <Stack
       below={
         <>
-          {longer && <span>a raise</span>}
+          <span>{remarkOn(row)}</span>
           <span>{evidence(evidenceDays)}</span>
           {notChecked.length > 0 && <span>some readers not checked</span>}
         </>
@@ -64,10 +59,10 @@ function Suggestion({
             {formatSeconds(suggestion.retentionSeconds)}
           </button>
         }
-        title="Suggested retention"
+        title={`Keep ${formatSeconds(suggestion.retentionSeconds)}`}
         description={`The worst lag age of any reader (${worst}, in ${evidence(evidenceDays)}) plus the outage allowance${printable(notCheckedClause(notChecked))}. Readers that commit nothing, and replays that you may want later, are not allowed for.`}
       >
-        {() => <RetentionCut cluster={cluster} cut={suggestion} />}
+        {() => <SuggestedChange row={row} command={suggestion.command} />}
       </Dialog>
     </Stack>
   );

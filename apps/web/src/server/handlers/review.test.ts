@@ -133,9 +133,11 @@ describe('the retention that a topic needs', () => {
         evidenceDays,
         diskBytes,
         diskChangeBytes,
+        sizeLimitBinds,
         change,
       } of topics) {
         expect(onStorage[topic]).toMatchObject({ suggestion, worstLagSeconds, evidenceDays, diskBytes });
+        expect(onStorage[topic]).toMatchObject({ change, diskChangeBytes, sizeLimitBinds });
         if (change !== 'cut') continue;
         const retentionMs = suggestion!.retentionSeconds * 1000;
         const whatIf = await call('whatIfRetention', { query: { topic, retentionMs } });

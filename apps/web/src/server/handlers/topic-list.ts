@@ -36,7 +36,7 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
   const growthOf = await readGrowths(call, rows);
   const clusters = await clustersNamed(call, query.cluster);
   const reviews = await store.review.advise(rows, { now, teams: call.config.teams }, query.outage);
-  return reviews.map(({ topic, evidence, advice: { suggestion, withheld } }) => {
+  return reviews.map(({ topic, evidence, advice: { suggestion, ...advice } }) => {
     const cluster = clusters.find((state) => state.cluster === topic.cluster);
     return {
       ...presentTopic(topic.cluster, topic, topic.partitionCount, call.config.teams),
@@ -45,7 +45,7 @@ async function presentRows(call: CallOf<'listTopics'>, rows: TopicRow[]): Promis
       evidenceDays: evidence.observedMs / DAY,
       notChecked: cluster ? readersNotChecked(cluster, topic.topic) : [],
       suggestion: suggestion && presentRetentionCut(suggestion),
-      withheld,
+      ...advice,
     };
   });
 }
