@@ -7,10 +7,11 @@ import { isStandingStill } from './cursor';
 const LEAST_BACKLOG_MS = HOUR;
 
 function isUnknown(reader: SubscriptionAssessment): boolean {
-  const { status, lagAgeMs, staleSince, partitionsCovered, partitions } = reader;
-  return (
-    status === 'unknown' || lagAgeMs === null || staleSince !== null || partitionsCovered < partitions.length
-  );
+  const { status, activity, lagAgeMs, staleSince, partitionsCovered, partitions } = reader;
+  if (status === 'unknown' || lagAgeMs === null || staleSince !== null) return true;
+  // Until it is seen to move or to stand still, nothing says how large its backlog will get.
+  const hasUnjudgedBacklog = activity === 'unknown' && lagAgeMs >= LEAST_BACKLOG_MS;
+  return hasUnjudgedBacklog || partitionsCovered < partitions.length;
 }
 
 /** Such as a monthly job before the first run that Tideline sees: its worst lag so far is not its worst. */

@@ -12,6 +12,7 @@ import {
   volumeTrend,
   WEEK,
 } from '../../index';
+import { cutDoubtOf } from '../../reader/cut-doubt';
 import { START, stageDefaults, stageStopped } from '../../testing/simulated-watch';
 
 const GIB = 2 ** 30;
@@ -83,6 +84,13 @@ describe('the suggested retention', () => {
     expect(advice().withheld).toBe('reader-behind');
     await watch.run(3.5 * DAY);
     expect(advice()).toMatchObject({ change: 'cut', suggestion: { retentionMs: 13 * DAY } });
+  });
+
+  test('is no cut while a reader that is far behind has not shown whether it reads', async () => {
+    const { watch, now } = stageDefaults({ retentionMs: 14 * DAY }, {}, {}, HOUR);
+    await watch.run(2 * HOUR);
+    const doubt = (lagAgeMs: number) => cutDoubtOf([{ ...now(), activity: 'unknown', lagAgeMs }], true);
+    expect([doubt(MINUTE), doubt(9 * DAY)]).toEqual([null, 'readers-unknown']);
   });
 
   test.each([{ groupListComplete: false }, { groupListRestricted: true }])(
