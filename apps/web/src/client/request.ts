@@ -59,6 +59,15 @@ export function csvUrl<Path extends ReadPath>(path: Path, query: Query<Path>): s
   return urlOf(path, whole);
 }
 
+/**
+ * Most of the API's errors are clauses, and pages set them among sentences. One that is a sentence already may
+ * begin with a name, and a clause with a parameter: those keep their case.
+ */
+function asSentence(message: string): string {
+  if (/[.?]$/.test(message)) return message;
+  return `${message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase())}.`;
+}
+
 export async function fetchJson<Data>(url: string, init: RequestInit = {}): Promise<Data> {
   const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
   if (!response)
@@ -70,7 +79,7 @@ export async function fetchJson<Data>(url: string, init: RequestInit = {}): Prom
     leaveToSignIn();
     throw new RequestFailure(error.code, 'Your session has ended. Sign in again.');
   }
-  if (error?.code) throw new RequestFailure(error.code, error.message);
+  if (error?.code) throw new RequestFailure(error.code, asSentence(error.message));
   // Not Tideline's own answer: a proxy in front of it gave this one.
   throw new RequestFailure(
     response.status === 403 ? 'forbidden' : 'unreachable',
