@@ -8,27 +8,30 @@ import { Countdown } from '../../time/time';
 
 type Row = ApiAlert['idleReaders'][number];
 
-function columnsFor(cluster: string): Column<Row>[] {
+const TIME_LEFT: Column<Row> = {
+  id: 'left',
+  header: 'Time left, as paged',
+  numeric: true,
+  from: 'sm',
+  cell: (row) => <Countdown at={row.deadlineAt} passed="Run out" />,
+};
+
+/** The deadlines are those of the page. An alert often ends because they have moved, so then none counts down. */
+export function idleReaderColumns(cluster: string, hasEnded: boolean): Column<Row>[] {
   return [
     column.text('reader', 'Group on topic', ({ group, topic }) => `${group} on ${topic}`, {
       cell: (row) => <SubscriptionLink cluster={cluster} {...row} />,
     }),
-    column.time('deadline', 'Deadline', (row) => row.deadlineAt, {
+    column.time('deadline', 'Deadline, as paged', (row) => row.deadlineAt, {
       csvHeader: 'Can lose data from',
       numeric: true,
     }),
-    {
-      id: 'left',
-      header: 'Time left',
-      numeric: true,
-      from: 'sm',
-      cell: (row) => <Countdown at={row.deadlineAt} passed="Run out" />,
-    },
+    ...(hasEnded ? [] : [TIME_LEFT]),
   ];
 }
 
-export function IdleReaders({ alert: { cluster, idleReaders } }: { alert: ApiAlert }): ReactNode {
-  const columns = useMemo(() => columnsFor(cluster), [cluster]);
+export function IdleReaders({ alert: { cluster, idleReaders, resolvedAt } }: { alert: ApiAlert }): ReactNode {
+  const columns = useMemo(() => idleReaderColumns(cluster, resolvedAt !== null), [cluster, resolvedAt]);
   if (idleReaders.length === 0) return null;
   return (
     <LocalTable
