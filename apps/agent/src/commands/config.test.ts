@@ -37,3 +37,10 @@ test.for([
   writeFileSync(path, JSON.stringify({ clusters: [{ brokers: '127.0.0.1:1', ...cluster }] }));
   await expect(runCommand('config', 'check', '--config', path)).rejects.toThrow(message);
 });
+
+test('config check takes its file without a flag too, but not two files', async () => {
+  const path = join(temporaryFolder(), 'tideline.yaml');
+  writeFileSync(path, 'clusters: [{ name: prod, brokers: "127.0.0.1:1" }]');
+  expect(await runCommand('config', 'check', path)).toContain(`${path} is valid. Clusters: prod.`);
+  await expect(runCommand('config', 'check', path, '--config', path)).rejects.toThrow('name one file');
+});

@@ -1,7 +1,7 @@
-import { type Config, configJsonSchema, teamWarnings } from '@tideline/config';
+import { type Config, configJsonSchema, loadConfig, teamWarnings } from '@tideline/config';
 import { fallbackChannelsOf, printable, UserError } from '@tideline/core';
 import type { Command } from 'commander';
-import { configOf, withSettings } from '../cli/settings';
+import { flagsOf, withSettings } from '../cli/settings';
 import { print, printJson } from '../cli/terminal';
 
 function describeFallback({ alerting, teams }: Config): string {
@@ -15,9 +15,13 @@ export function addConfigCommand(program: Command): void {
 
   const check = config
     .command('check')
+    .argument('[file]', 'the same as --config')
     .description('check a config file and the secrets and client files that it names');
-  withSettings(check, ['config', 'webhook']).action(async () => {
-    const checked = configOf(check);
+  withSettings(check, ['config', 'webhook']).action(async (named: string | undefined) => {
+    const flags = flagsOf(check);
+    if (named !== undefined && flags.config !== undefined)
+      throw new UserError('name one file to check, with --config or without');
+    const checked = loadConfig(named === undefined ? flags : { ...flags, config: named });
     const { file, clusters, teams } = checked;
     if (file === null) throw new UserError('name the file to check with --config FILE');
     const { checkLogins } = await import('@tideline/kafka');
