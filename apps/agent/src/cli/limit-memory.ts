@@ -1,12 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 
-/**
- * On a large machine the heap would grow to four times what is alive before it is collected. The agent gets more room,
- * or every poll of a large cluster would pay for a full collection.
- */
-const HEAP_GROWTH_PERCENT = { agent: 50, web: 20 };
-
 const FLAGS = [
+  // On a large machine the heap would grow to four times what is alive before it is collected.
+  '--heap-growing-percent=20',
   // Much that a poll makes lasts for that poll. Taken for lasting, it would be left to the slow collections.
   '--no-allocation-site-pretenuring',
   // Recompiling Prisma's WebAssembly for speed takes memory, and a poll's statements do not pass through it.
@@ -17,7 +13,6 @@ const FLAGS = [
 ];
 
 /** Set here because `NODE_OPTIONS` refuses these flags, and not every system lets a `#!` line carry any. */
-export function limitMemory(role: 'agent' | 'web'): void {
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT[role]}`);
+export function limitMemory(): void {
   for (const flag of FLAGS) setFlagsFromString(flag);
 }

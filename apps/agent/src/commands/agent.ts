@@ -8,7 +8,7 @@ export function addAgentCommand(program: Command): void {
     .description('poll and alert, without the dashboard; serves /healthz, /readyz and /metrics')
     .addOption(new Option('--beside-web', 'leave --listen to the dashboard').hideHelp());
   withSettings(agent, ALL_FLAGS).action(async ({ besideWeb = false }: { besideWeb?: boolean }) => {
-    limitMemory('agent');
+    limitMemory();
     const { runAgent } = await import('../serve/run-agent');
     await runAgent(() => configOf(agent), besideWeb);
   });

@@ -11,7 +11,7 @@ export function addWebCommand(program: Command): void {
     );
   // It takes the agent's flags too, so that one set of arguments serves both.
   withSettings(web, ALL_FLAGS).action(async ({ forDemo = false }: { forDemo?: boolean }) => {
-    limitMemory('web');
+    limitMemory();
     const { runWeb } = await import('../serve/run-web');
     if (!forDemo) return runWeb(() => configOf(web));
     const { withDemoTeams } = await import('../demo/with-demo-teams');

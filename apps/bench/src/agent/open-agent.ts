@@ -12,7 +12,7 @@ export interface BenchAgent {
 
 /** Sets this process up as the agent's is, with default settings but for a generous time-out. */
 export async function openAgent(databaseUrl: string, configFile?: string): Promise<BenchAgent> {
-  limitMemory('agent');
+  limitMemory();
   const flags = { database: databaseUrl, 'log-level': 'error', ...(configFile && { config: configFile }) };
   const config = { ...loadConfig(flags, { directory: process.cwd(), env: {} }), timeoutMs: 2 * MINUTE };
   const store = await openStore(config.databaseUrl);
