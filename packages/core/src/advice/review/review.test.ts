@@ -9,6 +9,7 @@ import {
   MINUTE,
   type RetentionInput,
   readerOutages,
+  storageTotals,
   volumeTrend,
   WEEK,
 } from '../../index';
@@ -228,4 +229,8 @@ describe("a volume's long-term trend", () => {
       ).outlook,
     ).toBe('unknown');
   });
+});
+
+test('storage of which no topic was read is unknown, and not zero', () => {
+  expect(storageTotals([], [])).toMatchObject({ sizeBytes: null, diskBytes: null, growthBytes: null });
 });

@@ -31,7 +31,7 @@ export interface DiskChange {
   costPerMonth: number | null;
 }
 
-/** Each sum is over the topics whose figure is known, and null if there are topics and none is. */
+/** Each sum is over the topics whose figure is known, and null if there is none: a cluster that was never read lists no topic. */
 export interface StorageTotals {
   topics: number;
   sizeBytes: number | null;
@@ -43,10 +43,6 @@ export interface StorageTotals {
   /** How many topics each sum lacks. */
   missing: { size: number; growth: number; price: number };
   withheld: { reason: WithheldReason; topics: number }[];
-}
-
-function sumOf<Item>(items: readonly Item[], figure: (item: Item) => number | null): number | null {
-  return items.length === 0 ? 0 : sumKnown(items, figure);
 }
 
 function costOf(
@@ -65,7 +61,7 @@ function changeOf(all: readonly TopicReview[], change: 'cut' | 'raise'): DiskCha
   return {
     topics: topics.length,
     unknown,
-    bytes: sumOf(topics, bytesOf),
+    bytes: topics.length === 0 ? 0 : sumKnown(topics, bytesOf),
     costPerMonth: costOf(topics, bytesOf),
   };
 }
@@ -75,9 +71,9 @@ export function storageTotals(topics: readonly TopicReview[], grown: readonly Gr
   const withheld = groupBy(topics, ({ advice }) => advice.withheld);
   return {
     topics: topics.length,
-    sizeBytes: sumOf(topics, ({ topic }) => topic.sizeBytes),
-    diskBytes: sumOf(topics, ({ topic }) => topic.diskBytes),
-    growthBytes: topics.length > 0 && grown.length === 0 ? null : sumOf(grown, (one) => one.growthBytes),
+    sizeBytes: sumKnown(topics, ({ topic }) => topic.sizeBytes),
+    diskBytes: sumKnown(topics, ({ topic }) => topic.diskBytes),
+    growthBytes: sumKnown(grown, (one) => one.growthBytes),
     costPerMonth: costOf(topics, ({ topic }) => topic.diskBytes),
     cuts: changeOf(topics, 'cut'),
     raises: changeOf(topics, 'raise'),
