@@ -1,4 +1,4 @@
-import { DAY, SECOND } from '@tideline/core';
+import { HOUR, SECOND } from '@tideline/core';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { NotAvailable, show } from '../../ui/values';
@@ -7,18 +7,22 @@ interface Forecast {
   growthBytesPerSecond: number | null;
 }
 
-function perDay({ growthBytesPerSecond }: Forecast): number | null {
-  return growthBytesPerSecond === null ? null : Math.round((growthBytesPerSecond * DAY) / SECOND);
+function inNextHour({ growthBytesPerSecond }: Forecast): number | null {
+  return growthBytesPerSecond === null ? null : Math.round((growthBytesPerSecond * HOUR) / SECOND);
 }
 
-/** What the present writes and limits will add. It has a name of its own, as past growth is another figure. */
+/** What the present writes and limits will add. A daily rate would overstate a topic that is about to level off. */
 export function forecastColumn<Row extends Forecast>(
   whyUnknown: string,
   extras?: Partial<Column<Row>>,
 ): Column<Row> {
-  return column.byteChange<Row>('growth', 'Forecast a day', perDay, {
+  return column.byteChange<Row>('growth', 'Forecast, next hour', inNextHour, {
     cell: (row) =>
-      row.growthBytesPerSecond === null ? <NotAvailable reason={whyUnknown} /> : show.byteChange(perDay(row)),
+      row.growthBytesPerSecond === null ? (
+        <NotAvailable reason={whyUnknown} />
+      ) : (
+        show.byteChange(inNextHour(row))
+      ),
     ...extras,
   });
 }

@@ -155,7 +155,9 @@ describe('storage', () => {
     for (const row of rows) {
       const query = { team: row.team ?? 'unowned' };
       const { topics } = await call('listTopicReviews', { query });
-      expect(row.diskBytes).toBe(topics.length === 0 ? null : topics.reduce((sum, one) => sum + one.diskBytes!, 0));
+      expect(row.diskBytes).toBe(
+        topics.length === 0 ? null : topics.reduce((sum, one) => sum + one.diskBytes!, 0),
+      );
       expect(row.costPerMonth ?? 0).toBeCloseTo(topics.reduce((sum, one) => sum + one.costPerMonth!, 0));
       expect((await call('listTeamStorage', { query })).teams).toEqual([row]);
     }
