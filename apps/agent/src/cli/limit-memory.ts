@@ -1,7 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 
 const FLAGS = [
-  // On a large machine the heap would grow to four times what is alive before it is collected.
+  // On a large machine the heap would grow to four times what is alive before it is collected. At 50, polls are
+  // about a tenth faster, but 10,000 partitions pass their 320 MB.
   '--heap-growing-percent=20',
   // Much that a poll makes lasts for that poll. Taken for lasting, it would be left to the slow collections.
   '--no-allocation-site-pretenuring',
