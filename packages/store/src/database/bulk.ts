@@ -19,10 +19,10 @@ export function* batches<Item>(items: readonly Item[], size = VALUES_PER_STATEME
 }
 
 /**
- * Rows as arrays, in no order. They come as one JSON text, which crosses the driver several times faster than thousands
- * of rows. `source` is what follows `FROM`.
+ * Rows as arrays, by the id in their first column. They come as one JSON text, which crosses the driver several times
+ * faster than thousands of rows. `source` is what follows `FROM`.
  */
-export async function selectMany<Row extends unknown[]>(
+export async function selectMany<Row extends [number, ...unknown[]]>(
   sql: Sql,
   columns: string,
   source: string,
@@ -33,7 +33,7 @@ export async function selectMany<Row extends unknown[]>(
       ? `json_group_array(json_array(${columns}))`
       : `CAST(json_agg(json_build_array(${columns})) AS TEXT)`;
   const [row] = await sql.query<{ json: string | null }>(`SELECT ${all} AS "json" FROM ${source}`, values);
-  return JSON.parse(row?.json ?? '[]');
+  return (JSON.parse(row?.json ?? '[]') as Row[]).sort(([a], [b]) => a - b);
 }
 
 /**

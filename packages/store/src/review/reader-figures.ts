@@ -18,17 +18,15 @@ export type PolledReader = Omit<ReaderFigures, 'team'>;
 export async function readPolledReaders(sql: Sql, cluster: string): Promise<PolledReader[]> {
   const filter = new Filter().cluster('s."clusterId"', cluster);
   const rows = await selectMany<Row>(sql, COLUMNS, `${CURRENT} WHERE ${filter.sql}`, filter.values);
-  return rows
-    .sort(([a], [b]) => a - b)
-    .map(([, group, topic, status, headroomMs, dormant, retired]) => ({
-      cluster,
-      group: fromStoredText(group),
-      topic: fromStoredText(topic),
-      status: STATUSES[status] ?? 'unknown',
-      headroomMs,
-      dormant: Boolean(dormant),
-      retired: Boolean(retired),
-    }));
+  return rows.map(([, group, topic, status, headroomMs, dormant, retired]) => ({
+    cluster,
+    group: fromStoredText(group),
+    topic: fromStoredText(topic),
+    status: STATUSES[status] ?? 'unknown',
+    headroomMs,
+    dormant: Boolean(dormant),
+    retired: Boolean(retired),
+  }));
 }
 
 /** Whether a size limit was checked depends on the topic, so one subscription speaks for each that may be in doubt. */

@@ -41,18 +41,16 @@ async function readSubscriptions(scope: TrendScope, among?: readonly GroupKey[])
     `"Series" s LEFT JOIN "CurrentSubscription" c ON c."seriesId" = s."id" WHERE ${filter.sql}`,
     filter.values,
   );
-  return rows
-    .sort(([a], [b]) => a - b)
-    .map(([id, clusterId, groupName, topic, firstAt, headroomMs, retentionUsed, status]) => ({
-      id,
-      clusterId,
-      groupName,
-      topic,
-      firstAt,
-      headroomMs,
-      retentionUsed,
-      status,
-    }));
+  return rows.map(([id, clusterId, groupName, topic, firstAt, headroomMs, retentionUsed, status]) => ({
+    id,
+    clusterId,
+    groupName,
+    topic,
+    firstAt,
+    headroomMs,
+    retentionUsed,
+    status,
+  }));
 }
 
 async function seriesWithLoss(scope: TrendScope): Promise<Set<number>> {
