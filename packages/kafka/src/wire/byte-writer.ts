@@ -54,6 +54,11 @@ export class ByteWriter {
     value.copy(this.buffer, start);
   }
 
+  text(value: string, byteLength: number): void {
+    const start = this.reserve(byteLength);
+    this.buffer.write(value, start);
+  }
+
   finish(): Buffer {
     return this.buffer.subarray(0, this.length);
   }

@@ -1,3 +1,4 @@
+import { oncePer } from '@tideline/core';
 import { ByteReader } from './byte-reader';
 import { ByteWriter } from './byte-writer';
 import { decoderFor } from './decoder';
@@ -14,7 +15,16 @@ export interface Codec<Value> {
   decode(buffer: Buffer): Value;
 }
 
+const codecsOf = oncePer((_message: Field) => new Map<string, Codec<unknown>>());
+
 export function codecFor<Value>(message: Field<Value>, format: Format): Codec<Value> {
+  const codecs = codecsOf(message);
+  const key = `${format.version} ${format.flexible}`;
+  if (!codecs.has(key)) codecs.set(key, newCodec(message, format));
+  return codecs.get(key) as Codec<Value>;
+}
+
+function newCodec<Value>(message: Field<Value>, format: Format): Codec<Value> {
   const read = decoderFor(message, format);
   const write = encoderFor(message, format);
   return {

@@ -1,4 +1,5 @@
 import { type ByteReader, MalformedMessage } from './byte-reader';
+import { compile } from './compile';
 import { existsIn, type Field, type Format } from './schema';
 
 type Decoder = (reader: ByteReader) => unknown;
@@ -38,18 +39,18 @@ export function decoderFor({ shape, nullable }: Field, format: Format): Decoder 
 }
 
 function structDecoder(fields: [string, Field][], format: Format): Decoder {
-  const visible = fields.filter(([, field]) => !field.hidden);
-  const fallbacks = Object.fromEntries(visible.map(([name, field]) => [name, field.fallback]));
-  const steps = fields
-    .filter(([, field]) => existsIn(field, format.version))
-    .map(([name, field]) => ({ name, hidden: field.hidden, read: decoderFor(field, format) }));
-  return (reader) => {
-    const struct = { ...fallbacks };
-    for (const { name, hidden, read } of steps) {
-      const value = read(reader);
-      if (!hidden) struct[name] = value;
-    }
-    if (format.flexible) reader.skipTaggedFields();
-    return struct;
-  };
+  const steps = fields.map(([, field]) =>
+    existsIn(field, format.version) ? decoderFor(field, format) : () => field.fallback,
+  );
+  const values = fields.flatMap(([name, { hidden }], index) =>
+    hidden ? [] : `${JSON.stringify(name)}: value${index}`,
+  );
+  return compile(
+    steps,
+    `(reader) => {
+      ${fields.map((_, index) => `const value${index} = step${index}(reader);`).join(' ')}
+      ${format.flexible ? 'reader.skipTaggedFields();' : ''}
+      return { ${values.join(', ')} };
+    }`,
+  );
 }

@@ -1,4 +1,5 @@
 import type { ByteWriter } from './byte-writer';
+import { compile } from './compile';
 import { existsIn, type Field, type Format } from './schema';
 
 /** The value's type follows from the field's shape, which the compiler cannot see. */
@@ -26,26 +27,35 @@ export function encoderFor({ shape, nullable }: Field, format: Format): Encoder 
     };
   }
 
+  const writeLength = (writer: ByteWriter, length: number): void =>
+    format.flexible ? writer.unsignedVarint(length + 1) : writer[shape.lengthType](length);
+  if (shape.kind === 'string') {
+    return (writer, value: string | null) => {
+      const length = value === null ? -1 : Buffer.byteLength(value);
+      if (length > MAX_STRING_BYTES) throw new RangeError(`A name of ${length} bytes is too long for Kafka`);
+      writeLength(writer, length);
+      if (value) writer.text(value, length);
+    };
+  }
   const writeElement = shape.kind === 'array' ? encoderFor(shape.element, format) : null;
-  return (writer, value) => {
-    const content = (typeof value === 'string' ? Buffer.from(value) : value) as Buffer | never[] | null;
-    const length = content?.length ?? -1;
-    if (shape.kind === 'string' && length > MAX_STRING_BYTES)
-      throw new RangeError(`A name of ${length} bytes is too long for Kafka`);
-    if (format.flexible) writer.unsignedVarint(length + 1);
-    else writer[shape.lengthType](length);
-    if (Buffer.isBuffer(content)) writer.bytes(content);
-    else if (writeElement) for (const item of content ?? []) writeElement(writer, item);
+  return (writer, value: Buffer | never[] | null) => {
+    writeLength(writer, value?.length ?? -1);
+    if (Buffer.isBuffer(value)) writer.bytes(value);
+    else if (writeElement) for (const item of value ?? []) writeElement(writer, item);
   };
 }
 
 function structEncoder(fields: [string, Field][], format: Format): Encoder {
-  const steps = fields
-    .filter(([, field]) => existsIn(field, format.version))
-    .map(([name, field]) => ({ name, field, write: encoderFor(field, format) }));
-  return (writer, struct) => {
-    for (const { name, field, write } of steps)
-      write(writer, field.hidden ? (field.fallback as never) : struct[name]);
-    if (format.flexible) writer.unsignedVarint(0);
-  };
+  const present = fields.filter(([, field]) => existsIn(field, format.version));
+  const steps = present.map(([, field]): Encoder => {
+    const write = encoderFor(field, format);
+    return field.hidden ? (writer) => write(writer, field.fallback as never) : write;
+  });
+  return compile(
+    steps,
+    `(writer, struct) => {
+      ${present.map(([name], index) => `step${index}(writer, struct[${JSON.stringify(name)}]);`).join(' ')}
+      ${format.flexible ? 'writer.unsignedVarint(0);' : ''}
+    }`,
+  );
 }
