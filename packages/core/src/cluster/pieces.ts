@@ -12,44 +12,53 @@ export function piecesOf({ facts, topics }: ClusterMemory): MemoryPiece[] {
   ];
 }
 
+/** Compared item by item. */
+export type Milestones = (string | number | boolean | null | undefined)[];
+
 /**
  * What a restart must not forget, or it would misjudge or repeat something. A piece is saved with the poll in which
- * this text changes. The rest of it may be some polls stale, which is like having missed those polls.
+ * these change. The rest of it may be some polls stale, which is like having missed those polls.
  */
-export function milestonesOf(piece: MemoryPiece, { facts }: ClusterMemory): string {
+export function milestonesOf(piece: MemoryPiece, { facts }: ClusterMemory): Milestones {
+  const milestones =
+    'group' in piece ? ofSubscription(piece) : 'topic' in piece ? ofTopic(piece) : ofCluster(piece);
   // Every remembered timestamp has the clock's error taken off.
-  return [facts.clockBehindMs, ...ownMilestones(piece)].join();
+  milestones.push(facts.clockBehindMs);
+  return milestones;
 }
 
-function ownMilestones(piece: MemoryPiece): unknown[] {
-  if ('group' in piece) {
-    const { unproven, purges, commitsGoneAt, standingStill, lossCount, openLoss, cursors } = piece;
-    const seenAlive = [piece.lastMemberAt !== null, piece.lastProgressAt !== null];
-    const ofCursors = cursors.map(
-      (cursor) =>
-        cursor &&
-        `${cursor.uncommitted?.counts} ${cursor.alarm.held} ${cursor.alarm.pastDips[0]?.endedAt} ${cursor.previous?.troubled} ${cursor.progress.rewoundAt}`,
-    );
-    return [
-      unproven,
-      purges,
-      commitsGoneAt,
-      standingStill,
-      lossCount,
-      openLoss?.updatedAt,
-      piece.wait?.stalled === true,
-      piece.pauses.at(-1)?.to,
-      piece.outside?.source,
-      piece.outside?.staleSince,
-      seenAlive,
-      ofCursors,
-    ];
-  }
-  if (!('topic' in piece))
-    return [piece.clusterId, piece.volumes.length, piece.disproved.map(({ offset }) => offset)];
-  return [
-    Object.values(piece.config ?? {}),
-    piece.unguarded?.told,
-    piece.logs.map((log) => log?.keptRecords ?? '-'),
+function ofSubscription(memory: SubscriptionMemory): Milestones {
+  const milestones: Milestones = [
+    memory.unproven,
+    memory.purges,
+    memory.commitsGoneAt,
+    memory.standingStill,
+    memory.lossCount,
+    memory.openLoss?.updatedAt,
+    memory.wait?.stalled === true,
+    memory.pauses.at(-1)?.to,
+    memory.outside?.source,
+    memory.outside?.staleSince,
+    memory.lastMemberAt !== null,
+    memory.lastProgressAt !== null,
   ];
+  for (const cursor of memory.cursors) {
+    if (!cursor) continue;
+    const { uncommitted, alarm, previous, progress } = cursor;
+    const dipEndedAt = alarm.pastDips[0]?.endedAt;
+    milestones.push(uncommitted?.counts, alarm.held, dipEndedAt, previous?.troubled, progress.rewoundAt);
+  }
+  return milestones;
+}
+
+function ofTopic({ config, unguarded, logs }: TopicMemory): Milestones {
+  return [
+    Object.values(config ?? {}).join(),
+    unguarded?.told,
+    ...logs.map((log) => log?.keptRecords ?? null),
+  ];
+}
+
+function ofCluster({ clusterId, volumes, disproved }: ClusterFacts): Milestones {
+  return [clusterId, volumes.length, ...disproved.map(({ offset }) => offset)];
 }

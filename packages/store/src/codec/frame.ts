@@ -43,7 +43,7 @@ function ascending(a: number, b: number): number {
   return a - b;
 }
 
-function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+export function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 

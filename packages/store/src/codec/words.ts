@@ -16,11 +16,14 @@ const WORDS = `
   retention.ms retention.bytes disk wire jmx estimate unlimited default classic Stable Empty
   standing alive idle named doubt mayBeMarkers sizeLimitObserved inherited raisedFrom hold
   cause summary nextStep debt waitMs patienceMs ageMs stalledSince stalledForMs maxLagAgeMs pageStalled pageLagAge lossCertainty
-  readerType consumer-group staleSince`
+  readerType consumer-group staleSince worstLagAgeMs heldMs sizeWindowMs cutDoubt info`
   .trim()
   .split(/\s+/);
 
-const POSITIONS = new Map(WORDS.map((word, position) => [word, position]));
+/** By way of an object, whose keys V8 interns: a field's name is then found without comparing its letters. */
+const POSITIONS = new Map(
+  Object.entries(Object.fromEntries(WORDS.map((word, position) => [word, position]))),
+);
 
 export function writeWord(writer: ByteWriter, word: string): void {
   const position = POSITIONS.get(word);

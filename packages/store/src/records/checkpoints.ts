@@ -1,4 +1,11 @@
-import { type ClusterMemory, type MemoryPiece, milestonesOf, piecesOf } from '@tideline/core';
+import {
+  type ClusterMemory,
+  type MemoryPiece,
+  type Milestones,
+  milestonesOf,
+  piecesOf,
+} from '@tideline/core';
+import { sameItems } from '../codec/frame';
 import type { MemoryRecord } from '../types/writes';
 import { encode, keyOf, restoreMemory } from './memory-codec';
 
@@ -8,7 +15,7 @@ const POLLS_PER_ROTATION = 20;
 /** A cluster's memory, and the part of it to save with each poll: what has passed a milestone, and a share of the rest in turn. */
 export class Checkpoints {
   readonly memory: ClusterMemory;
-  private readonly saved = new WeakMap<MemoryPiece, { key: string; milestones: string }>();
+  private readonly saved = new WeakMap<MemoryPiece, { key: string; milestones: Milestones }>();
   private storedKeys: Set<string>;
   private lastKeys: string[] = [];
   private retryKeys = new Set<string>();
@@ -31,7 +38,10 @@ export class Checkpoints {
       const milestones = milestonesOf(piece, this.memory);
       liveKeys.add(key);
       const isUrgent =
-        milestones !== saved?.milestones || !this.storedKeys.has(key) || this.retryKeys.has(key);
+        !saved ||
+        !sameItems(milestones, saved.milestones) ||
+        !this.storedKeys.has(key) ||
+        this.retryKeys.has(key);
       if (scope === 'due' && !isUrgent && index % POLLS_PER_ROTATION !== this.turn) continue;
       records.push({ key, data: encode(piece) });
       this.saved.set(piece, { key, milestones });
