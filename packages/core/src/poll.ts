@@ -1,8 +1,13 @@
 import { beginPoll } from './cluster/begin-poll';
 import { adoptClockSkew, measureClockSkew, onAgentClock } from './cluster/clock-skew';
 import { type ClusterMemory, knownGroups } from './cluster/cluster-memory';
-import { followReaders, followSubscriptions, listReaders } from './cluster/follow-readers';
-import { followTopics } from './cluster/follow-topics';
+import {
+  followReaders,
+  followSubscriptions,
+  type ListedReaders,
+  listReaders,
+} from './cluster/follow-readers';
+import { type CurrentTopic, followTopics } from './cluster/follow-topics';
 import { followVolumes } from './cluster/follow-volumes';
 import { knowsAllReaders, reviewTopic } from './cluster/review-topic';
 import { refreshStaleCommits } from './cluster/stale-commits';
@@ -11,10 +16,11 @@ import { findUnguarded, noticeUnguarded } from './cluster/unguarded';
 import { VolumeLoads } from './disk/assess-volumes';
 import { PartitionLookups } from './log/lookups/partition-lookups';
 import { lookUpInRounds } from './log/lookups/rounds';
-import type { ClusterAssessment } from './model/assessment';
+import type { ClusterAssessment, TopicAssessment } from './model/assessment';
 import type { News, Poll } from './model/poll';
 import type { AssessmentPolicy } from './model/settings';
 import type { ClusterSource } from './model/source';
+import type { SubscriptionAssessment } from './model/subscription';
 import { assessSubscription } from './reader/assess-subscription';
 import { mayHavePurged } from './reader/losses/purges';
 import { type SubscriptionView, searchTargets } from './reader/subscription-view';
@@ -31,6 +37,12 @@ export interface PollClock {
 interface FollowedTopic {
   topic: TopicView;
   subscriptions: SubscriptionView[];
+  news: News[];
+}
+
+interface AssessedTopic {
+  topic: TopicAssessment;
+  subscriptions: SubscriptionAssessment[];
   news: News[];
 }
 
@@ -75,22 +87,12 @@ export async function pollCluster(
   const { followed, news } = follow(memory, poll);
 
   // Look up the timestamps that the deadlines need.
-  const lookups = followed.flatMap(({ topic, subscriptions }) =>
-    topic.views.map((view) => new PartitionLookups(view, searchTargets(view, subscriptions, poll))),
-  );
-  await lookUpInRounds(timestamps, lookups, { budget: policy.forecast.probeBudget, cold: poll.cold, msLeft });
+  const allowance = { budget: policy.forecast.probeBudget, cold: poll.cold, msLeft };
+  await lookUpInRounds(timestamps, lookupsFor(followed, poll), allowance);
 
   // Assess.
   const volumes = new VolumeLoads(followVolumes(memory, poll), policy.forecast.peakSpanMs);
-  const allKnown = knowsAllReaders(poll);
-  const assessed = followed.map(({ topic, subscriptions: views }) => {
-    const readers = views.map((view) => assessSubscription(view, poll));
-    const subscriptions = readers.map(({ subscription }) => subscription);
-    const review = reviewTopic(topic, { views, assessed: subscriptions, allKnown }, poll);
-    volumes.add(topic);
-    topic.releaseSchedules();
-    return { topic: review.topic, subscriptions, news: [...readers, review].flatMap((step) => step.news) };
-  });
+  const assessed = assess(followed, volumes, poll);
 
   const subscriptions = assessed.flatMap((each) => each.subscriptions);
   const allNews = [...news, ...assessed.flatMap((each) => each.news)];
@@ -108,18 +110,14 @@ export async function pollCluster(
   };
 }
 
+// The steps below are loops, not callbacks: V8 drops a callback's compiled code between polls, and compiles it anew.
+
 function follow(memory: ClusterMemory, poll: Poll): { followed: FollowedTopic[]; news: News[] } {
   const { current, news: ofTopics } = followTopics(memory, poll);
   const readers = listReaders(memory, poll);
   const ofReaders = followReaders(memory, readers, current, poll);
-  const followed = Array.from(current.values(), ({ tracked, snapshot }) => {
-    const { topic, trims, news: ofLogs } = followLogs(tracked.memory, memory.deletions, snapshot, poll);
-    const { subscriptions, news } = followSubscriptions(tracked, topic, readers, poll);
-    const mayBePurge = (partition: number, start: bigint): boolean =>
-      subscriptions.some((one) => one.error !== null || mayHavePurged(one.memory.cursors[partition], start));
-    observeSizeLimit(topic, trims, mayBePurge, poll);
-    return { topic, subscriptions, news: [...ofLogs, ...news] };
-  });
+  const followed: FollowedTopic[] = [];
+  for (const topic of current.values()) followed.push(followTopic(memory, topic, readers, poll));
   memory.unguarded = findUnguarded(memory, poll);
   const ofUnguarded = followed.flatMap(({ topic }) =>
     noticeUnguarded(topic, memory.unguarded.get(topic.memory.topic), poll),
@@ -128,4 +126,46 @@ function follow(memory: ClusterMemory, poll: Poll): { followed: FollowedTopic[];
     followed,
     news: [...ofTopics, ...ofReaders, ...followed.flatMap(({ news }) => news), ...ofUnguarded],
   };
+}
+
+function followTopic(
+  { deletions }: ClusterMemory,
+  { tracked, snapshot }: CurrentTopic,
+  readers: ListedReaders,
+  poll: Poll,
+): FollowedTopic {
+  const { topic, trims, news: ofLogs } = followLogs(tracked.memory, deletions, snapshot, poll);
+  const { subscriptions, news } = followSubscriptions(tracked, topic, readers, poll);
+  const mayBePurge = (partition: number, start: bigint): boolean =>
+    subscriptions.some((one) => one.error !== null || mayHavePurged(one.memory.cursors[partition], start));
+  observeSizeLimit(topic, trims, mayBePurge, poll);
+  return { topic, subscriptions, news: [...ofLogs, ...news] };
+}
+
+function lookupsFor(followed: readonly FollowedTopic[], poll: Poll): PartitionLookups[] {
+  const lookups: PartitionLookups[] = [];
+  for (const { topic, subscriptions } of followed) {
+    for (const view of topic.views)
+      lookups.push(new PartitionLookups(view, searchTargets(view, subscriptions, poll)));
+  }
+  return lookups;
+}
+
+function assess(followed: readonly FollowedTopic[], volumes: VolumeLoads, poll: Poll): AssessedTopic[] {
+  const allKnown = knowsAllReaders(poll);
+  const assessed: AssessedTopic[] = [];
+  for (const { topic, subscriptions: views } of followed) {
+    const subscriptions: SubscriptionAssessment[] = [];
+    const news: News[] = [];
+    for (const view of views) {
+      const reader = assessSubscription(view, poll);
+      subscriptions.push(reader.subscription);
+      news.push(...reader.news);
+    }
+    const review = reviewTopic(topic, { views, assessed: subscriptions, allKnown }, poll);
+    volumes.add(topic);
+    topic.releaseSchedules();
+    assessed.push({ topic: review.topic, subscriptions, news: news.concat(review.news) });
+  }
+  return assessed;
 }

@@ -57,7 +57,8 @@ export function positionOf(log: PartitionLog, offset: bigint): number {
 }
 
 export function offsetOf(log: PartitionLog, position: number): bigint {
-  return BigInt(log.origin) + BigInt(Math.round(position));
+  const offset = BigInt(Math.round(position));
+  return log.origin === 0 ? offset : BigInt(log.origin) + offset;
 }
 
 export function leaderSize({ replicas, leader }: PartitionSnapshot): number | null {

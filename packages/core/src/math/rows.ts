@@ -18,7 +18,9 @@ export function rowCount(rows: Rows, { width }: Column): number {
 
 /** NaN outside the table. It spreads, so a wrong row cannot pass for a figure. */
 export function cell(rows: Rows, { width, offset }: Column, row: number): number {
-  return row < 0 ? Number.NaN : (rows[row * width + offset] ?? Number.NaN);
+  const index = row * width + offset;
+  // Once it has read past a list's end, V8 puts every number that this gives on the heap.
+  return index >= 0 && index < rows.length ? (rows[index] as number) : Number.NaN;
 }
 
 export function lastCell(rows: Rows, column: Column): number {

@@ -36,7 +36,8 @@ export function assessSubscription(
   poll: Poll,
 ): { subscription: SubscriptionAssessment; news: News[] } {
   const { memory, topic, membership, rule } = view;
-  const findings = topic.partitions.map((_, partition) => assessPartition(view, partition, poll));
+  const findings: PartitionFinding[] = [];
+  for (const partition of topic.partitions.keys()) findings.push(assessPartition(view, partition, poll));
   const partitions = findings.map(({ assessed }) => assessed);
   const exposure = totalExposure(partitions);
   const risk = riskOf(findings);

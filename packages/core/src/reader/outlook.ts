@@ -119,14 +119,14 @@ function usedFell({ view, deadline }: OutlookInput, pace: Pace): boolean {
 /** A commit that is already past its limit is safe only if it gets out of its segment with time to spare. */
 function leavesSegmentInTime(input: OutlookInput, pace: Pace): boolean {
   const { view, cursor, position, deadline } = input;
-  const lastCall = isLastCall(input);
   // Its pace is what it did up to its last commit, and there is no time left to find out that it has hung since.
-  if (lastCall && cursor.movedAt !== view.now) return false;
+  if (cursor.movedAt !== view.now && isLastCall(input)) return false;
   if (deadline.bareAt > view.now) return true;
   const segments = segmentsAt(input);
+  const share = isLastCall(input) ? 1 : SPARE_SHARE;
   const leavesInTime = ({ to, deletableAt }: SegmentEnd): boolean =>
     ((to - position) * SECOND) / pace.recordsPerSecond <=
-    (firstCheckAfter(view, deletableAt) - view.now) * (lastCall ? 1 : SPARE_SHARE);
+    (firstCheckAfter(view, deletableAt) - view.now) * share;
   return segments.length > 0 && segments.every(leavesInTime);
 }
 

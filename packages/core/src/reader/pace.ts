@@ -55,7 +55,9 @@ export function recordAdvance(
   if (advance.at <= (advances.at(-1)?.at ?? -Infinity)) advances.length = 0;
   const last = advances.at(-1);
   const beforeLast = advances.at(-2);
-  if (last) progress.waitsMs = [advance.at - progress.waitingSince, ...progress.waitsMs.slice(0, 1)];
+  const waitMs = advance.at - progress.waitingSince;
+  const [waitBeforeMs] = progress.waitsMs;
+  if (last) progress.waitsMs = waitBeforeMs === undefined ? [waitMs] : [waitMs, waitBeforeMs];
   if (last && beforeLast && last.at - beforeLast.at < paceWindowMs / ADVANCES_PER_WINDOW) advances.pop();
   while ((advances[1]?.at ?? Infinity) <= advance.at - paceWindowMs) advances.shift();
   advances.push(advance);

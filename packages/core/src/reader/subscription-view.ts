@@ -1,5 +1,6 @@
 import type { SearchTarget } from '../log/lookups/partition-lookups';
 import type { PartitionView } from '../log/partition-view';
+import { withoutSpareRoom } from '../math/spare-room';
 import type { Labels } from '../model/labels';
 import type { Poll } from '../model/poll';
 import type { Reader } from '../model/reader';
@@ -36,16 +37,18 @@ export function searchTargets(
   subscriptions: readonly SubscriptionView[],
   { cold }: Poll,
 ): SearchTarget[] {
-  return subscriptions
-    .map(({ memory, rule, error }) => {
-      const cursor = memory.cursors[view.snapshot.partition];
-      if (!cursor || error) return null;
-      return {
-        position: readPosition(view, cursor),
-        bracket: cursor.bracket,
-        fresh: cold || !cursor.previous || cursor.commit < cursor.previous.commit,
-        alarmingHeadroomMs: WARNING_RELEASE * linesFor(rule, view.windowMs).warningMs,
-      };
-    })
-    .filter((target): target is SearchTarget => target !== null && target.position < view.log.end);
+  const targets: SearchTarget[] = [];
+  for (const { memory, rule, error } of subscriptions) {
+    const cursor = memory.cursors[view.snapshot.partition];
+    if (!cursor || error) continue;
+    const position = readPosition(view, cursor);
+    if (position >= view.log.end) continue;
+    targets.push({
+      position,
+      bracket: cursor.bracket,
+      fresh: cold || !cursor.previous || cursor.commit < cursor.previous.commit,
+      alarmingHeadroomMs: WARNING_RELEASE * linesFor(rule, view.windowMs).warningMs,
+    });
+  }
+  return withoutSpareRoom(targets);
 }

@@ -13,7 +13,8 @@ const WEAKEST_SOURCE_FIRST: readonly SegmentSource[] = ['estimate', 'jmx', 'wire
 /** The topic's own figures; its findings and doubts are added once its readers have been assessed. */
 export function assessTopic(view: TopicView, readers: number, now: number): TopicAssessment {
   const { topic, topicId, internal } = view.memory;
-  const partitions = view.partitions.map((_, partition) => assessPartition(view, partition));
+  const partitions: TopicPartitionAssessment[] = [];
+  for (const partition of view.partitions.keys()) partitions.push(assessPartition(view, partition));
   const oldestAt = leastKnown(partitions, ({ oldestRecordAt }) => oldestRecordAt);
   const oldestRecordAgeMs = oldestAt === null ? null : Math.max(0, now - oldestAt);
   return {

@@ -59,7 +59,12 @@ function inParts(lookups: readonly Lookup[]): Lookup[][] {
 }
 
 function nextLookups(partitions: readonly PartitionLookups[], round: number, withMinor = true): Lookup[] {
-  return partitions.map((partition) => partition.next(round, withMinor)).filter((lookup) => lookup !== null);
+  const lookups: Lookup[] = [];
+  for (const partition of partitions) {
+    const lookup = partition.next(round, withMinor);
+    if (lookup) lookups.push(lookup);
+  }
+  return lookups;
 }
 
 function toQuery({ owner: { view }, timestamp }: Lookup): TimestampQuery {

@@ -1,4 +1,5 @@
 import { wholeOrNull } from '../../math/numbers';
+import { withoutSpareRoom } from '../../math/spare-room';
 import type { SegmentMap, SegmentSpan } from '../../model/subscription';
 import { offsetOf, type PartitionLog } from '../partition-log';
 import type { Schedule } from './schedule';
@@ -22,14 +23,14 @@ export function segmentMapOf(
   const fullRunLength = segments.length <= MAX_SPANS ? 1 : Math.ceil(segments.length / (MAX_SPANS - 3));
   const runLength = detail === 'full' ? fullRunLength : Infinity;
   const spans: SegmentSpan[] = [];
-  segments.forEach((segment, index) => {
+  for (const [index, segment] of segments.entries()) {
     const sizeBytes = wholeOrNull(segment.sizeBytes);
     const run = spans.at(-1);
     if (run && index % runLength !== 0 && index !== own && index !== own + 1 && index !== last) {
       run.to = offsetOf(log, segment.to);
       run.segments += segment.count;
       run.sizeBytes = run.sizeBytes === null || sizeBytes === null ? null : run.sizeBytes + sizeBytes;
-      return;
+      continue;
     }
     spans.push({
       from: run?.to ?? offsetOf(log, segment.from),
@@ -39,6 +40,6 @@ export function segmentMapOf(
       expiresAt: wholeOrNull(segment.expectedAt),
       active: index === last,
     });
-  });
-  return { source: schedule.source, spans };
+  }
+  return { source: schedule.source, spans: withoutSpareRoom(spans) };
 }
