@@ -34,6 +34,8 @@ test('a mail has the remedy, a stable id, and a thread that its resolve joins', 
   const resolved = sampleAlert({
     state: 'resolved',
     resolution: 'recovered',
+    // It was pending for two minutes, which count, as they do on its page.
+    activeAt: Date.UTC(2026, 2, 2, 3, 10),
     resolvedAt: Date.UTC(2026, 2, 2, 4),
   });
   await deliver(channel, sampleNotification());
@@ -48,7 +50,7 @@ test('a mail has the remedy, a stable id, and a thread that its resolve joins', 
   );
   expect(first?.messageId).toBe('<message-1@example.com>');
   expect(first?.headers.get('auto-submitted')).toBe('auto-generated');
-  expect(second?.text).toContain('The danger is over. The alert lasted 48m.');
+  expect(second?.text).toContain('The danger is over. The alert lasted 50m.');
   expect([first?.inReplyTo, second?.inReplyTo]).toEqual(Array(2).fill('<alert.alert-1@example.com>'));
 });
 

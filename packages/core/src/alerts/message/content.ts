@@ -62,7 +62,7 @@ export function itemOf(alert: NotifiedAlert): MessageItem {
     ...(alert.runbookUrl ? [{ label: 'Runbook', url: alert.runbookUrl }] : []),
   ];
   if (alert.resolution) {
-    const lasted = formatDuration((alert.resolvedAt ?? 0) - (alert.firedAt ?? 0));
+    const lasted = formatDuration((alert.resolvedAt ?? 0) - alert.activeAt);
     const summary = printable([alert.ending, `The alert lasted ${lasted}.`, ...whyOf(alert)].join(' '));
     return { headline, summary, cause: null, facts: [], actions: [], links, roll: [] };
   }
