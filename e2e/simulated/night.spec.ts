@@ -25,7 +25,9 @@ test('a quiet reader leads to the page that named it', async ({ page }) => {
   await expect(panel(page, 'Who was told')).toContainText('Nobody was paged.');
   await page.getByRole('link', { name: 'The page that named this reader' }).click();
   await expect(panel(page, 'Who was told')).toContainText('A page was delivered to');
-  await expect(rows(panel(page, 'Idle readers named in this page'))).toHaveText([/crashed/, /forgotten/]);
+  const named = panel(page, 'Idle readers named in this page');
+  await expect(rows(named)).toHaveText([/crashed/, /forgotten/]);
+  await expect(named.getByRole('columnheader')).toHaveText(['Group on topic', 'Deadline, as paged']);
   await expectAccessibleOnAPhone(page, 'a page that named idle readers');
 });
 

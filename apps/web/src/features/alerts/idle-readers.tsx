@@ -4,20 +4,11 @@ import { SubscriptionLink } from '../../shell/links';
 import type { Column } from '../../table/column';
 import { column } from '../../table/column-kinds';
 import { LocalTable } from '../../table/local-table';
-import { Countdown } from '../../time/time';
 
 type Row = ApiAlert['idleReaders'][number];
 
-const TIME_LEFT: Column<Row> = {
-  id: 'left',
-  header: 'Time left, as paged',
-  numeric: true,
-  from: 'sm',
-  cell: (row) => <Countdown at={row.deadlineAt} passed="Run out" />,
-};
-
-/** The deadlines are those of the page. An alert often ends because they have moved, so then none counts down. */
-export function idleReaderColumns(cluster: string, hasEnded: boolean): Column<Row>[] {
+/** None counts down, since a raise or a cut may have moved it. */
+function columnsFor(cluster: string): Column<Row>[] {
   return [
     column.text('reader', 'Group on topic', ({ group, topic }) => `${group} on ${topic}`, {
       cell: (row) => <SubscriptionLink cluster={cluster} {...row} />,
@@ -26,18 +17,17 @@ export function idleReaderColumns(cluster: string, hasEnded: boolean): Column<Ro
       csvHeader: 'Can lose data from',
       numeric: true,
     }),
-    ...(hasEnded ? [] : [TIME_LEFT]),
   ];
 }
 
-export function IdleReaders({ alert: { cluster, idleReaders, resolvedAt } }: { alert: ApiAlert }): ReactNode {
-  const columns = useMemo(() => idleReaderColumns(cluster, resolvedAt !== null), [cluster, resolvedAt]);
+export function IdleReaders({ alert: { cluster, idleReaders } }: { alert: ApiAlert }): ReactNode {
+  const columns = useMemo(() => columnsFor(cluster), [cluster]);
   if (idleReaders.length === 0) return null;
   return (
     <LocalTable
       name="idle"
       title="Idle readers named in this page"
-      note="Idle since Tideline's first poll, with the deadlines that the page gave. They will not page again while they stay idle: restart or retire each one."
+      note="Idle since Tideline's first poll. They will not page again while they stay idle: restart or retire each one. Open one to see the time that it has left now."
       columns={columns}
       rows={idleReaders}
       rowKey={({ group, topic }) => `${topic} ${group}`}
