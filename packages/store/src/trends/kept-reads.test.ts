@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE } from '@tideline/core';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { KeptReads } from './kept-reads';
 
 const MANY = 100_000;
@@ -13,4 +15,19 @@ test('a large reading is kept under its own key, unless it fails, however many c
   expect(await read('small', 1)).not.toBe(await read('small', 1));
   await expect(reads.read('failed', MANY, () => Promise.reject(new Error('down')))).rejects.toThrow('down');
   expect(await read('failed', MANY)).toEqual({});
+});
+
+test('a reading is kept for ten minutes, since pruning can change what it read', async () => {
+  const reads = new KeptReads<object>();
+  const clock = vi.spyOn(performance, 'now');
+  onTestFinished(() => clock.mockRestore());
+  const readAt = async (minute: number): Promise<object> => {
+    // The cache holds on to the time for a millisecond.
+    await sleep(5);
+    clock.mockReturnValue(minute * MINUTE);
+    return reads.read('year', MANY, async () => ({}));
+  };
+  const first = await readAt(1);
+  expect(await readAt(10)).toBe(first);
+  expect(await readAt(12)).not.toBe(first);
 });
