@@ -1,6 +1,5 @@
 import type { ApiTopicReview } from '@tideline/api';
 import { describeSeconds } from '@tideline/api/wording';
-import { formatCount } from '@tideline/core';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
@@ -12,12 +11,11 @@ import { SearchBox } from '../../table/search-box';
 import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { Select } from '../../ui/choices';
-import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { Muted, show } from '../../ui/values';
 import { NoSuggestion } from '../advice/no-suggestion';
-import { remarkOn, SuggestedChange } from '../advice/suggested-change';
+import { remarkOn, SuggestionDialog } from '../advice/suggestion-dialog';
 import { PerMonth } from './money';
 import { useOutage, useScope } from './scope';
 
@@ -32,23 +30,11 @@ const CHANGES = [
 const CHANGE = parseAsStringLiteral(CHANGES.map(({ value }) => value)).withDefault('all');
 
 function Needed({ row }: { row: ApiTopicReview }): ReactNode {
-  const { suggestion, withheld, worstLagSeconds, evidenceDays } = row;
+  const { suggestion, withheld } = row;
   if (suggestion === null) return <NoSuggestion withheld={withheld} />;
-  const needed = describeSeconds(suggestion.retentionSeconds);
-  const evidence = evidenceDays < 1 ? 'under a day' : formatCount(Math.floor(evidenceDays), 'day');
   return (
     <Stack below={<span>{remarkOn(row)}</span>}>
-      <Dialog
-        trigger={
-          <button type="button" className="link">
-            {needed}
-          </button>
-        }
-        title={`Keep ${needed}`}
-        description={`The worst lag age of any reader (${describeSeconds(worstLagSeconds)}, in ${evidence} of evidence) plus the outage allowance. Readers that commit nothing, and replays that you may want later, are not allowed for.`}
-      >
-        {() => <SuggestedChange row={row} command={suggestion.command} />}
-      </Dialog>
+      <SuggestionDialog row={row} suggestion={suggestion} />
     </Stack>
   );
 }

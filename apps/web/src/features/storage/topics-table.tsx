@@ -1,10 +1,8 @@
 import type { ApiTopicRow } from '@tideline/api';
-import { formatCount, notCheckedClause, printable } from '@tideline/core';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Query } from '../../client/request';
 import { sentenceCase } from '../../format/names';
-import { formatSeconds } from '../../format/numbers';
 import { useClusterFilter } from '../../shell/cluster-filter';
 import { ClusterIfSeveral } from '../../shell/cluster-name';
 import { TopicLink } from '../../shell/links';
@@ -18,12 +16,11 @@ import { ServerTable } from '../../table/server-table';
 import { useTableState } from '../../table/use-table-state';
 import { useRange } from '../../time/use-range';
 import { Toggle } from '../../ui/choices';
-import { Dialog } from '../../ui/dialog';
 import { Placeholder } from '../../ui/placeholder';
 import { Stack } from '../../ui/stack';
 import { show } from '../../ui/values';
 import { NoSuggestion } from '../advice/no-suggestion';
-import { remarkOn, SuggestedChange } from '../advice/suggested-change';
+import { describeEvidence, remarkOn, SuggestionDialog } from '../advice/suggestion-dialog';
 import { OutageChoice, useOutage } from '../review/scope';
 import { configuredRetention } from '../topic/retention';
 
@@ -33,37 +30,20 @@ const PARSERS = {
   page: parseAsString,
 };
 
-function evidence(days: number | null): string {
-  return days === null || days < 1
-    ? 'under a day of evidence'
-    : `${formatCount(Math.floor(days), 'day')} of evidence`;
-}
-
 function Suggestion({ row }: { row: ApiTopicRow }): ReactNode {
-  const { withheld, suggestion, evidenceDays, worstLagSeconds, notChecked } = row;
+  const { withheld, suggestion, evidenceDays, notChecked } = row;
   if (suggestion === null) return <NoSuggestion withheld={withheld} />;
-  const worst = worstLagSeconds === null ? 'not known' : formatSeconds(worstLagSeconds);
   return (
     <Stack
       below={
         <>
           <span>{remarkOn(row)}</span>
-          <span>{evidence(evidenceDays)}</span>
+          <span>{describeEvidence(evidenceDays)}</span>
           {notChecked.length > 0 && <span>some readers not checked</span>}
         </>
       }
     >
-      <Dialog
-        trigger={
-          <button type="button" className="link">
-            {formatSeconds(suggestion.retentionSeconds)}
-          </button>
-        }
-        title={`Keep ${formatSeconds(suggestion.retentionSeconds)}`}
-        description={`The worst lag age of any reader (${worst}, in ${evidence(evidenceDays)}) plus the outage allowance${printable(notCheckedClause(notChecked))}. Readers that commit nothing, and replays that you may want later, are not allowed for.`}
-      >
-        {() => <SuggestedChange row={row} command={suggestion.command} />}
-      </Dialog>
+      <SuggestionDialog row={row} suggestion={suggestion} notChecked={notChecked} />
     </Stack>
   );
 }
