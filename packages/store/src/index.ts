@@ -12,6 +12,7 @@ export { openStore, type Store, storeOn } from './open-store';
 export { type PeekedPositions, peekPushed } from './pushed/peek';
 export type { PushedFilter, PushedPosition } from './pushed/positions';
 export { type OpenRaises, type RaiseBatch, saveRaiseBatch } from './raises/agent-side';
+export { type PeekedCauses, peekCauses } from './read/peek-causes';
 export { LOOK_BACK_MS } from './read/questions';
 export { namesHold, searchWords } from './read/search';
 export { isStale, staleMessage } from './read/staleness';

@@ -12,9 +12,10 @@ import {
 } from '@tideline/core';
 import { openClusterSource } from '@tideline/kafka';
 import { configuredSources, pushedSource, withReaders } from '@tideline/readers';
-import { type PeekedPositions, peekPushed } from '@tideline/store';
+import { type PeekedPositions, peekCauses, peekPushed } from '@tideline/store';
 import { describeError } from '../cli/errors';
 import { print, printFailure, printJson } from '../cli/terminal';
+import { addAgentCauses } from './agent-causes';
 import { formatCheck } from './format-check';
 import { exitCodeOf, overallStatus } from './verdict';
 
@@ -44,6 +45,14 @@ async function readWithPushed(cluster: ClusterSettings, config: Config): Promise
   if (clusterId !== null && clusterId !== (reading.assessment.clusterId ?? clusterId))
     return readOnce(cluster, config);
   reading.assessment.problems.push(...gaps);
+  return reading;
+}
+
+async function readWithCauses(cluster: ClusterSettings, config: Config): Promise<Reading> {
+  // No verdict rests on a cause, and the pushed positions tell of a database that fails.
+  const watched = peekCauses(config.databaseUrl, cluster.name, Date.now()).catch(() => null);
+  const [reading, causes] = await Promise.all([readWithPushed(cluster, config), watched]);
+  if (causes) addAgentCauses(reading.assessment, causes);
   return reading;
 }
 
@@ -78,7 +87,7 @@ export async function readOnce(
 export async function runCheck(config: Config, options: CheckOptions): Promise<number> {
   const clusters = selectClusters(config.clusters, options.cluster);
   const team = chooseTeam(config.teams, options.team);
-  const whole = await Promise.all(clusters.map((cluster) => readWithPushed(cluster, config)));
+  const whole = await Promise.all(clusters.map((cluster) => readWithCauses(cluster, config)));
   // The topics of other teams stay, as a team's readers may read them.
   const polls = whole.map((poll) => ({
     ...poll,

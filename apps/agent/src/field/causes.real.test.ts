@@ -102,6 +102,7 @@ describe.concurrent('with real consumers, Tideline names', { timeout: 5 * MINUTE
     expect(partitions).toEqual([1]);
     expect(summary).toContain(`at offset ${await kafka.stage.committed('stuck', 'stuck', 1)} since`);
     expect(summary).toContain('under stuck-1 at 127.0.0.1');
+    expect(await tideline.check()).toContain(`  Why: ${summary}\n  Next step: Look in that client’s log`);
     consumer.hungOn = [0, 1, 2];
     await causeOf('stuck', 'stalled');
   });

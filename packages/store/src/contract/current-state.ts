@@ -1,5 +1,6 @@
 import { DAY, HOUR, MINUTE } from '@tideline/core';
 import { describe, expect, test } from 'vitest';
+import { peekCauses } from '../read/peek-causes';
 import { aLoss, anAssessment, aSubscription, aTopic } from '../testing/assessments';
 import { BILLING, collect, Harness, type NewDatabase, pollsBetween, T0 } from '../testing/harness';
 import type { SubscriptionQuery } from '../types/current';
@@ -34,6 +35,26 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
         items: [{ group: 'ledger' }],
       });
       expect(await list({ tier: '*' })).toMatchObject({ total: 0, items: [] });
+    });
+
+    test('the causes can be peeked at, for as long as an agent polls', async () => {
+      const harness = await Harness.open(await newDatabase());
+      const cause = {
+        kind: 'stalled' as const,
+        summary: 'It hangs.',
+        nextStep: 'Restart it.',
+        partitions: [],
+      };
+      const subscriptions = [
+        aSubscription('billing', 'orders', { cause }),
+        aSubscription('search', 'orders'),
+      ];
+      await harness.save(T0, { subscriptions });
+      expect(await peekCauses(harness.url, 'main', T0)).toEqual({
+        clusterId: 'cluster-id',
+        causes: [{ group: 'billing', topic: 'orders', cause }],
+      });
+      expect((await peekCauses(harness.url, 'main', T0 + HOUR)).causes).toEqual([]);
     });
 
     test('subscriptions are narrowed by team and by pattern, also those that come later', async () => {

@@ -2,7 +2,7 @@ import type { ApiLoss, ApiSubscriptionDetail, Report } from '@tideline/api';
 import { MINUTE, SECOND } from '@tideline/core';
 import { type LabKafka, waitFor } from '@tideline/lab';
 import { type Receiver, startReceiver } from '@tideline/notify/testing';
-import { type RunningTideline, startTideline } from '@tideline/tooling';
+import { type RunningTideline, runTideline, startTideline } from '@tideline/tooling';
 
 export const LONGEST_WAIT_MS = 8 * MINUTE;
 
@@ -50,6 +50,12 @@ export class Installation {
   async stop(): Promise<void> {
     await this.program.stop();
     await Promise.all([this.webhook.close(), this.pager.close()]);
+  }
+
+  /** What `tideline check` prints with the agent's config and database. */
+  async check(): Promise<string> {
+    const { configFile, directory } = this.program;
+    return (await runTideline(['check', '--config', configFile], { directory })).stdout;
   }
 
   async get<Body>(path: string, query: Record<string, string> = {}): Promise<Body> {
