@@ -215,10 +215,11 @@ export function hasPresentCause({ causeSeenAt, updatedAt }: Alert): boolean {
   return causeSeenAt === updatedAt;
 }
 
-/** The worst first, then the nearest deadline. */
+/** The worst first, then one that pages, then the nearest deadline. */
 export function compareAlerts(a: Alert, b: Alert): number {
   return (
     SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) ||
+    Number(b.pages) - Number(a.pages) ||
     (a.deadlineAt ?? Number.MAX_SAFE_INTEGER) - (b.deadlineAt ?? Number.MAX_SAFE_INTEGER) ||
     (a.id < b.id ? -1 : 1)
   );

@@ -17,6 +17,7 @@ import { linesFor } from './lines';
 import type { FoundLoss } from './losses/detect';
 import { closeIncident, copyIncident, fileLosses } from './losses/incident';
 import { compareByTimeLeft, worstStatus } from './ranking';
+import { showStall } from './show-stall';
 import {
   followWorstLagAge,
   isFirstSight,
@@ -56,6 +57,10 @@ export function assessSubscription(
   memory.writes = followWrites(memory.writes, written, exposure.activity === 'falling-behind', poll);
   const cause = findCause(view, { exposure, partitions, owed, debt }, poll);
   rememberLooks(view, partitions, poll);
+  if (debt && stalledSince !== null) {
+    showStall(view, owed, debt, poll);
+    Object.assign(exposure, totalExposure(partitions));
+  }
   drawSegmentMaps(view, partitions);
 
   const nearest = nearestDeadline(partitions);

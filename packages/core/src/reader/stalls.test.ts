@@ -109,6 +109,31 @@ describe('reader-stalled', () => {
     await watch.run(HOUR);
     expect(gists(watch.messages)).toEqual(['billing stalled', 'billing ended']);
   });
+
+  test('does not pass for keeping up when a rule reports it before the stall wait is over', async () => {
+    const { watch, billing, now } = stage({ ...A_WEEK, partitions: 2 });
+    under(watch, { stalledForMs: 2 * MINUTE });
+    await watch.run(10 * MINUTE);
+    billing.stickOn(1);
+    await watch.run(3 * MINUTE);
+    expect(now()).toMatchObject({
+      activity: 'stalled',
+      timeToLossMs: now().headroomMs,
+      partitions: [{ readRecordsPerSecond: 10 }, { activity: 'stalled', readRecordsPerSecond: 0 }],
+    });
+    expect(watch.openAlerts).toMatchObject([{ kind: 'reader-stalled', activity: 'stalled' }]);
+  });
+
+  test('leads a message of warnings if it is the one that pages', async () => {
+    const { watch, billing } = stage(A_WEEK);
+    const search = watch.cluster.addGroup({ id: 'search', topics: ['orders'] });
+    const rule = { ...DEFAULT_RULE, name: 'paged', match: { group: 'search' }, pageStalled: true };
+    watch.policy.rules = [rule];
+    await watch.run(MINUTE);
+    for (const group of [billing, search]) group.halt(1);
+    await watch.run(16 * MINUTE);
+    expect(gists(watch.messages)).toEqual(['search stalled, billing stalled']);
+  });
 });
 
 describe('a reader with a rhythm', () => {
