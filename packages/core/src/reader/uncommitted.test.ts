@@ -30,3 +30,15 @@ test.each([
   while (statuses.length < row.polls) statuses.push((await cluster.poll(memory)).subscriptions[0]?.status);
   expect(statuses).toEqual([...Array(row.polls - 1).fill('warning'), 'critical']);
 });
+
+test.each([
+  { before: [], doubt: '' },
+  { before: [NOW], doubt: ' The group may never have been meant to read the records that are there.' },
+])('only records from before first sight may not be meant for the group: $before', async (row) => {
+  const cluster = new HalfReadCluster([...row.before], [0]);
+  const memory = emptyClusterMemory();
+  await cluster.poll(memory);
+  cluster.timestamps.push(...Array(200).fill(NOW + MINUTE));
+  const [subscription] = (await cluster.poll(memory)).subscriptions;
+  expect(subscription?.reason).toBe(`Partition 1 has no commit, and nobody owns it.${row.doubt}`);
+});

@@ -81,13 +81,15 @@ function lifeLeftMs({ log, now, timeLimitMs }: PartitionView, arrivalsFrom: bigi
 }
 
 export function describeUncommitted(
-  { partition, owner }: SubscriptionPartitionAssessment,
-  { counts }: Uncommitted,
+  { partition, owner, start }: SubscriptionPartitionAssessment,
+  { counts, arrivalsFrom }: Uncommitted,
   { outside }: SubscriptionMemory,
 ): string {
+  // Only records from before first sight leave room for doubt.
+  const isOwed = counts || (start !== null && start >= arrivalsFrom);
   if (outside)
-    return `It has no position on partition ${partition}${counts ? '' : ', and may never have been meant to read the records that are there'}.`;
+    return `It has no position on partition ${partition}${isOwed ? '' : ', and may never have been meant to read the records that are there'}.`;
   const whose = owner ? `its owner is ${owner.clientId} at ${owner.host}` : 'nobody owns it';
-  const doubt = counts ? '' : ' The group may never have been meant to read the records that are there.';
+  const doubt = isOwed ? '' : ' The group may never have been meant to read the records that are there.';
   return `Partition ${partition} has no commit, and ${whose}.${doubt}`;
 }

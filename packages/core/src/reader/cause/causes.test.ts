@@ -90,6 +90,13 @@ test.for([
   expect(now().activity === 'falling-behind').toBe(enough === null);
 });
 
+test('a rate of one is in the singular', async () => {
+  const { watch, billing, now } = await stageWell({ partitions: 1 }, { members: 1 });
+  billing.set({ memberRate: 1 });
+  await watch.run(15 * MINUTE);
+  expect(now().cause?.summary).toContain('it reads 1 record a second with 1 consumer while 10 are written');
+});
+
 test('a burst is given with its size and its start, also after a restart and once it has eased', async () => {
   const { watch, orders, now } = await stageWell({}, { memberRate: 45 });
   orders.set({ writeRate: 40 });

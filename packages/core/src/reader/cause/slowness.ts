@@ -20,6 +20,11 @@ interface Flow {
   written: number;
 }
 
+function recordsASecond(rate: number): string {
+  const count = formatRate(rate);
+  return `${count} ${count === '1' ? 'record' : 'records'} a second`;
+}
+
 function total(flows: readonly Flow[], rate: 'read' | 'written'): number {
   return sumKnown(flows, (flow) => flow[rate]) ?? 0;
 }
@@ -116,7 +121,7 @@ function hotPartition(
   return {
     kind: 'hot-partition',
     summary: sentence(
-      `${namePartitions(numbers)} ${which} gets ${formatRate(written)} records a second where the others get ${formatRate(meanOfOthers)}, and is read at ${formatRate(read)}${underOwner(partition)}`,
+      `${namePartitions(numbers)} ${which} gets ${recordsASecond(written)} where the others get ${formatRate(meanOfOthers)}, and is read at ${formatRate(read)}${underOwner(partition)}`,
     ),
     nextStep:
       'More consumers will not help, as a partition has one reader. Spread the producer’s keys, or make the consumer faster.',
@@ -132,7 +137,7 @@ function writeBurst(evidence: Evidence, flows: readonly Flow[], perMember: numbe
   const since = written < NEARLY * rise.peak ? `, and are now at ${formatRate(written)}` : '';
   return {
     kind: 'write-burst',
-    summary: `Writes rose at about ${formatInstant(rise.at)}, from ${formatRate(usual)} to ${formatRate(rise.peak)} records a second${times}${since}; the reader reads ${formatRate(read)}.`,
+    summary: `Writes rose at about ${formatInstant(rise.at)}, from ${formatRate(usual)} to ${recordsASecond(rise.peak)}${times}${since}; the reader reads ${formatRate(read)}.`,
     nextStep:
       read > written
         ? 'Writes have eased, and the reader is working the burst off. Watch its time left.'
@@ -152,7 +157,7 @@ function tooSlow(
   const members = evidence.view.membership?.count;
   return {
     kind: 'too-slow',
-    summary: `The reader is too slow: it reads ${formatRate(read)} records a second${members ? ` with ${formatCount(members, 'consumer')}` : ''} while ${formatRate(written)} are written.`,
+    summary: `The reader is too slow: it reads ${recordsASecond(read)}${members ? ` with ${formatCount(members, 'consumer')}` : ''} while ${formatRate(written)} are written.`,
     nextStep: sentence(adviceOnConsumers(evidence, flows, perMember).slice(0, -1)),
     partitions: [],
   };
@@ -160,7 +165,7 @@ function tooSlow(
 
 function adviceOnConsumers({ view }: Evidence, flows: readonly Flow[], perMember: number | null): string {
   const written = total(flows, 'written');
-  if (!perMember) return `give the job more capacity, to read over ${formatRate(written)} records a second.`;
+  if (!perMember) return `give the job more capacity, to read over ${recordsASecond(written)}.`;
   const enough = Math.floor(written / perMember) + 1;
   if (view.reader?.traits.sharesPartitions) return `run about ${formatCount(enough, 'consumer')}.`;
   const partitions = formatCount(flows.length, 'partition');
