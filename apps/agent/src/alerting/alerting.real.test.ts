@@ -174,7 +174,9 @@ test('from the command line: silence, acknowledge, replay and retire', async () 
   expect(await printed('alerts', 'ack', idIn(listed), '--author', 'on-call')).toContain(
     'Acknowledged. Critical',
   );
-  expect(await printed('rules', 'test')).toMatch(/critical +default +typed +typed +staged +open +hook/);
+  expect(await printed('rules', 'test')).toMatch(
+    /critical +retention-risk +default +typed +typed +staged +open +hook/,
+  );
   await printed('retire', 'add', '--topic', 'typed', '--reason', 'moved');
   await waitFor('the resolve', () => receiver.requests[1]?.body.includes('Retired: typed on typed'));
   const record = await tideline.store.alerts.get(idIn(listed));

@@ -29,6 +29,7 @@ type Row = Alert & { channels: string[] };
 const COLUMNS: Column<Row>[] = [
   { title: 'FIRED', cell: (row) => instantCell(row.firedAt) },
   { title: 'WORST', cell: (row) => row.peakSeverity },
+  { title: 'KIND', cell: (row) => row.kind },
   { title: 'CLUSTER', cell: (row) => row.cluster },
   { title: 'GROUP', cell: (row) => row.group },
   { title: 'TOPIC', cell: (row) => row.topic },

@@ -29,3 +29,25 @@ test('a silence is held against a slow reader’s deadline of that time, not the
   };
   expect([pagesUnder(HOUR), pagesUnder(12 * HOUR)]).toEqual([0, 1]);
 });
+
+test('a raise under a stalled reader ends its alert as mitigated', () => {
+  const { now, policy } = new Scene();
+  const debt = { waitMs: HOUR, patienceMs: 0, ageMs: HOUR };
+  const changes = [
+    { at: now, status: 'critical', headroomMs: HOUR, criticalMs: 2 * HOUR, debt },
+    { at: now + HOUR / 2, status: 'ok', headroomMs: 7 * DAY, criticalMs: 6 * HOUR, debt },
+  ] as const;
+  const names = { group: 'billing', topic: 'orders' };
+  const past = { ...names, rule: DEFAULT_RULE, labels: {}, dormant: false, losses: [], endedAt: null };
+  const subscriptions = [{ ...past, changes }];
+  const { alerts } = replayAlerts({
+    cluster: 'prod',
+    subscriptions,
+    silences: [],
+    policy,
+    until: now + HOUR,
+  });
+  expect(alerts).toMatchObject([
+    { kind: 'retention-risk', resolution: 'mitigated', resolvedAt: now + HOUR / 2 },
+  ]);
+});

@@ -1,6 +1,7 @@
 import type { Labels } from '../../model/labels';
 import type { LossIncident } from '../../model/loss';
 import type { Rule } from '../../model/settings';
+import { isStalled } from '../../reader/debt';
 import { type Alert, type TrackedAlert, withoutTracking } from '../alert';
 import { evaluateObservations } from '../evaluate';
 import { isNews, observeAftermath, observeLoss } from '../kinds/data-lost';
@@ -153,13 +154,14 @@ function observeData(
 ): Observation | null {
   const { group, topic, rule, dormant } = past;
   const change = past.changes.findLast(({ at }) => at <= now);
-  const { status = 'ok', headroomMs = null, criticalMs = null, at = now } = change ?? {};
+  const { status = 'ok', headroomMs = null, criticalMs = null, debt = null, at = now } = change ?? {};
   const facts: RiskFacts = {
     group,
     topic,
     standing: dormant ? 'dormant' : 'alive',
     doubt: null,
-    activity: 'caught-up',
+    // A risk that ends under a stall was mitigated, not recovered from.
+    activity: debt && isStalled(debt, rule) ? 'stalled' : 'caught-up',
     lastProgressAt: null,
     status,
     risk: status === 'lost' ? 'unknown' : status,
