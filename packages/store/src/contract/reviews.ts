@@ -52,6 +52,7 @@ export function describeReviews(newDatabase: NewDatabase): void {
         'ca',
       ]);
       expect([await ids({ search: 'BILL ord' }), await ids({ search: '%' })]).toEqual(['ca', '']);
+      expect(await ids({ search: 'billing on orders' })).toBe('ca');
       expect(await ids({ from: T0 + 90 * MINUTE, to: T0 + 100 * MINUTE })).toBe('b');
       expect([await losses.count({ open: true }), await losses.incident('no\0ne')]).toEqual([2, null]);
 

@@ -4,8 +4,11 @@ import { readEach } from '../records/record';
 const MOST_WORDS = 32;
 const ROWS_PER_SCAN = 1000;
 
+/** Messages and pages name a subscription as `billing on orders`, and people paste that. */
 export function searchWords(text: string | undefined): string[] {
-  return [...new Set(text?.toLowerCase().match(/\S+/g))].slice(0, MOST_WORDS);
+  const words = text?.toLowerCase().match(/\S+/g) ?? [];
+  const names = words.filter((word, index) => word !== 'on' || index === 0);
+  return [...new Set(names)].slice(0, MOST_WORDS);
 }
 
 export function isPattern(word: string): boolean {
