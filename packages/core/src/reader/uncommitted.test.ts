@@ -1,17 +1,24 @@
 import { expect, test } from 'vitest';
 import { emptyClusterMemory } from '../cluster/cluster-memory';
-import type { ClusterSnapshot } from '../model/snapshot';
+import type { ClusterSnapshot, GroupMember } from '../model/snapshot';
 import { ListedCluster, NOW } from '../testing/listed-cluster';
 import { DAY, MINUTE } from '../text/duration';
 
 /** Its group keeps up on partition 0, and never commits on partition 1. */
 class HalfReadCluster extends ListedCluster {
   override partitionCount = 2;
+  members: GroupMember[] = [];
+  /** On partition 0. */
+  lag = 0;
 
   override async read(): Promise<ClusterSnapshot> {
     const snapshot = await super.read();
-    const commits = [{ topic: 'orders', partition: 0, offset: BigInt(this.timestamps.length) }];
-    return { ...snapshot, groups: snapshot.groups.map((group) => ({ ...group, commits })) };
+    const state = this.members.length > 0 ? 'Stable' : 'Empty';
+    const commits = [{ topic: 'orders', partition: 0, offset: BigInt(this.timestamps.length - this.lag) }];
+    return {
+      ...snapshot,
+      groups: snapshot.groups.map((group) => ({ ...group, state, members: this.members, commits })),
+    };
   }
 }
 
@@ -41,4 +48,19 @@ test.each([
   cluster.timestamps.push(...Array(200).fill(NOW + MINUTE));
   const [subscription] = (await cluster.poll(memory)).subscriptions;
   expect(subscription?.reason).toBe(`Partition 1 has no commit, and nobody owns it.${row.doubt}`);
+});
+
+test('a partition that nobody owns stays the cause, whether the others are caught up or only keep up', async () => {
+  const cluster = new HalfReadCluster([NOW], [0]);
+  const assignment = [{ topic: 'orders', partitions: [0] }];
+  cluster.members = [{ id: 'one', clientId: 'billing-1', host: '192.0.2.1', assignment }];
+  const memory = emptyClusterMemory();
+  await cluster.poll(memory);
+  const seen = [];
+  for (const lag of [0, 1, 0, 1]) {
+    cluster.timestamps.push(...Array(200).fill(cluster.now + MINUTE));
+    cluster.lag = lag;
+    seen.push((await cluster.poll(memory)).subscriptions[0]?.cause?.kind);
+  }
+  expect(seen).toEqual(Array(4).fill('unassigned-partition'));
 });

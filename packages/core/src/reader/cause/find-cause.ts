@@ -42,7 +42,12 @@ export function findCause(
   const failure = poll.outside.notes.get(view.memory.group)?.failure;
   // A task that has failed will read nothing of what comes, however little there is yet.
   if (failure && !view.stale) return { kind: 'task-failed', ...failure, partitions: [] };
-  if (view.error || view.stale || !lag || isWell || isInUsualPause) return null;
+  if (view.error || view.stale || !lag || isInUsualPause) return null;
+  if (isWell) {
+    // The activity speaks only for the partitions that have shown a pace.
+    const unseen = partitions.filter((partition) => partition.activity === 'unknown');
+    return unassignedPartition({ view, partitions: unseen, owed, still: [], poll });
+  }
 
   const still = owed.filter((each) => standsStill(each, view, poll));
   for (const find of CAUSES) {
