@@ -133,6 +133,8 @@ test('any partition can be drawn', async ({ page }) => {
   );
   await page.getByLabel('Partition to draw').selectOption('3');
   await expect(page.getByRole('figure', { name: 'The segments of partition 3' })).toContainText('Commit');
+  await page.goto(`${BILLING}&partition=99`);
+  await expect(panel(page, 'The log, as its segments')).toContainText('The topic has no partition 99.');
 });
 
 test('with the agent stopped, the time at the present pace runs down in real time', async ({ page }) => {

@@ -54,11 +54,16 @@ function PartitionChoice({
   );
 }
 
-export function SegmentsPanel({
-  detail: { segmentMaps, partitions, topic },
-}: {
-  detail: ApiSubscriptionDetail;
-}): ReactNode {
+function whyNoSegments({ partitions, topic }: ApiSubscriptionDetail, chosen: number | null): string {
+  if (chosen !== null && partitions.length > 0 && partitions.every(({ partition }) => partition !== chosen))
+    return `The topic has no partition ${chosen}.`;
+  return topic.config?.tiered
+    ? 'The topic is tiered, and its remote segments cannot be seen.'
+    : 'The log is empty, or its offsets or sizes could not be read.';
+}
+
+export function SegmentsPanel({ detail }: { detail: ApiSubscriptionDetail }): ReactNode {
+  const { segmentMaps, partitions } = detail;
   const [asked] = usePartition();
   const chosen = asked ?? segmentMaps[0]?.partition ?? null;
   const map = segmentMaps.find((one) => one.partition === chosen);
@@ -67,9 +72,7 @@ export function SegmentsPanel({
     return (
       <Panel id={SEGMENTS_PANEL_ID} title={TITLE} actions={choice}>
         <Placeholder icon={Layers} title="No segments to draw">
-          {topic.config?.tiered
-            ? 'The topic is tiered, and its remote segments cannot be seen.'
-            : 'The log is empty, or its offsets or sizes could not be read.'}
+          {whyNoSegments(detail, chosen)}
         </Placeholder>
       </Panel>
     );
