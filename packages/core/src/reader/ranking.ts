@@ -18,7 +18,8 @@ export function compareByTimeLeft(a: Ranked, b: Ranked): number {
 /**
  * The order in which someone on call should look: what can still be saved comes first.
  * - `losing`: it has lost data, and a consumer is still there to be helped.
- * - `unattended`: it has lost data and has stopped, or it is dormant and at risk.
+ * - `unattended`: it has lost data and has stopped.
+ * - `dormant`: it has lost data or is at risk, but may be of no use to anyone.
  */
 export const URGENCIES = [
   'critical',
@@ -27,6 +28,7 @@ export const URGENCIES = [
   'unattended',
   'unknown',
   'stalled',
+  'dormant',
   'recovering',
   'ok',
   'no-deadline',
@@ -45,8 +47,8 @@ export function urgencyOf({
   retired,
 }: Standpoint): Urgency {
   if (retired) return 'retired';
-  if (status === 'lost') return dormant || activity === 'stopped' ? 'unattended' : 'losing';
-  if (status === 'critical' || status === 'warning') return dormant ? 'unattended' : status;
+  if (dormant && (status === 'lost' || status === 'critical' || status === 'warning')) return 'dormant';
+  if (status === 'lost') return activity === 'stopped' ? 'unattended' : 'losing';
   if (status !== 'ok') return status;
   if (stalledSince !== null) return 'stalled';
   return headroomMs === null ? 'no-deadline' : 'ok';

@@ -205,13 +205,15 @@ export function describeCurrentState(newDatabase: NewDatabase): void {
         aSubscription('slow', 'orders', { status: 'lost', activity: 'falling-behind', ...left(MINUTE) }),
         aSubscription('live', 'orders', { status: 'critical', ...left(2 * MINUTE) }),
         aSubscription('fine', 'clicks', left(98 * MINUTE)),
+        aSubscription('hung', 'orders', { stalledSince: T0, ...left(DAY) }),
+        aSubscription('forgotten', 'orders', { status: 'critical', dormant: true, ...left(3 * MINUTE) }),
         aSubscription('warned', 'orders', { status: 'warning', ...left(119 * MINUTE) }),
       ];
       await harness.save(T0, { subscriptions });
       const groups = async (sort: SubscriptionQuery['sort']): Promise<string> =>
         (await harness.store.current.subscriptions({ limit: 10, sort })).items.map((s) => s.group).join(' ');
-      expect(await groups('urgency')).toBe('live slow warned abandoned fine');
-      expect(await groups('timeLeft')).toBe('abandoned slow live fine warned');
+      expect(await groups('urgency')).toBe('live slow warned abandoned hung forgotten fine');
+      expect(await groups('timeLeft')).toBe('abandoned slow live forgotten fine warned hung');
     });
 
     test('ranks topics by size, and draws a sparkline with its spike and its gap', async () => {

@@ -48,7 +48,7 @@ CREATE INDEX "Hold_openedAt_idx" ON "Hold"("openedAt");
 -- AlterTable
 ALTER TABLE "CurrentSubscription" ADD COLUMN "urgency" INTEGER, ADD COLUMN "deadlineAt" DOUBLE PRECISION;
 -- The status stands in until the next poll.
-UPDATE "CurrentSubscription" SET "urgency" = CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END;
+UPDATE "CurrentSubscription" SET "urgency" = CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 8 END;
 ALTER TABLE "CurrentSubscription" ALTER COLUMN "urgency" SET NOT NULL;
 ALTER TABLE "CurrentSubscription" ADD COLUMN "hourStatus" INTEGER, ADD COLUMN "hourHeadroomMs" DOUBLE PRECISION,
     ADD COLUMN "hourRetentionUsed" DOUBLE PRECISION, ADD COLUMN "hourLagAgeMs" DOUBLE PRECISION;

@@ -81,7 +81,7 @@ CREATE TABLE "new_CurrentSubscription" (
 );
 INSERT INTO "new_CurrentSubscription"
 SELECT "seriesId", "status", "activity", "dormant", "retired", "internal",
-    CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 7 END, NULL,
+    CASE "status" WHEN 0 THEN 3 WHEN 1 THEN 0 WHEN 2 THEN 2 WHEN 3 THEN 4 ELSE 8 END, NULL,
     "headroomMs", "timeToLossMs", "lag", "lagAgeMs", "retentionUsed", "status", "headroomMs", "retentionUsed", "lagAgeMs",
     "partitionCount", "recent", "summary", "partitions"
 FROM "CurrentSubscription";
