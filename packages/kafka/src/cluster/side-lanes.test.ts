@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { BROKER_RESOURCE, DescribeConfigs, DescribeLogDirs } from '../messages';
+import { BROKER_RESOURCE, DescribeConfigs, DescribeLogDirs, ListOffsets } from '../messages';
 import { HANG_UP } from '../testing/scripted-broker';
 import { directory, kindsOf, ScriptedCluster } from '../testing/scripted-cluster';
 import { Watcher } from '../testing/watcher';
@@ -102,4 +102,23 @@ it('takes a remote directory for neither a volume nor a replica', async () => {
   expect(volumes.map(({ path }) => path)).toEqual(['/data', '/data']);
   expect(topics[1]?.partitions[0]?.replicas).toEqual([{ broker: 0, path: '/data', sizeBytes: 700 }]);
   expect(problems).toEqual([]);
+});
+
+it('has a broker work on two overlapping searches at once, and no more', async () => {
+  const cluster = await ScriptedCluster.start();
+  await cluster.read();
+  const waiting: (() => void)[] = [];
+  let mostAtOnce = 0;
+  cluster.first.on(ListOffsets, async (request) => {
+    await new Promise<void>((resolve) => {
+      mostAtOnce = Math.max(mostAtOnce, waiting.push(resolve));
+      if (waiting.length === 2) setTimeout(() => waiting.splice(0).map((answer) => answer()), 20);
+    });
+    return cluster.offsets(request);
+  });
+  const search = () => cluster.source.findOffsets([{ topic: 'orders', partition: 0, timestamp: 0 }], 3000);
+  expect(await Promise.all(Array.from({ length: 4 }, search))).toMatchObject(
+    Array(4).fill([{ kind: 'found' }]),
+  );
+  expect(mostAtOnce).toBe(2);
 });

@@ -43,6 +43,8 @@ export class OffsetFinder {
   /** For the reads whose searches include topics that are not tiered. */
   private readonly remoteLimits = new WeakMap<Reading, TimeLimit>();
 
+  private readonly unanswered = new WeakMap<BrokerLink, number>();
+
   async find(
     reading: Reading,
     queries: readonly TimestampQuery[],
@@ -72,7 +74,7 @@ export class OffsetFinder {
       ...Array.from(
         batchByLeader(reading, (partition) => local.has(partition)),
         async ([link, batch]) =>
-          settle(reading, local, batch, await link.send(ListOffsets, requestFor(batch, local), limit)),
+          settle(reading, local, batch, await this.ask(link, requestFor(batch, local), limit)),
       ),
       ...Array.from(
         groupBy(remote, ({ leader }) => leader),
@@ -88,6 +90,24 @@ export class OffsetFinder {
       ),
     ]);
     return inOrder.map(({ answer }) => answer);
+  }
+
+  /**
+   * Only a large first poll has requests that overlap. Every second one borrows the settings' lane, which is idle by
+   * then, so that two of the broker's threads search.
+   */
+  private async ask(
+    link: BrokerLink,
+    request: RequestOf<typeof ListOffsets>,
+    limit: TimeLimit,
+  ): Promise<ResponseOf<typeof ListOffsets> | Failure> {
+    const ahead = this.unanswered.get(link) ?? 0;
+    this.unanswered.set(link, ahead + 1);
+    const reply = await (ahead % 2 === 0
+      ? link.send(ListOffsets, request, limit)
+      : link.sendAside('settings', ListOffsets, request, limit));
+    this.unanswered.set(link, (this.unanswered.get(link) ?? 1) - 1);
+    return reply;
   }
 }
 
