@@ -135,6 +135,7 @@ test('any partition can be drawn', async ({ page }) => {
   await expect(page.getByRole('figure', { name: 'The segments of partition 3' })).toContainText('Commit');
   await page.goto(`${BILLING}&partition=99`);
   await expect(panel(page, 'The log, as its segments')).toContainText('The topic has no partition 99.');
+  await expect(page.getByLabel('Partition to draw').locator(':checked')).toHaveText('Choose a partition');
 });
 
 test('with the agent stopped, the time at the present pace runs down in real time', async ({ page }) => {

@@ -44,6 +44,9 @@ function PartitionChoice({
       value: String(partition),
       label: `Partition ${partition}: ${STATUS_LOOKS[status].label}`,
     }));
+  // A select shows its first option for a value that it lacks, and that one could then not be chosen.
+  if (partitions.every(({ partition }) => partition !== chosen))
+    options.unshift({ value: String(chosen), label: 'Choose a partition' });
   return (
     <Select
       label="Partition to draw"
