@@ -8,7 +8,7 @@ export { usualEnding } from './life-cycle';
 export * from './message/content';
 export { headlineOf, subjectOf } from './message/title';
 export * from './notification';
-export { commitsOf } from './observation';
+export { commitsOf, readerKey } from './observation';
 export { QUIET_REASONS, type QuietReason, quietByDecision } from './paging';
 export { restateFiring } from './plan/plan';
 export { fallbackChannelsOf } from './plan/routing';
